@@ -1,0 +1,1 @@
+"""A file becomes clean ink: `decode` reads it, and `find` runs the other modules in order."""

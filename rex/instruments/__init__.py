@@ -1,0 +1,1 @@
+"""Instruments turn ink into distributions, kept apart for each patch of the page."""

@@ -1,0 +1,12 @@
+"""The most that Rex accepts. Past these it refuses at once; `docs/importing.md` lists them."""
+
+MOST_PIXELS = 400_000_000  # to a page: a map sheet at 600 dpi
+MOST_BYTES = 4 << 30  # to a file
+MOST_PAGES = 5_000  # to a PDF or TIFF
+MOST_FILES = 200_000  # to an import
+MOST_ARCHIVE_BYTES = 100 << 30  # to an archive or an upload, unpacked
+MOST_EXPANSION = 2_000  # times its packed size. Only blank bitmaps and ZIP bombs come near.
+MOST_TABLE_BYTES = 100 << 20  # to a table of labels
+MOST_COLUMNS = 200  # of metadata
+LONGEST_NAME = 200  # characters in the name of a collection, a writer or a column
+LONGEST_VALUE = 10_000  # characters in one cell of metadata
