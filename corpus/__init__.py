@@ -1,0 +1,1 @@
+"""The app for collections of documents: import, labels, browsing and populations."""

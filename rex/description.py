@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +12,15 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from rex.boxes import WHOLE_PAGE, Box, cut
 from rex.descriptors import DESCRIPTORS, Descriptor
 from rex.ink.decode import Page, count_pages, read_page
 from rex.ink.find import UNITS, Ink, find_ink
 from rex.measures import UnmeasurableError
 from rex.readings import Readings
+from rex.synthetic import Style, draw_page
 from rex.version import PIPELINE
 
-Box = tuple[float, float, float, float]  # left, top, right, foot, as shares of the page
-
-WHOLE_PAGE: Box = (0, 0, 1, 1)
 BROADEST_PEN = 20  # px. Beyond that, strokes begin to look like stains, and the page is reduced.
 SAMPLE = (30, 20)  # sizes: the stretch of writing that stands for a page in a gallery
 FEWEST_PATCHES = 3  # to resample
@@ -97,6 +97,12 @@ def describe_page(page: Page, region: Box = WHOLE_PAGE, dpi: float | None = None
     )
 
 
+@cache
+def warm_up() -> None:
+    """Load the kernels, or on the very first run compile them, by measuring a synthetic page."""
+    describe(np.array(draw_page(Style(size=12), columns=26, lines=3)))
+
+
 def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     """The ink within a region, and the factor by which the page was reduced to find it."""
     image = page.image if region == WHOLE_PAGE else cut(page.image, region)
@@ -105,11 +111,6 @@ def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     if factor <= 1:
         return ink, 1
     return find_ink(np.array(image.reduce(factor + 1))), factor + 1
-
-
-def cut(image: Image.Image, box: Box) -> Image.Image:
-    left, top, right, foot = (round(edge) for edge in np.multiply(box, image.size * 2))
-    return image.crop((left, top, max(right, left + 1), max(foot, top + 1)))
 
 
 def _value(descriptor: Descriptor, readings: Readings) -> Value:

@@ -1,5 +1,7 @@
 """The most that Rex accepts. Past these it refuses at once; `docs/importing.md` lists them."""
 
+from rex.errors import InputError
+
 MOST_PIXELS = 400_000_000  # to a page: a map sheet at 600 dpi
 MOST_BYTES = 4 << 30  # to a file
 MOST_PAGES = 5_000  # to a PDF or TIFF
@@ -10,3 +12,11 @@ MOST_TABLE_BYTES = 100 << 20  # to a table of labels
 MOST_COLUMNS = 200  # of metadata
 LONGEST_NAME = 200  # characters in the name of a collection, a writer or a column
 LONGEST_VALUE = 10_000  # characters in one cell of metadata
+MOST_FILES_TO_A_REQUEST = 200  # Each is an open file, and macOS allows a process 256.
+MOST_REQUEST_BYTES = 20 << 30
+DPI_RANGE = (10, 20_000)
+
+
+def check_dpi(dpi: float | None) -> None:
+    if dpi is not None and not DPI_RANGE[0] <= dpi <= DPI_RANGE[1]:
+        raise InputError("The resolution must be from {:,} to {:,} dpi.".format(*DPI_RANGE))

@@ -1,0 +1,1 @@
+"""The app for writer identification and signatures. It has no pages yet."""

@@ -1,0 +1,96 @@
+"""A collection's labels and values as arrays, so that ranking and filtering need no query."""
+
+import re
+import uuid
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+
+from corpus.models import Collection, Document
+from rex.descriptors import DESCRIPTORS
+from rex.errors import InputError
+from rex.version import PIPELINE
+
+NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?")
+
+
+class Column:
+    """One kind of label. `codes` index `texts`, which are in reading order; 0 is no label."""
+
+    def __init__(self, cells: list[str]) -> None:
+        self.texts = ["", *sorted(set(cells) - {""}, key=reading_order)]
+        self.code_of = {text: code for code, text in enumerate(self.texts)}
+        self.codes = np.array([self.code_of[cell] for cell in cells], int)
+
+    @cached_property
+    def numbers(self) -> np.ndarray | None:
+        """Each document's label as a number, or NaN, if every label is one: an age or a year."""
+        if len(self.texts) < 2 or not all(map(NUMBER.fullmatch, self.texts[1:])):
+            return None
+        return np.array([np.nan, *map(float, self.texts[1:])])[self.codes]
+
+
+class Catalogue:
+    """One row to a document, in reading order of file and page."""
+
+    def __init__(self, collection_id: int) -> None:
+        fields = ("file", "page", "pk", "pages", "writer", "metadata", "pipeline", "values")
+        rows = Document.objects.filter(collection=collection_id).values_list(*fields)
+        ordered = sorted(rows, key=lambda row: (reading_order(row[0]), *row[1:3]))
+        files, pages, ids, counts, writers, metadata, pipelines, stored = (
+            zip(*ordered, strict=True) if ordered else [()] * len(fields)
+        )
+        self.ids = np.array(ids, int)
+        self.files, self.pages, self.page_counts = files, pages, counts
+        self.labels = {"writer": Column(list(writers))} | {
+            name: Column([own.get(name, "") for own in metadata])
+            for name in sorted(set().union(*metadata))
+        }
+        blank = [(None, None)] * len(DESCRIPTORS)
+        cells = [
+            [own[name][:2] for name in DESCRIPTORS] if pipeline == PIPELINE else blank
+            for pipeline, own in zip(pipelines, stored, strict=True)
+        ]
+        values, uncertainties = np.array(cells, float).reshape(-1, len(DESCRIPTORS), 2).T.copy()
+        self.values = dict(zip(DESCRIPTORS, values, strict=True))  # NaN where not measured
+        self.uncertainties = dict(zip(DESCRIPTORS, uncertainties, strict=True))
+        self.ranking = cache(self._ranking)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def searchable(self) -> list[str]:
+        """All of each document's text, without letter case."""
+        columns = [[own.texts[code] for code in own.codes] for own in self.labels.values()]
+        return ["\n".join(row).casefold() for row in zip(self.files, *columns, strict=True)]
+
+    def column(self, name: str) -> Column:
+        if name not in self.labels:
+            raise InputError(f"No document has a {name}. Choose from {', '.join(self.labels)}.")
+        return self.labels[name]
+
+    def percentile(self, name: str, value: float) -> float | None:
+        """The share of the other documents that lie below; those that are equal count half."""
+        values = self.values[name]
+        others = np.isfinite(values).sum() - 1
+        below = (values < value).sum() + max((values == value).sum() - 1, 0) / 2
+        return round(100 * min(float(below / others), 1), 1) if others > 0 else None
+
+    def _ranking(self, name: str, descending: bool) -> np.ndarray:
+        """Documents without a value come last, either way."""
+        return np.argsort(self.values[name] * (-1 if descending else 1), kind="stable")
+
+
+def catalogue_of(collection: Collection) -> Catalogue:
+    return _load(collection.pk, collection.revision)
+
+
+@lru_cache(maxsize=4)
+def _load(collection_id: int, revision: uuid.UUID) -> Catalogue:
+    return Catalogue(collection_id)
+
+
+def reading_order(text: str) -> tuple[str, str]:
+    """f2 comes before f10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(15), text.casefold()), text

@@ -1,0 +1,65 @@
+"""Documents and their descriptors as a table, in CSV or XLSX."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+
+from corpus.catalogue import catalogue_of
+from corpus.columns import LABEL_MARK, guarded
+from corpus.models import Collection
+from corpus.query import Query
+from rex.descriptors import DESCRIPTORS
+
+Row = list[str | float | None]
+
+MEASURED = [*DESCRIPTORS, *(f"{name}_uncertainty" for name in DESCRIPTORS)]
+OWN_COLUMNS = ["file", "page", "writer", *MEASURED]
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def export(collection: Collection, query: Query, kind: str) -> bytes:
+    return {"csv": as_csv, "xlsx": as_xlsx}[kind](table(collection, query))
+
+
+def table(collection: Collection, query: Query) -> Iterator[Row]:
+    """The header, and a row to each document."""
+    catalogue = catalogue_of(collection)
+    rows = query.rows(catalogue)
+    _, *names = catalogue.labels
+    yield [*OWN_COLUMNS, *(name + LABEL_MARK * (name in OWN_COLUMNS) for name in names)]
+    numbers = [*catalogue.values.values(), *catalogue.uncertainties.values()]
+    for row in rows:
+        writer, *labels = (own.texts[own.codes[row]] for own in catalogue.labels.values())
+        values = [None if math.isnan(own[row]) else float(own[row]) for own in numbers]
+        yield [catalogue.files[row], catalogue.pages[row], writer, *values, *labels]
+
+
+def as_csv(rows: Iterator[Row]) -> bytes:
+    """With a byte order mark, without which Excel misreads names such as Müller."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(rows: Iterator[Row]) -> bytes:
+    from xlsxwriter import Workbook
+
+    data = io.BytesIO()
+    with Workbook(data, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("Documents")
+        sheet.freeze_panes(1, 1)
+        sheet.set_column(0, 0, 32)
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if isinstance(cell, str):
+                    if cell:
+                        sheet.write_string(number, column, cell)
+                elif cell is not None:
+                    sheet.write_number(number, column, cell)
+    return data.getvalue()

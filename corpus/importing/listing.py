@@ -1,0 +1,110 @@
+"""The first stage of an import: an entry for each scan, with its labels."""
+
+import os
+import posixpath
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from django.db import transaction
+
+from corpus.importing import archives, demo, iam
+from corpus.importing.sources import Source, walk
+from corpus.importing.staging import Staging
+from corpus.labels.editing import apply_by_file
+from corpus.labels.label import Label
+from corpus.labels.matching import match
+from corpus.labels.table import NotLabelsError, read_labels
+from corpus.models import Entry, Import
+from rex.errors import InputError
+from rex.limits import MOST_FILES, MOST_TABLE_BYTES
+from rex.site import jobs
+
+TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+NOTES = TABLES | {".txt", ".md", ".xml", ".json", ".xmp", ".dtd", ".log", ".md5", ".sha256"}
+NOTE_NAMES = ("readme", "license", "licence")
+REPORT_EVERY = 100  # files
+
+
+def list_files(task: Import) -> None:
+    sources = _collect(task)
+    distribution = iam.Distribution(sources)
+    scans = [
+        source
+        for source in sources
+        if source.fault or not (_is_note(source) or distribution.is_cut_from_another(source))
+    ]
+    labels, complaints = _tables(task, sources)
+    names = {scan.name for scan in scans}
+    matches = match(labels, names, task.collection.documents.values_list("file", flat=True))
+    entries = [
+        Entry(
+            task=task,
+            name=scan.name,
+            path=os.fsencode(scan.path),
+            form_region=distribution.region(scan),
+            labels=[vars(own) for own in matches.by_file[scan.name] + distribution.labels(scan)],
+            state=Entry.State.SKIPPED if scan.fault else Entry.State.WAITING,
+            cause=scan.fault,
+        )
+        for scan in scans
+    ]
+    earlier = {file: own for file, own in matches.by_file.items() if file not in names}
+    with transaction.atomic():
+        Entry.objects.bulk_create(entries)
+        complaints += matches.complaints + apply_by_file(task.collection, earlier)[1]
+        task.listed, task.unmatched, task.passed_over = True, complaints, len(sources) - len(scans)
+        task.save()
+
+
+def _collect(task: Import) -> list[Source]:
+    sources: list[Source] = []
+    for count, source in enumerate(_sources(task)):
+        if count == MOST_FILES:
+            raise InputError(f"There are more than {MOST_FILES:,} files; import them in parts.")
+        if count % REPORT_EVERY == 0:
+            jobs.report(task.job, f"Finding files ({count:,} so far)" if count else "Finding files")
+            jobs.stop_if_cancelled(task.job)
+        if not source.is_litter:
+            sources.append(source)
+    return sources
+
+
+def _sources(task: Import) -> Iterator[Source]:
+    staging = Staging(task.staging)
+    shutil.rmtree(staging.unpacked, ignore_errors=True)  # from an attempt that was cut off
+    if task.demo:
+        yield from demo.draw(staging.unpacked)
+        return
+    root, uploads = Path(os.fsdecode(bytes(task.source))), staging.uploads()
+    alone = not root.is_dir() if task.source else sum(map(archives.is_archive, uploads)) == 1
+    for number, source in enumerate(walk(root) if task.source else uploads):
+        if archives.is_archive(source) and not source.is_litter:
+            prefix = "" if alone and "/" not in source.name else f"{source.name}/"
+            yield from archives.unpack(source, prefix, staging.unpacked / str(number))
+        else:
+            yield source
+
+
+def _is_note(source: Source) -> bool:
+    return source.suffix in NOTES or posixpath.basename(source.name).lower() in NOTE_NAMES
+
+
+def _tables(task: Import, sources: list[Source]) -> tuple[list[Label], list[str]]:
+    """The table that was given, or else any that lie among the scans."""
+    if task.labels_name:
+        return read_labels(Staging(task.staging).labels.read_bytes(), task.labels_name), []
+    labels, complaints = [], []
+    for table in sources:
+        if table.suffix not in TABLES or table.fault:
+            continue
+        try:
+            with suppress(NotLabelsError), table.path.open("rb") as file:
+                found = read_labels(file.read(MOST_TABLE_BYTES + 1), table.name)
+                folder = posixpath.dirname(table.name)
+                labels += [replace(label, firm=False, folder=folder) for label in found]
+        except (InputError, OSError) as error:
+            complaints.append(str(error))
+    return labels, complaints

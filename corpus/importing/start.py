@@ -1,0 +1,68 @@
+"""Check what was asked for, and record it as a job. Nothing is stored if it cannot work."""
+
+import os
+from pathlib import Path
+
+from django.db import transaction
+
+from corpus.collections import clean_name
+from corpus.importing import demo
+from corpus.importing.staging import Staging
+from corpus.labels.table import read_labels
+from corpus.models import Collection, Import
+from rex.errors import InputError
+from rex.limits import MOST_TABLE_BYTES, check_dpi
+from rex.site.models import Job
+
+Table = tuple[str, bytes]  # of labels: its name and content
+
+
+def import_path(
+    path: Path, name: str | None = None, labels: Path | None = None, dpi: float | None = None
+) -> Import:
+    """Without a `name`, the collection is called after the folder."""
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file or folder")
+    path = Path(os.path.abspath(path))
+    name = (path.name if path.is_dir() else path.stem) if name is None else name
+    table = labels and _read_table(labels)
+    return _start(name, Staging(), table or None, dpi, source=os.fsencode(path))
+
+
+def import_upload(staging: Staging, name: str, labels: Table | None, dpi: float | None) -> Import:
+    if not staging.uploads() or Import.objects.filter(staging=staging.key).exists():
+        raise InputError("There are no files to import. Choose some, and upload them.")
+    return _start(name, staging, labels, dpi)
+
+
+def import_demo() -> Import:
+    return _start(demo.NAME, Staging(), None, None, demo=True)
+
+
+def _read_table(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            return path.name, file.read(MOST_TABLE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be opened ({error.strerror})") from error
+
+
+def _start(
+    name: str, staging: Staging, labels: Table | None, dpi: float | None, **origin: object
+) -> Import:
+    name = clean_name(name)
+    check_dpi(dpi)
+    labels_name = labels[0].encode(errors="replace").decode() if labels else ""
+    if labels:
+        read_labels(labels[1], labels_name)
+        staging.folder.mkdir(exist_ok=True)
+        staging.labels.write_bytes(labels[1])
+    with transaction.atomic():
+        return Import.objects.create(
+            collection=Collection.objects.get_or_create(name=name)[0],
+            job=Job.objects.create(kind="import", title=f"Import into {name}"),
+            staging=staging.key,
+            labels_name=labels_name,
+            dpi=dpi,
+            **origin,
+        )

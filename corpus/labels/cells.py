@@ -1,0 +1,72 @@
+"""The cells of a spreadsheet or a delimited text, as text."""
+
+import csv
+import datetime
+import io
+import zipfile
+from collections.abc import Iterator
+
+from rex.errors import InputError
+from rex.limits import MOST_TABLE_BYTES
+
+Sheet = Iterator[list[str]]
+
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how XLSX and ODS, and XLS, begin
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel, Numbers and LibreOffice write by default
+SEPARATORS = ",;\t|"
+MOST_UNPACKED = 10 * MOST_TABLE_BYTES
+
+
+def sheets_in(data: bytes) -> Iterator[Sheet]:
+    """Each sheet of a workbook, or a text as it reads with each separator."""
+    if len(data) > MOST_TABLE_BYTES:
+        raise InputError(f"it is larger than the limit of {MOST_TABLE_BYTES >> 20} MiB")
+    return _workbook(data) if data.startswith(WORKBOOKS) else _delimited(data)
+
+
+def _delimited(data: bytes) -> Iterator[Sheet]:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if text is None:
+        raise InputError("its letters cannot be read; save it as XLSX or as CSV UTF-8")
+    return (_lines(str(text), separator) for separator in SEPARATORS)
+
+
+def _lines(text: str, separator: str) -> Sheet:
+    lines = io.StringIO(text + "\n\0", newline="")  # The end mark betrays an open quotation.
+    try:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        for number, row in enumerate(reader, 1):
+            if row[-1:] != ["\0"] and row and row[-1].endswith("\0"):
+                raise InputError(f"row {number} opens a quotation mark and never closes it")
+            if row != ["\0"]:
+                yield row
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num} cannot be read ({error})") from error
+
+
+def _workbook(data: bytes) -> Iterator[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if data.startswith(WORKBOOKS[0]):
+            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            if sum(part.file_size for part in parts) > MOST_UNPACKED:
+                raise InputError(f"it unpacks to more than {MOST_UNPACKED >> 20} MiB")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield ([_as_text(cell) for cell in row] for row in rows)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"it is damaged, locked or not a spreadsheet ({error})") from error
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # as a spreadsheet shows it: 7, not 7.0
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell)

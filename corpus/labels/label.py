@@ -1,0 +1,56 @@
+"""What one row of a table, or one edit, says about a document."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from corpus.models import Document
+from rex.errors import InputError
+from rex.limits import LONGEST_NAME, LONGEST_VALUE, MOST_COLUMNS
+
+
+@dataclass(frozen=True)
+class Label:
+    file: str
+    fields: dict[str, str]  # `writer` and metadata; none is empty
+    page: str = ""  # picks one page of a file that has several
+    origin: str = ""  # the table and row, for messages
+    firm: bool = True  # A table that was merely found among the scans only fills in blanks.
+    folder: str = ""  # where such a table lies
+
+    def apply(self, document: Document) -> None:
+        fields = dict(self.fields)
+        if self._picks_among(document.pages):
+            if int(self.page) != document.page:
+                return
+            fields.pop("page", None)
+        if (writer := fields.pop("writer", "")) and (self.firm or not document.writer):
+            document.writer = writer
+        kept = {} if self.firm else document.metadata
+        document.metadata = document.metadata | fields | kept
+
+    def complaints(self, pages: int) -> list[str]:
+        if self._picks_among(pages) and not 1 <= int(self.page) <= pages:
+            return [f"{self.origin}: {self.file} has no page {self.page}"]
+        return []
+
+    def _picks_among(self, pages: int) -> bool:
+        return pages > 1 and self.page.isdecimal() and len(self.page) < 10
+
+
+def clean_text(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
+
+
+def clean_column(name: str) -> str:
+    """`Place` and `place ` are one column."""
+    return " ".join(clean_text(name).lower().split())
+
+
+def check_fields(fields: dict[str, str]) -> None:
+    if len(fields) > MOST_COLUMNS:
+        raise InputError(f"there are more than {MOST_COLUMNS} columns")
+    for name, value in fields.items():
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise InputError(f"a column's name must have 1 to {LONGEST_NAME} characters")
+        if len(value) > (longest := LONGEST_NAME if name == "writer" else LONGEST_VALUE):
+            raise InputError(f"the {name} is longer than {longest:,} characters")

@@ -1,0 +1,89 @@
+"""Which file a row means, though it gives another letter case, more or less path, or no suffix."""
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from corpus.labels.label import Label
+
+
+@dataclass
+class Matches:
+    by_file: dict[str, list[Label]] = field(default_factory=lambda: defaultdict(list))
+    complaints: list[str] = field(default_factory=list)
+
+
+class Names:
+    """A set of files, each findable by every ending of its path."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = set(names)
+        self.whole: dict[str, list[str]] = defaultdict(list)
+        self.endings: dict[str, list[str]] = defaultdict(list)
+        for name in sorted(self.names):
+            path = _plain(name)
+            stem = posixpath.splitext(path)[0]
+            for spelling in {path, stem, _without_zeros(stem)}:
+                self.whole[spelling].append(name)
+                for ending in _endings(spelling)[1:]:
+                    self.endings[ending].append(name)
+
+    def meant_by(self, label: Label) -> list[str]:
+        if (beside := posixpath.join(label.folder, label.file)) in self.names:
+            return [beside]
+        path = _plain(label.file)
+        found = self.whole.get(_plain(beside)) or self.whole.get(path) or self.endings.get(path)
+        longer = (self.whole[ending] for ending in _endings(path) if ending in self.whole)
+        return found or next(longer, [])
+
+
+def match(labels: Iterable[Label], *groups: Iterable[str]) -> Matches:
+    """Each row goes to one file, from the first of `groups` that has any like it."""
+    matches, known = Matches(), [Names(group) for group in groups]
+    for label in labels:
+        files = next(filter(None, (names.meant_by(label) for names in known)), [])
+        if len(files) == 1:
+            matches.by_file[files[0]].append(label)
+        elif files:
+            matches.complaints.append(
+                f"{label.origin}: {label.file} could be {files[0]} or {files[1]}; give its path"
+            )
+        else:
+            cause = f"no file is named {label.file}" if label.file else "it names no file"
+            matches.complaints.append(f"{label.origin}: {cause}")
+    for file, own in matches.by_file.items():
+        matches.complaints += _drop_disagreements(file, own)
+    return matches
+
+
+def _drop_disagreements(file: str, labels: list[Label]) -> list[str]:
+    """Where two rows give one page two values, neither is believed."""
+    first: dict[tuple[str, str], Label] = {}
+    disputed: dict[tuple[str, str], str] = {}
+    for label in labels:
+        for column, value in label.fields.items():
+            earlier = first.setdefault(key := (column, label.page), label)
+            if earlier.fields[column] != value:
+                disputed[key] = f"{label.origin}: {file} has another {column} in {earlier.origin}"
+    for label in labels:
+        for column in [key for key in label.fields if (key, label.page) in disputed]:
+            del label.fields[column]
+    return list(disputed.values())
+
+
+def _plain(path: str) -> str:
+    path = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    return posixpath.normpath(path).strip("/")
+
+
+def _endings(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[at:]) for at in range(len(parts))]
+
+
+def _without_zeros(stem: str) -> str:
+    """A spreadsheet turns 007 into 7."""
+    return re.sub(r"(?<![^/])0+(?=\d+$)", "", stem)

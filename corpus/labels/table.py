@@ -1,0 +1,93 @@
+"""A table of labels, as spreadsheets save it and as people type it."""
+
+import re
+from itertools import islice
+
+from corpus.columns import LABEL_MARK, MEASURED_MARK, unguarded
+from corpus.labels.cells import Sheet, sheets_in
+from corpus.labels.label import Label, check_fields, clean_column, clean_text
+from rex.errors import InputError
+from rex.limits import MOST_FILES
+
+# In order of preference, without spaces or punctuation. An author need not be the writer.
+FILE_COLUMNS = ("file", "filename", "filepath", "path", "image", "imagefile", "imagename", "scan")
+WRITER_COLUMNS = ("writer", "writerid", "writername", "scribe", "hand")
+MOST_TITLE_ROWS = 30  # above the header
+
+
+class NotLabelsError(InputError):
+    """A table that does not name files."""
+
+
+def read_labels(data: bytes, name: str) -> list[Label]:
+    """Every row, or an `InputError` that names the table and the cause."""
+    try:
+        labels: list[Label] = []
+        headers = [found for sheet in sheets_in(data) if (found := _find_header(sheet))]
+        if not headers:
+            raise NotLabelsError(
+                "it needs a header row with a column named `file`, and one for the writer or "
+                "other labels"
+            )
+        for first, header, sheet in headers:
+            labels += _read_rows(first, header, sheet, name)
+        return labels
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from error
+
+
+def _find_header(sheet: Sheet) -> tuple[int, list[str], Sheet] | None:
+    for number, row in enumerate(islice(sheet, MOST_TITLE_ROWS + 1), 1):
+        header = [clean_column(unguarded(cell)) for cell in row]
+        filled = [cell for cell in header if cell]
+        # "File:, letters.xlsx" above a table is a note.
+        if len(filled) > 1 and not filled[0].endswith(":") and _column(header, FILE_COLUMNS) >= 0:
+            return number + 1, header, sheet
+    return None
+
+
+def _column(header: list[str], names: tuple[str, ...]) -> int:
+    bare = [re.sub(r"[\W_]", "", cell) for cell in header]
+    return next((bare.index(name) for name in names if name in bare), -1)
+
+
+def _read_rows(first: int, header: list[str], sheet: Sheet, name: str) -> list[Label]:
+    columns = list(header)
+    columns[_column(header, FILE_COLUMNS)] = "file"
+    if (writer := _column(header, WRITER_COLUMNS)) >= 0:
+        columns[writer] = "writer"
+    if twice := [column for column in columns if column and columns.count(column) > 1]:
+        raise InputError(f"it has two columns named {twice[0]}")
+    own = _measured_columns(columns)
+    last = max(at for at, column in enumerate(columns) if column)
+    labels = []
+    for number, row in enumerate(sheet, first):
+        if len(labels) > MOST_FILES:
+            raise InputError(f"it has more than {MOST_FILES:,} rows")
+        if any(cell.strip() for cell in row[last + 1 :]):
+            raise InputError(f"row {number} has more cells than the header has names")
+        if [clean_column(cell) for cell in row] == header:
+            continue
+        cells = {key: clean_text(unguarded(cell)) for key, cell in zip(columns, row, strict=False)}
+        fields = {
+            key.removesuffix(LABEL_MARK): value
+            for key, value in cells.items()
+            if key and value and key not in own
+        }
+        try:
+            check_fields(fields)
+        except InputError as error:
+            raise InputError(f"in row {number}, {error}") from error
+        if fields:
+            file, page = cells.get("file", ""), cells.get("page", "")
+            labels.append(Label(file, fields, page, f"{name}, row {number}"))
+    return labels
+
+
+def _measured_columns(columns: list[str]) -> set[str]:
+    """The columns that are no labels. An export of Rex's own can be edited and read back."""
+    if MEASURED_MARK not in columns:
+        return {"file"}
+    from corpus.exporting import OWN_COLUMNS
+
+    return set(OWN_COLUMNS) - {"writer"}

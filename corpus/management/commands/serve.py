@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from corpus.importing.staging import clear_forgotten
+from corpus.importing.start import import_path
+from corpus.management.options import add_import_options
+from rex.site.folder import open_data_folder
+from rex.site.verb import Verb
+
+
+class Command(Verb):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("path", type=Path, nargs="?", metavar="PATH", help="scans to import")
+        parser.add_argument("--port", type=int, help="by default, the first free one from 8000")
+        add_import_options(parser)
+
+    def handle(self, *_: Any, path: Path | None, port: int | None, **options: Any) -> None:
+        from corpus import remeasuring
+        from rex.site import server
+
+        listener = server.listen(port)
+        open_data_folder()
+        clear_forgotten()
+        remeasuring.queue_if_needed()
+        page = "/"
+        if path:
+            task = import_path(path, options["collection"], options["labels"], options["dpi"])
+            page = task.collection.get_absolute_url()
+
+        def ready() -> None:
+            host, port = listener.getsockname()
+            self.stdout.write(f"Rex is at http://{host}:{port}{page}")
+            self.stdout.flush()
+            self.tell("Ctrl-C stops it.")
+
+        server.serve(listener, ready)

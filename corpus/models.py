@@ -1,0 +1,106 @@
+"""Collections, their documents, and the imports that bring documents in."""
+
+import uuid
+
+from django.db import models
+from django.urls import reverse
+
+from rex.boxes import WHOLE_PAGE, Box
+from rex.limits import LONGEST_NAME
+from rex.site.models import Job
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    revision = models.UUIDField(default=uuid.uuid4)  # new whenever a document changes
+
+    def get_absolute_url(self) -> str:
+        return reverse("browse", args=[self.pk])
+
+    def touch(self) -> None:
+        self.revision = uuid.uuid4()
+        Collection.objects.filter(pk=self.pk).update(revision=self.revision)
+
+
+class Import(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="imports")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="task")
+    source = models.BinaryField()  # a path, in the system's own bytes; empty for an upload
+    staging = models.UUIDField()  # names its folder of uploaded and unpacked files
+    labels_name = models.TextField()  # of the table that was given, if any
+    dpi = models.FloatField(null=True)
+    demo = models.BooleanField(default=False)
+    listed = models.BooleanField(default=False)
+    passed_over = models.IntegerField(default=0)  # notes and other files that are no scans
+    unmatched = models.JSONField(default=list)  # sentences about labels that were not used
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+
+class Entry(models.Model):
+    """One page of an import. A file's further pages are entered when its first has been read."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        ADDED = "added"
+        PRESENT = "present"
+        SKIPPED = "skipped"
+
+    task = models.ForeignKey(Import, models.CASCADE, related_name="entries")
+    name = models.TextField()
+    path = models.BinaryField()
+    page = models.IntegerField(default=1)
+    pages = models.IntegerField(default=0)  # 0 until they are counted
+    digest = models.CharField(max_length=64)
+    form_region = models.JSONField(null=True)  # the handwritten part, if this is a whole IAM form
+    labels = models.JSONField(default=list)  # each a `Label`, as a dict
+    state = models.CharField(max_length=7, choices=State, default=State.WAITING)
+    cause = models.TextField()
+    attempts = models.IntegerField(default=0)  # alone, after a crash
+
+    class Meta:
+        indexes = (models.Index(fields=["task", "state"]),)
+
+    @property
+    def title(self) -> str:
+        return page_title(self.name, self.page, self.pages)
+
+
+class Document(models.Model):
+    """One page, with its labels and what was measured on it."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents")
+    task = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+    file = models.TextField()  # relative to the imported folder
+    page = models.IntegerField(default=1)
+    pages = models.IntegerField(default=1)
+    digest = models.CharField(max_length=64, db_index=True)  # SHA-256 of the original
+    writer = models.CharField(max_length=LONGEST_NAME, blank=True)
+    metadata = models.JSONField(default=dict)
+    region = models.JSONField(default=list)  # the part that is measured; empty for all
+    given_dpi = models.FloatField(null=True)
+
+    # All below is derived from the original, by this version of the pipeline.
+    pipeline = models.IntegerField(db_index=True)
+    values = models.JSONField(default=dict)  # by descriptor: value, uncertainty, reason
+    profile = models.BinaryField()  # 180 little-endian float32
+    sample = models.JSONField(default=list)
+    skew = models.FloatField(null=True)
+    dpi = models.FloatField(null=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("document", args=[self.pk])
+
+    @property
+    def title(self) -> str:
+        return page_title(self.file, self.page, self.pages)
+
+    @property
+    def box(self) -> Box:
+        return tuple(self.region) or WHOLE_PAGE
+
+
+def page_title(file: str, page: int, pages: int) -> str:
+    return f"{file}, page {page}" if pages > 1 else file

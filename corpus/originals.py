@@ -1,0 +1,43 @@
+"""Originals, kept unchanged under their SHA-256, however many documents share them."""
+
+import hashlib
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from corpus.models import Document
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def keep(path: Path, digest: str) -> None:
+    if not default_storage.exists(_name("originals", digest)):
+        with path.open("rb") as file:
+            default_storage.save(_name("originals", digest), File(file))
+
+
+def path_of(digest: str) -> Path:
+    return Path(default_storage.path(_name("originals", digest)))
+
+
+def derived_name(digest: str, name: str) -> str:
+    """Where to store something made from an original, so that it is deleted with it."""
+    return f"{_name('derived', digest)}/{name}"
+
+
+def discard_unused(digests: Iterable[str]) -> None:
+    """Call within a transaction, so that no import adds a document in between."""
+    for digest in digests:
+        if not Document.objects.filter(digest=digest).exists():
+            default_storage.delete(_name("originals", digest))
+            shutil.rmtree(default_storage.path(_name("derived", digest)), ignore_errors=True)
+
+
+def _name(kind: str, digest: str) -> str:
+    return f"{kind}/{digest[:2]}/{digest}"

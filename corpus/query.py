@@ -1,0 +1,88 @@
+"""Which documents, in which order. Pages, API and exports all read the same parameters."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from corpus.catalogue import Catalogue
+from corpus.labels.label import clean_column, clean_text
+from rex.descriptors import DESCRIPTORS
+from rex.errors import InputError
+
+Range = tuple[float, float]
+UNLIMITED: Range = (-math.inf, math.inf)
+NO_LABEL = "(none)"  # as a filter's value
+
+
+@dataclass
+class Query:
+    by: str | None = None  # a descriptor; without one, documents come in the order of their files
+    descending: bool = False
+    text: str = ""
+    ranges: dict[str, Range] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    label_ranges: dict[str, Range] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, parameters: Mapping[str, str], by: str | None = None) -> "Query":
+        """by, order, q, min.DESCRIPTOR, max.DESCRIPTOR, is.LABEL, from.LABEL and to.LABEL."""
+        given = {key: clean_text(value) for key, value in parameters.items() if value.strip()}
+        if given.get("order", "asc") not in ("asc", "desc"):
+            raise InputError("The order must be asc or desc.")
+        by = given.get("by", by)
+        query = cls(by and descriptor_named(by), given.get("order") == "desc", given.get("q", ""))
+        for key, value in given.items():
+            kind, _, name = key.partition(".")
+            if kind == "is":
+                query.labels[clean_column(name)] = value
+            elif kind in ("min", "max"):
+                _limit(query.ranges, descriptor_named(name), kind == "min", value)
+            elif kind in ("from", "to"):
+                _limit(query.label_ranges, clean_column(name), kind == "from", value)
+        return query
+
+    @property
+    def filters(self) -> bool:
+        return bool(self.text or self.ranges or self.labels or self.label_ranges)
+
+    def chosen(self, catalogue: Catalogue) -> np.ndarray:
+        """Whether each row passes every filter."""
+        chosen = np.ones(len(catalogue), bool)
+        for name, (low, high) in self.ranges.items():
+            chosen &= (catalogue.values[name] >= low) & (catalogue.values[name] <= high)
+        for name, value in self.labels.items():
+            column = catalogue.column(name)
+            chosen &= column.codes == column.code_of.get(value, 0 if value == NO_LABEL else -1)
+        for name, (low, high) in self.label_ranges.items():
+            if (numbers := catalogue.column(name).numbers) is None:
+                raise InputError(f"Not every {name} is a number, so it has no range.")
+            chosen &= (numbers >= low) & (numbers <= high)
+        for word in self.text.casefold().split():
+            chosen &= np.array([word in text for text in catalogue.searchable], bool)
+        return chosen
+
+    def rows(self, catalogue: Catalogue) -> np.ndarray:
+        chosen = self.chosen(catalogue)
+        if not self.by:
+            return np.flatnonzero(chosen)[:: -1 if self.descending else 1]
+        ranking = catalogue.ranking(self.by, self.descending)
+        return ranking[chosen[ranking]]
+
+
+def descriptor_named(name: str) -> str:
+    if name.lower() not in DESCRIPTORS:
+        raise InputError(f"There is no descriptor {name}. Choose from {', '.join(DESCRIPTORS)}.")
+    return name.lower()
+
+
+def _limit(ranges: dict[str, Range], name: str, lower: bool, text: str) -> None:
+    try:
+        number = float(text.replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if math.isnan(number):
+        raise InputError(f"The limit for {name} must be a number such as 12.5, and not {text}.")
+    low, high = ranges.get(name, UNLIMITED)
+    ranges[name] = (number, high) if lower else (low, number)

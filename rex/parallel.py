@@ -1,0 +1,29 @@
+"""One page to a thread. Decoders and kernels release the GIL, so threads use every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_THREADS = 6  # Beyond this, threads wait for the GIL, and each still holds a page in memory.
+THREADS = min(os.cpu_count() or 1, MOST_THREADS)
+AHEAD = 4 * THREADS  # items begun before the oldest is handed over
+
+
+def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`: in order, and lazy, so that memory does not grow with the number of items."""
+    begun: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        for item in items:
+            begun.append(pool.submit(function, item))
+            while begun and (len(begun) >= AHEAD or begun[0].done()):
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,36 @@
+"""What every part of the REST API shares: the CSRF check, and the form of errors."""
+
+from typing import Any
+
+from django.core.exceptions import TooManyFilesSent
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from rex.errors import InputError
+from rex.limits import MOST_FILES_TO_A_REQUEST
+
+
+class OwnPageOrProgram(SessionAuthentication):
+    """DRF checks CSRF tokens only for people who have logged in, and here nobody does.
+
+    A browser names its origin whenever it changes something, and cannot add a header to a request
+    for another site. So a request with the header and without an origin comes from a program.
+    """
+
+    def authenticate(self, request: Request) -> None:
+        if "Origin" in request.headers or "X-Requested-With" not in request.headers:
+            self.enforce_csrf(request)
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler  # which imports this module
+
+    if isinstance(error, TooManyFilesSent):
+        error = InputError(f"Send at most {MOST_FILES_TO_A_REQUEST} files to a request.")
+    if isinstance(error, InputError):
+        return Response({"detail": str(error)}, status=400)
+    response = exception_handler(error, context)
+    if response and str(error).startswith("CSRF Failed"):
+        response.data["detail"] += " Reload the page; a program sends the header X-Requested-With."
+    return response

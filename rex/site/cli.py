@@ -1,0 +1,53 @@
+"""The `rex` command. Each verb is a Django management command."""
+
+import gc
+import io
+import os
+import sys
+
+VERBS = {
+    "serve": "start the site, and import a folder if one is given",
+    "import": "add a folder, an archive or a file to a collection",
+    "describe": "measure files and print JSON, storing nothing",
+    "export": "print a collection's descriptors as a table",
+}
+
+
+def configure() -> None:
+    """Must run before numpy, OpenCV or Django's settings are loaded."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "rex.site.settings"
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]  # Meant for another project, they would override Rex's own broker.
+    # Pages already run one to a core, and thread pools within them only compete.
+    for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    # The default has the collector walk numba's objects a hundred times while they load.
+    gc.set_threshold(50_000, 20, 20)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print("usage: rex VERB [options]\n\nBrowse, rank and measure handwriting.\n")
+        print(*(f"  {verb:10}{purpose}" for verb, purpose in VERBS.items()), sep="\n")
+        print("\n`rex VERB --help` lists a verb's options. REX_DATA_DIR is where Rex keeps data.")
+        return
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("rex-handwriting"))
+        return
+    configure()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows is not UTF-8 by default.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    from django.core.management import execute_from_command_line
+
+    try:
+        execute_from_command_line(["rex", *arguments])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # `rex export NAME | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    finally:
+        gc.freeze()  # spares a last walk over every object

@@ -1,0 +1,101 @@
+"""Run, follow and cancel long work, in the worker or in a command.
+
+Whoever holds a job's file lock is running it. The system frees that lock when a process dies, so
+an unfinished job with a free lock can be taken up again. Every job must be safe to start twice.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from filelock import FileLock, Timeout
+
+from rex.errors import InputError
+from rex.site.folder import subfolder
+from rex.site.models import Job
+
+MOST_ATTEMPTS = 10  # starts in a row that make no progress
+GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
+
+logger = logging.getLogger(__name__)
+
+
+class CancelledError(Exception):
+    """Raised within a job, to end it."""
+
+
+def unfinished() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=Job.UNFINISHED).order_by("pk")
+
+
+def run(job_id: int, wait: bool = False) -> None:
+    """Do a job in this thread. If another process has it, leave it, or `wait` for its end."""
+    with _holding(job_id, -1 if wait else GLANCE) as held:
+        row = unfinished().filter(pk=job_id)
+        if held and row.update(
+            state=Job.State.RUNNING, attempts=F("attempts") + 1, paced_from=None
+        ):
+            state, message = _attempt(row.get())
+            row.update(state=state, message=message)
+
+
+def report(job: Job, message: str, done: int | None = None, total: int | None = None) -> None:
+    """Record how far a job is, and learn whether it has been cancelled."""
+    job.message, job.total = message, job.total if total is None else total
+    if done is not None and done != job.done:
+        job.done, job.attempts = done, 0
+        if not job.paced_from:
+            job.paced_from, job.paced_done = timezone.now(), done
+    job.save(update_fields=["message", "done", "total", "attempts", "paced_from", "paced_done"])
+    job.refresh_from_db(fields=["cancelling"])
+
+
+def stop_if_cancelled(job: Job) -> None:
+    job.refresh_from_db(fields=["cancelling"])
+    if job.cancelling:
+        raise CancelledError
+
+
+def cancel(job: Job, wait: bool = False) -> None:
+    """Ask a job to stop. What it has finished is kept."""
+    unfinished().filter(pk=job.pk).update(cancelling=True)
+    if wait or is_abandoned(job):
+        run(job.pk, wait)  # lets it clear up
+    job.refresh_from_db()
+
+
+def is_abandoned(job: Job) -> bool:
+    with _holding(job.pk, 0) as held:
+        return held
+
+
+def _attempt(job: Job) -> tuple[str, str]:
+    try:
+        if job.attempts > MOST_ATTEMPTS:
+            raise InputError(f"It was stopped {MOST_ATTEMPTS} times at the same place.")
+        return Job.State.DONE, import_string(settings.JOBS[job.kind])(job)
+    except CancelledError as ending:
+        return Job.State.CANCELLED, f"Cancelled. {ending}".strip()
+    except (InputError, OSError) as error:
+        return Job.State.FAILED, str(error)
+    except Exception as error:
+        logger.exception("Job %s failed", job.pk)
+        return Job.State.FAILED, f"Rex met a fault of its own ({error!r})."
+
+
+@contextmanager
+def _holding(job_id: int, seconds: float) -> Iterator[bool]:
+    lock = FileLock(subfolder("locks") / f"job-{job_id}")
+    try:
+        lock.acquire(timeout=seconds)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()

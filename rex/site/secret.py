@@ -1,0 +1,12 @@
+"""The key that Django signs with: made on first use, and kept with the data."""
+
+import secrets
+from pathlib import Path
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    path.touch(mode=0o600)
+    if not path.read_text():
+        path.write_text(secrets.token_urlsafe(50))
+    return path.read_text()

@@ -1,0 +1,30 @@
+"""With no login, what keeps other sites in the same browser from reading this one."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
+
+View = Callable[[HttpRequest], HttpResponse]
+
+# Plotly and OpenSeadragon style their elements inline, and Plotly exports through blobs.
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+)
+
+
+def own_site_only(view: View) -> View:
+    """Another site may link here, and nothing else: not even an image's size is given to it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.get_host()  # raises for a foreign name that was pointed at this machine
+        foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+        if foreign and not link:
+            return HttpResponseForbidden("Rex answers only its own pages.")
+        response = view(request)
+        response["Content-Security-Policy"] = POLICY
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
+        return response
+
+    return middleware

@@ -1,0 +1,111 @@
+"""Settings for one person's own machine. `docs/commands.md` lists the environment variables."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import platformdirs
+from django.utils.functional import SimpleLazyObject
+import os
+
+from rex.limits import MOST_FILES_TO_A_REQUEST
+from rex.site.secret import secret_key
+
+DATA_DIR = Path(os.environ.get("REX_DATA_DIR") or platformdirs.user_data_dir("rex", False))
+DATA_DIR = DATA_DIR.expanduser().resolve()
+
+DEBUG = False
+SECRET_KEY = SimpleLazyObject(lambda: secret_key(DATA_DIR))  # so that `describe` stores nothing
+ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+ROOT_URLCONF = "rex.site.urls"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+INSTALLED_APPS = [
+    "rex.site",
+    "corpus",
+    "verification",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "rex.site.security.own_site_only",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+CSRF_COOKIE_NAME = "rex_csrftoken"  # Every port of a host shares its cookies.
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "rex.sqlite3",
+        "OPTIONS": {
+            # The site, the worker and commands all write: each takes the lock first, and waits.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        },
+    }
+}
+
+MEDIA_ROOT = DATA_DIR
+STORAGES = {
+    "default": {"BACKEND": "rex.site.storage.WholeFileStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+DATA_UPLOAD_MAX_NUMBER_FILES = MOST_FILES_TO_A_REQUEST
+
+# A wheel has these two folders inside this app, and a checkout has them at its top.
+_here = Path(__file__).parent
+_assets = _here if (_here / "templates").is_dir() else _here.parents[1]
+_plotly = find_spec("plotly")
+assert _plotly and _plotly.origin
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static", ("plotly", Path(_plotly.origin).parent / "package_data")]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_ALLOW_ALL_ORIGINS = False
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {"context_processors": ["django.template.context_processors.request"]},
+    }
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rex.site.api.OwnPageOrProgram"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "rex.site.api.explain",
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Rex",
+    "DESCRIPTION": "A program that changes anything must send the header `X-Requested-With`.",
+    "VERSION": "1",
+    "AUTHENTICATION_WHITELIST": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/icon.svg",
+}
+
+# What each kind of job runs. Named here, because `rex` may not import the apps above it.
+JOBS = {
+    "import": "corpus.importing.work.run",
+    "remeasure": "corpus.remeasuring.run",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "root": {"handlers": ["stderr"]},
+    "loggers": {"django.security.DisallowedHost": {"level": "CRITICAL"}},
+}
