@@ -1,5 +1,6 @@
 """A collection's labels and values as arrays, so that ranking and filtering need no query."""
 
+import math
 import re
 import uuid
 from functools import cache, cached_property, lru_cache
@@ -21,6 +22,9 @@ class Column:
         self.texts = ["", *sorted(set(cells) - {""}, key=reading_order)]
         self.code_of = {text: code for code, text in enumerate(self.texts)}
         self.codes = np.array([self.code_of[cell] for cell in cells], int)
+
+    def text_at(self, row: int) -> str:
+        return self.texts[self.codes[row]]
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
@@ -69,6 +73,10 @@ class Catalogue:
         if name not in self.labels:
             raise InputError(f"No document has a {name}. Choose from {', '.join(self.labels)}.")
         return self.labels[name]
+
+    def values_at(self, row: int, uncertainties: bool = False) -> dict[str, float | None]:
+        columns = (self.uncertainties if uncertainties else self.values).items()
+        return {name: None if math.isnan(own[row]) else float(own[row]) for name, own in columns}
 
     def percentile(self, name: str, value: float) -> float | None:
         """The share of the other documents that lie below; those that are equal count half."""

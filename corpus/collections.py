@@ -3,7 +3,7 @@
 import unicodedata
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from corpus import originals
 from corpus.models import Collection, Document
@@ -26,6 +26,18 @@ def named(name: str) -> Collection:
     names = ", ".join(Collection.objects.order_by("name").values_list("name", flat=True)[:30])
     hint = f"These exist: {names}." if names else "Make one with `rex import`."
     raise InputError(f"There is no collection named {name}. {hint}")
+
+
+def with_counts() -> QuerySet[Collection]:
+    return Collection.objects.annotate(count=Count("documents")).order_by("name")
+
+
+@transaction.atomic
+def rename(collection: Collection, name: str) -> None:
+    collection.name = clean_name(name)
+    if Collection.objects.filter(name=collection.name).exclude(pk=collection.pk).exists():
+        raise InputError(f"There is a collection named {collection.name} already.")
+    collection.save(update_fields=["name"])
 
 
 def delete_document(document: Document) -> None:

@@ -2,40 +2,41 @@
 
 import csv
 import io
-import math
 from collections.abc import Iterator
 
 from corpus.catalogue import catalogue_of
 from corpus.columns import LABEL_MARK, guarded
 from corpus.models import Collection
-from corpus.query import Query
+from corpus.query import Query, profiles_at
 from rex.descriptors import DESCRIPTORS
+from rex.instruments.orientation import ANGLES
 
 Row = list[str | float | None]
 
 MEASURED = [*DESCRIPTORS, *(f"{name}_uncertainty" for name in DESCRIPTORS)]
-OWN_COLUMNS = ["file", "page", "writer", *MEASURED]
+PROFILE = [f"profile_{angle}" for angle in range(ANGLES)]
+OWN_COLUMNS = {"file", "page", "writer", *MEASURED, *PROFILE}
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
 
-def export(collection: Collection, query: Query, kind: str) -> bytes:
-    return {"csv": as_csv, "xlsx": as_xlsx}[kind](table(collection, query))
+def export(collection: Collection, query: Query, kind: str, profiles: bool = False) -> bytes:
+    return {"csv": as_csv, "xlsx": as_xlsx}[kind](table(collection, query, profiles))
 
 
-def table(collection: Collection, query: Query) -> Iterator[Row]:
+def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]:
     """The header, and a row to each document."""
     catalogue = catalogue_of(collection)
     rows = query.rows(catalogue)
     _, *names = catalogue.labels
-    yield [*OWN_COLUMNS, *(name + LABEL_MARK * (name in OWN_COLUMNS) for name in names)]
-    numbers = [*catalogue.values.values(), *catalogue.uncertainties.values()]
-    for row in rows:
-        writer, *labels = (own.texts[own.codes[row]] for own in catalogue.labels.values())
-        values = [None if math.isnan(own[row]) else float(own[row]) for own in numbers]
-        yield [catalogue.files[row], catalogue.pages[row], writer, *values, *labels]
+    names = [name + LABEL_MARK * (name in OWN_COLUMNS) for name in names]
+    yield ["file", "page", "writer", *MEASURED, *names, *PROFILE * profiles]
+    for row, profile in zip(rows, profiles_at(catalogue, rows) if profiles else [[]] * len(rows), strict=True):
+        writer, *labels = (column.text_at(row) for column in catalogue.labels.values())
+        values = [*catalogue.values_at(row).values(), *catalogue.values_at(row, True).values()]
+        yield [catalogue.files[row], catalogue.pages[row], writer, *values, *labels, *profile]
 
 
 def as_csv(rows: Iterator[Row]) -> bytes:

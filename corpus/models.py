@@ -38,6 +38,12 @@ class Import(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.pk])
 
+    @property
+    def has_remarks(self) -> bool:
+        """Whether anything happened but that every page was added."""
+        plain = self.job.state == Job.State.DONE and self.job.total and not self.unmatched
+        return not plain or self.entries.exclude(state=Entry.State.ADDED).exists()
+
 
 class Entry(models.Model):
     """One page of an import. A file's further pages are entered when its first has been read."""

@@ -1,19 +1,22 @@
 """Which documents, in which order. Pages, API and exports all read the same parameters."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from corpus.catalogue import Catalogue
 from corpus.labels.label import clean_column, clean_text
+from corpus.measurements import profile_of
+from corpus.models import Document
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 
 Range = tuple[float, float]
 UNLIMITED: Range = (-math.inf, math.inf)
 NO_LABEL = "(none)"  # as a filter's value
+PROFILES_AT_ONCE = 900  # SQLite takes 999 values to a query
 
 
 @dataclass
@@ -69,6 +72,21 @@ class Query:
             return np.flatnonzero(chosen)[:: -1 if self.descending else 1]
         ranking = catalogue.ranking(self.by, self.descending)
         return ranking[chosen[ranking]]
+
+
+def documents_at(catalogue: Catalogue, rows: np.ndarray) -> list[Document]:
+    """In the same order, without any that has just been deleted."""
+    ids = catalogue.ids[rows].tolist()
+    found = Document.objects.in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def profiles_at(catalogue: Catalogue, rows: np.ndarray) -> Iterator[list[float]]:
+    """One to a row, read a part at a time. It is empty if the document has none."""
+    for first in range(0, len(rows), PROFILES_AT_ONCE):
+        ids = catalogue.ids[rows[first : first + PROFILES_AT_ONCE]].tolist()
+        found = Document.objects.only("pipeline", "profile").in_bulk(ids)
+        yield from (profile_of(found[pk]) if pk in found else [] for pk in ids)
 
 
 def descriptor_named(name: str) -> str:

@@ -16,6 +16,7 @@ from rex.boxes import WHOLE_PAGE, Box, cut
 from rex.descriptors import DESCRIPTORS, Descriptor
 from rex.ink.decode import Page, count_pages, read_page
 from rex.ink.find import UNITS, Ink, find_ink
+from rex.limits import check_dpi
 from rex.measures import UnmeasurableError
 from rex.readings import Readings
 from rex.synthetic import Style, draw_page
@@ -68,6 +69,7 @@ def describe(
 
     `dpi` overrides the file's resolution. Raises `UnreadableError` or `NoHandwritingError`.
     """
+    check_dpi(dpi)
     if isinstance(source, np.ndarray):
         if source.ndim != 2 or source.dtype != np.uint8:
             raise TypeError("an array must be (height, width) and of type uint8")

@@ -90,4 +90,4 @@ def _measured_columns(columns: list[str]) -> set[str]:
         return {"file"}
     from corpus.exporting import OWN_COLUMNS
 
-    return set(OWN_COLUMNS) - {"writer"}
+    return OWN_COLUMNS - {"writer"}

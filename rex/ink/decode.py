@@ -53,10 +53,13 @@ def read_page(path: Path, number: int = 1, colour: bool = False) -> Page:
     mode = "RGB" if colour else "L"
     with _explained():
         if _is_pdf(path):
+            _check_page(number, pdf.count_pages(path))
             image, dpi = pdf.render(path, number, mode, WORKING_PIXELS)
             return Page(image, dpi if dpi and dpi > SCREEN_DPI + 1 else None, 1)
         with Image.open(path, formats=FORMATS) as image:
-            image.seek(_frames(image, number)[number - 1])
+            frames = _frames(image, number)
+            _check_page(number, len(frames))
+            image.seek(frames[number - 1])
             pixels = image.width * image.height
             if pixels > MOST_PIXELS:
                 raise UnreadableError(
@@ -77,14 +80,21 @@ def _explained() -> Iterator[None]:
         raise
     except UnidentifiedImageError as error:
         raise UnreadableError(f"it is not a readable {FORMAT_NAMES} file") from error
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+    except (FileNotFoundError, PermissionError) as error:
         raise UnreadableError(f"it cannot be opened ({error.strerror})") from error
     except Exception as error:  # Decoders answer damage with errors of every type.
         raise UnreadableError(f"it is damaged or cut short ({error})") from error
 
 
+def _check_page(number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise UnreadableError(f"it has no page {number}")
+
+
 def _is_pdf(path: Path) -> bool:
     size = path.stat().st_size
+    if not path.is_file():  # Opening a pipe would wait for ever.
+        raise UnreadableError("it is a folder" if path.is_dir() else "it is not a file")
     if size == 0:
         raise UnreadableError("the file is empty")
     if size > MOST_BYTES:

@@ -11,6 +11,7 @@ from functools import cache
 
 import numpy as np
 
+from rex.ink.find import UNITS, Ink
 from rex.kernel import kernel
 
 ANGLES = 180  # one filter to a degree, anticlockwise from the baseline
@@ -21,6 +22,13 @@ RADIUS = 15 * GRID  # cells: three deviations
 ROW = 192  # weights to a row: ANGLES, padded to whole vector registers
 FULL_WEIGHT = 1000  # Even in solid ink, a response then stays within 16 bits.
 BUCKET = 5  # Points are sorted into squares of 2**BUCKET cells, which exceeds RADIUS.
+
+
+def orientation_map(ink: Ink) -> tuple[np.ndarray, np.ndarray]:
+    """Every point of the contour: (points, 2) x and y in pixels, and its orientation."""
+    points = ink.contours.points
+    angles = orientations(on_grid(points), np.arange(len(points)))
+    return points @ np.linalg.inv(ink.levelling * UNITS).T, angles
 
 
 def on_grid(points: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What every part of the REST API shares: the CSRF check, and the form of errors."""
+"""What every part of the REST API shares: the CSRF check, parsing, and the form of errors."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django.core.exceptions import TooManyFilesSent
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from rex.errors import InputError
 from rex.limits import MOST_FILES_TO_A_REQUEST
@@ -34,3 +35,9 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     if response and str(error).startswith("CSRF Failed"):
         response.data["detail"] += " Reload the page; a program sends the header X-Requested-With."
     return response
+
+
+def parsed(serializer: type["Serializer[Any]"], request: Request) -> dict[str, Any]:
+    given = serializer(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)

@@ -19,7 +19,7 @@ from rex.site import jobs
 HOST = "127.0.0.1"
 USUAL_PORT = 8000
 THREADS = 8  # A browser opens six connections.
-ROUND = 0.5  # seconds between looks at the worker and the jobs
+ROUND = 0.2  # seconds between looks at the worker and the jobs
 REMINDER = 10  # seconds before a job that nobody has taken up is sent again
 
 

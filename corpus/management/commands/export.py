@@ -14,6 +14,7 @@ class Command(Verb):
         parser.add_argument("name", metavar="NAME", help="a collection")
         parser.add_argument("--by", default="", metavar="DESCRIPTOR", help="rank by this")
         parser.add_argument("--order", default="asc", choices=["asc", "desc"])
+        parser.add_argument("--profiles", action="store_true", help="add the 180 shares")
         parser.add_argument("--output", type=Path, metavar="FILE", help="a .csv or .xlsx to write")
 
     def handle(self, *_: Any, name: str, by: str, order: str, **options: Any) -> None:
@@ -28,7 +29,7 @@ class Command(Verb):
         open_data_folder()
         remeasuring.queue_if_needed()
         self.finish_interrupted_jobs()
-        data = export(collections.named(name), query, kind)
+        data = export(collections.named(name), query, kind, options["profiles"])
         if not output:
             sys.stdout.buffer.write(data)
             return

@@ -1,0 +1,116 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
+from rest_framework import mixins, parsers, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus import collections
+from corpus.api.documents import ListedDocumentSerializer
+from corpus.api.imports import table_in
+from corpus.catalogue import catalogue_of
+from corpus.exporting import CONTENT_TYPES, export
+from corpus.labels.editing import label_from_table
+from corpus.labels.label import clean_column
+from corpus.models import Collection
+from corpus.population import population
+from corpus.query import Query, documents_at
+from rex.descriptors import DESCRIPTORS
+from rex.site.api import parsed
+
+FILTERS = [
+    OpenApiParameter("q", description="Words to find in file names and labels."),
+    OpenApiParameter("min.slant", float, description="`min.` or `max.`, and any descriptor."),
+    OpenApiParameter("is.writer", description="`is.` and any label; `(none)` finds the blanks."),
+    OpenApiParameter("from.age", float, description="`from.` or `to.`, and a label of numbers."),
+]
+RANKING = [
+    OpenApiParameter("by", enum=list(DESCRIPTORS), description="Without it, by file name."),
+    OpenApiParameter("order", enum=["asc", "desc"]),
+]
+
+
+class Pages(LimitOffsetPagination):
+    default_limit = 100
+    max_limit = 1000
+
+
+class CollectionSerializer(serializers.ModelSerializer[Collection]):
+    name = serializers.CharField()
+    documents = serializers.IntegerField(source="count", read_only=True)
+
+    class Meta:
+        model = Collection
+        fields = ("id", "name", "created", "documents")
+
+
+class TableSerializer(serializers.Serializer[Any]):
+    labels = serializers.FileField(help_text="CSV or XLSX, with a column `file`.")
+
+
+class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Collection]):
+    """An import makes a collection. Deleting one removes its documents and their files."""
+
+    queryset = collections.with_counts()
+    serializer_class = CollectionSerializer
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Rename it."""
+        collection = self.get_object()
+        collections.rename(collection, parsed(CollectionSerializer, request)["name"])
+        return Response(CollectionSerializer(collection).data)
+
+    def perform_destroy(self, instance: Collection) -> None:
+        collections.delete_collection(instance)
+
+    @extend_schema(parameters=RANKING + FILTERS, responses=ListedDocumentSerializer(many=True))
+    @action(detail=True, pagination_class=Pages)
+    def documents(self, request: Request, pk: str) -> Response:
+        """Its documents, ranked and filtered."""
+        catalogue = catalogue_of(self.get_object())
+        rows: Any = Query.parse(request.query_params.dict()).rows(catalogue)
+        documents = documents_at(catalogue, self.paginate_queryset(rows) or [])
+        return self.get_paginated_response(ListedDocumentSerializer(documents, many=True).data)
+
+    @extend_schema(parameters=[*RANKING, *FILTERS, OpenApiParameter("profiles", bool)], responses={200: OpenApiTypes.BINARY})
+    @action(detail=True, url_path="export/(?P<kind>csv|xlsx)")
+    def export(self, request: Request, pk: str, kind: str) -> HttpResponse:
+        """The same documents as a table, `csv` or `xlsx`."""
+        collection = self.get_object()
+        given = request.query_params.dict()
+        data = export(collection, Query.parse(given), kind, given.get("profiles") == "true")
+        disposition = content_disposition_header(True, f"{collection.name}.{kind}")
+        return HttpResponse(data, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
+
+    @extend_schema(
+        parameters=[OpenApiParameter("split", description="A label to group by."), *FILTERS],
+        responses=OpenApiTypes.OBJECT,
+    )
+    @action(detail=True)
+    def population(self, request: Request, pk: str) -> Response:
+        """Groups, each with `name`, `count`, `quartiles`, `mean_profile` and `documents`."""
+        given = request.query_params.dict()
+        split = clean_column(given.get("split", ""))
+        return Response(population(self.get_object(), Query.parse(given), split))
+
+    @extend_schema(
+        request=TableSerializer,
+        responses=inline_serializer(
+            "Labelled",
+            {
+                "changed": serializers.IntegerField(),
+                "unmatched": serializers.ListField(child=serializers.CharField()),
+            },
+        ),
+    )
+    @action(detail=True, methods=["post"], parser_classes=[parsers.MultiPartParser])
+    def labels(self, request: Request, pk: str) -> Response:
+        """Label its documents from a table."""
+        name, data = table_in(parsed(TableSerializer, request)["labels"])
+        changed, unmatched = label_from_table(self.get_object(), data, name)
+        return Response({"changed": changed, "unmatched": unmatched})

@@ -1,0 +1,55 @@
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from rex.description import describe
+from rex.descriptors import DESCRIPTORS
+from rex.errors import InputError
+from rex.site.api import parsed
+
+DECLARED = (
+    *("label", "unit", "unit_words", "decimals", "words", "bounds", "superlatives"),
+    *("meaning", "formula"),
+)
+
+
+class PageSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True)
+    page = serializers.IntegerField(default=1)
+    dpi = serializers.FloatField(required=False)
+
+
+def declarations() -> dict[str, dict[str, Any]]:
+    return {name: {key: getattr(own, key) for key in DECLARED} for name, own in DESCRIPTORS.items()}
+
+
+@extend_schema(responses=OpenApiTypes.OBJECT)
+@api_view()
+def descriptors(request: Request) -> Response:
+    """Each descriptor's unit, words and formula."""
+    return Response(declarations())
+
+
+@extend_schema(request=PageSerializer, responses=OpenApiTypes.OBJECT)
+@api_view(["POST"])
+@parser_classes([parsers.MultiPartParser])
+def describe_upload(request: Request) -> Response:
+    """Measure one page, as `rex describe` does. Nothing is stored."""
+    given = parsed(PageSerializer, request)
+    file, page = given["file"], given["page"]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "upload")
+        with path.open("wb") as copy:
+            copy.writelines(file.chunks())
+        try:
+            description = describe(path, page, given.get("dpi"))
+        except InputError as cause:
+            raise InputError(f"{file.name}: {cause}") from cause
+    return Response({"file": file.name, "page": page} | description.as_json())

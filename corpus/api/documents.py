@@ -1,0 +1,81 @@
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus import collections, measurements
+from corpus.labels.editing import edit
+from corpus.models import Document
+from corpus.standing import standings
+from rex.site.api import parsed
+
+
+class StandingSerializer(serializers.Serializer[Any]):
+    value = serializers.FloatField(allow_null=True)
+    uncertainty = serializers.FloatField(allow_null=True, help_text="The standard error.")
+    reason = serializers.CharField(help_text="Why there is no value.")
+    words = serializers.CharField()
+    percentile = serializers.FloatField(allow_null=True, help_text="Within the collection.")
+
+
+class LabelsSerializer(serializers.Serializer[Any]):
+    writer = serializers.CharField(required=False, allow_blank=True)
+    metadata = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="Only the names given change. An empty value removes one.",
+    )
+
+
+class ListedDocumentSerializer(serializers.ModelSerializer[Document]):
+    metadata = serializers.DictField(child=serializers.CharField())
+    values = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Document
+        fields = ("id", "collection", "file", "page", "pages", "writer", "metadata", "values")
+
+    def get_values(self, document: Document) -> dict[str, float | None]:
+        return {name: own.value for name, own in measurements.values_of(document).items()}
+
+
+class DocumentSerializer(ListedDocumentSerializer):
+    sha256 = serializers.CharField(source="digest")
+    descriptors = serializers.SerializerMethodField()
+    profile = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Document
+        fields = (
+            *ListedDocumentSerializer.Meta.fields,
+            *("sha256", "pipeline", "skew", "dpi", "descriptors", "profile"),
+        )
+
+    @extend_schema_field(serializers.DictField(child=StandingSerializer()))
+    def get_descriptors(self, document: Document) -> dict[str, Any]:
+        return {name: asdict(own) for name, own in standings(document).items()}
+
+    def get_profile(self, document: Document) -> list[float]:
+        return measurements.profile_of(document)
+
+
+class DocumentViewSet(
+    mixins.RetrieveModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Document]
+):
+    """One page, with its descriptors, percentiles and profile. Deleting removes its file too."""
+
+    queryset = Document.objects.select_related("collection")
+    serializer_class = DocumentSerializer
+
+    @extend_schema(request=LabelsSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Change the writer or the metadata."""
+        document, given = self.get_object(), parsed(LabelsSerializer, request)
+        edit(document, given.get("writer"), given.get("metadata", {}))
+        return Response(DocumentSerializer(document).data)
+
+    def perform_destroy(self, instance: Document) -> None:
+        collections.delete_document(instance)

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import mixins, parsers, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.importing import report, start
+from corpus.importing.staging import Staging
+from corpus.models import Import
+from rex.errors import InputError
+from rex.limits import MOST_TABLE_BYTES
+from rex.site.api import parsed
+from rex.site.jobs_api import JobSerializer
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True), default=list, help_text="Or archives."
+    )
+    paths = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        default=list,
+        help_text="One to a file, to keep its folders in its name.",
+    )
+    upload = serializers.UUIDField(required=False, help_text="Of files that were sent before.")
+
+
+class StartSerializer(UploadSerializer):
+    collection = serializers.CharField(help_text="A name. It is made if it does not exist.")
+    labels = serializers.FileField(required=False, help_text="CSV or XLSX, with a column `file`.")
+    dpi = serializers.FloatField(required=False, help_text="Overrides the files' own resolution.")
+
+
+class ImportSerializer(serializers.ModelSerializer[Import]):
+    job = JobSerializer()
+    skipped = serializers.SerializerMethodField()
+    unmatched = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Import
+        fields = ("id", "collection", "job", "skipped", "unmatched")
+
+    def get_skipped(self, task: Import) -> list[dict[str, str | int]]:
+        entries = report.skipped(task)
+        return [{"file": entry.name, "page": entry.page, "cause": entry.cause} for entry in entries]
+
+
+class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
+    """An import's progress, its skipped files, and the labels that it could not use."""
+
+    queryset = Import.objects.select_related("job")
+    serializer_class = ImportSerializer
+    parser_classes = (parsers.MultiPartParser,)
+
+    @extend_schema(request=StartSerializer, responses={202: ImportSerializer})
+    def create(self, request: Request) -> Response:
+        """Import files, in the background."""
+        given = parsed(StartSerializer, request)
+        labels = table_in(given["labels"]) if "labels" in given else None
+        staging = _receive(given)
+        return _accepted(start.import_upload(staging, given["collection"], labels, given.get("dpi")))
+
+    @extend_schema(
+        request=UploadSerializer,
+        responses=inline_serializer("Received", {"upload": serializers.UUIDField()}),
+    )
+    @action(detail=False, methods=["post"])
+    def uploads(self, request: Request) -> Response:
+        """Send files ahead, when one request cannot hold them all. Pass `upload` on each time."""
+        return Response({"upload": _receive(parsed(UploadSerializer, request)).key})
+
+    @extend_schema(request=None, responses={202: ImportSerializer})
+    @action(detail=False, methods=["post"])
+    def demo(self, request: Request) -> Response:
+        """Draw and import a synthetic collection."""
+        return _accepted(start.import_demo())
+
+
+def table_in(file: UploadedFile) -> start.Table:
+    return file.name or "labels", file.read(MOST_TABLE_BYTES + 1)
+
+
+def _receive(given: dict[str, Any]) -> Staging:
+    files = given["files"]
+    names = given["paths"] or [file.name for file in files]
+    if len(names) != len(files):
+        raise InputError("Give one path to each file, or none.")
+    staging = Staging(given.get("upload"))
+    staging.receive(zip(names, (file.chunks() for file in files), strict=True))
+    return staging
+
+
+def _accepted(task: Import) -> Response:
+    """The server notices the new job, and hands it to the worker."""
+    return Response(ImportSerializer(task).data, status=202)

@@ -1,0 +1,31 @@
+"""Where a document stands in its collection, descriptor by descriptor."""
+
+from dataclasses import dataclass
+
+from corpus.catalogue import catalogue_of
+from corpus.measurements import values_of
+from corpus.models import Document
+from rex.descriptors import DESCRIPTORS
+
+
+@dataclass(frozen=True)
+class Standing:
+    value: float | None
+    uncertainty: float | None
+    reason: str
+    words: str
+    percentile: float | None
+
+
+def standings(document: Document) -> dict[str, Standing]:
+    catalogue = catalogue_of(document.collection)
+    return {
+        name: Standing(
+            own.value,
+            own.uncertainty,
+            own.reason,
+            words="" if own.value is None else DESCRIPTORS[name].in_words(own.value),
+            percentile=None if own.value is None else catalogue.percentile(name, own.value),
+        )
+        for name, own in values_of(document).items()
+    }

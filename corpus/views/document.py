@@ -1,0 +1,26 @@
+"""The page of one document."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from corpus.catalogue import catalogue_of
+from corpus.measurements import profile_of
+from corpus.models import Document
+from corpus.pictures.sheet import KINDS
+from corpus.standing import standings
+from rex.descriptors import DESCRIPTORS
+
+
+def document(request: HttpRequest, pk: int) -> HttpResponse:
+    document = get_object_or_404(Document.objects.select_related("collection"), pk=pk)
+    catalogue = catalogue_of(document.collection)
+    context = {
+        "document": document,
+        "collection": document.collection,
+        "others": len(catalogue) - 1,
+        "standings": [(name, DESCRIPTORS[name], own) for name, own in standings(document).items()],
+        "labels": {name: document.metadata.get(name, "") for name in list(catalogue.labels)[1:]},
+        "kinds": KINDS.values(),
+        "viewer": {"id": pk, "skew": document.skew or 0, "profile": profile_of(document)},
+    }
+    return render(request, "document.html", context)

@@ -1,0 +1,71 @@
+"""The controls of the filter form, filled in from a query."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.catalogue import Catalogue
+from corpus.query import NO_LABEL, UNLIMITED, Query
+from rex.descriptors import DESCRIPTORS, Descriptor
+
+BARS = 32
+MOST_CHOICES = 1_000  # in a menu. A label with more values is typed, or found by the search.
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A descriptor's histogram over the collection, and the range that is chosen."""
+
+    name: str
+    descriptor: Descriptor
+    least: float
+    most: float
+    step: float
+    heights: list[float]  # per cent of the tallest bar
+    limits: list[str]  # lower and upper, or empty
+
+
+@dataclass(frozen=True)
+class LabelFilter:
+    name: str
+    chosen: str
+    choices: list[str]  # empty if there are too many
+    limits: list[str]  # empty unless the label is a number
+
+
+def sliders(catalogue: Catalogue, query: Query) -> list[Slider]:
+    found = []
+    for name, descriptor in DESCRIPTORS.items():
+        values = catalogue.values[name][np.isfinite(catalogue.values[name])]
+        if len(values) or name in query.ranges:
+            scale = 10**descriptor.decimals
+            least = math.floor((values.min() if len(values) else 0) * scale) / scale
+            most = (math.floor(values.max(initial=least) * scale) + 1) / scale
+            counts = np.histogram(values, BARS, (least, most))[0]
+            heights = np.ceil(100 * counts / max(counts.max(), 1)).tolist()
+            limits = _as_typed(query.ranges.get(name, UNLIMITED))
+            found.append(Slider(name, descriptor, least, most, 1 / scale, heights, limits))
+    return found
+
+
+def label_filters(catalogue: Catalogue, query: Query) -> list[LabelFilter]:
+    found = []
+    for name, column in catalogue.labels.items():
+        chosen = query.labels.get(name, "")
+        if len(column.texts) > 1 or chosen:
+            choices = list(filter(None, dict.fromkeys([*column.texts, NO_LABEL, chosen])))
+            limits = _as_typed(query.label_ranges.get(name, UNLIMITED))
+            found.append(
+                LabelFilter(
+                    name,
+                    chosen,
+                    choices if len(choices) <= MOST_CHOICES else [],
+                    [] if column.numbers is None or name == "writer" else limits,
+                )
+            )
+    return found
+
+
+def _as_typed(limits: tuple[float, float]) -> list[str]:
+    return [f"{limit:.15g}" if math.isfinite(limit) else "" for limit in limits]

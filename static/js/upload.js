@@ -1,0 +1,101 @@
+// The drop zone: files and whole folders go to Rex in batches, and then become an import.
+
+import { call, on, reporting } from "./api.js";
+
+const BATCH_FILES = 50;
+const BATCH_BYTES = 64 << 20;
+
+const zone = document.getElementById("upload");
+
+/** [path, file] for everything below a dropped entry. */
+async function filesBelow(entry) {
+  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
+  const reader = entry.createReader();
+  let found = [];
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    found = found.concat(...(await Promise.all(some.map(filesBelow))));
+  }
+  return found;
+}
+
+function* batches(files) {
+  let batch = [];
+  let bytes = 0;
+  for (const item of files) {
+    if (batch.length === BATCH_FILES || (batch.length && bytes + item[1].size > BATCH_BYTES)) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(item);
+    bytes += item[1].size;
+  }
+  yield batch;
+}
+
+async function upload(files) {
+  if (!files.length) throw new Error("There are no files in that folder.");
+  const panel = zone.querySelector(".job");
+  if (!panel.hidden) throw new Error("Wait for this upload to end, and then add more.");
+  if (!zone.reportValidity()) return;
+  // As on the command line, one folder names the collection, and paths begin within it.
+  const [top] = files[0][0].split("/");
+  const oneFolder = files.every(([path]) => path.startsWith(`${top}/`));
+  const fallback = oneFolder ? top : files.length === 1 ? top.replace(/\.[^.]*$/, "") : "My scans";
+  const start = new FormData(zone);
+  start.set("collection", start.get("collection").trim() || fallback);
+
+  const stopping = new AbortController();
+  panel.querySelector("button").onclick = () => stopping.abort();
+  panel.hidden = false;
+  try {
+    let sent = 0;
+    for (const batch of batches(files)) {
+      Object.assign(panel.querySelector("progress"), { max: files.length, value: sent });
+      panel.querySelector(".status").textContent = `Sent ${sent} of ${files.length} files`;
+      const body = new FormData();
+      if (start.has("upload")) body.set("upload", start.get("upload"));
+      for (const [path, file] of batch) {
+        body.append("files", file, "file");
+        body.append("paths", oneFolder ? path.slice(top.length + 1) : path);
+      }
+      start.set("upload", (await call("POST", "/api/imports/uploads/", body, stopping.signal)).upload);
+      sent += batch.length;
+    }
+    watch(await call("POST", "/api/imports/", start, stopping.signal));
+  } finally {
+    panel.hidden = true;
+  }
+}
+
+function watch(task) {
+  location.assign(`/collections/${task.collection}/`);
+}
+
+on("change", "#upload [type=file]", (input) => {
+  const files = [...input.files].map((file) => [file.webkitRelativePath || file.name, file]);
+  input.value = "";
+  return upload(files);
+});
+on("submit", "#upload", () => {});
+on("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
+
+if (zone) {
+  // The whole window takes a drop: a near miss would otherwise open the file and leave Rex.
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    zone.classList.add("over");
+  });
+  addEventListener("dragleave", () => zone.classList.remove("over"));
+  addEventListener(
+    "drop",
+    reporting(async (event) => {
+      event.preventDefault();
+      zone.classList.remove("over");
+      const found = [...event.dataTransfer.items]
+        .filter((item) => item.kind === "file")
+        .map((item) => [item.webkitGetAsEntry(), item.getAsFile()])
+        .map(([entry, file]) => (entry ? filesBelow(entry) : [[file.name, file]]));
+      if (found.length) await upload((await Promise.all(found)).flat());
+    }),
+  );
+}
