@@ -33,7 +33,9 @@ def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]
     _, *names = catalogue.labels
     names = [name + LABEL_MARK * (name in OWN_COLUMNS) for name in names]
     yield ["file", "page", "writer", *MEASURED, *names, *PROFILE * profiles]
-    for row, profile in zip(rows, profiles_at(catalogue, rows) if profiles else [[]] * len(rows), strict=True):
+    for row, profile in zip(
+        rows, profiles_at(catalogue, rows) if profiles else [[]] * len(rows), strict=True
+    ):
         writer, *labels = (column.text_at(row) for column in catalogue.labels.values())
         values = [*catalogue.values_at(row).values(), *catalogue.values_at(row, True).values()]
         yield [catalogue.files[row], catalogue.pages[row], writer, *values, *labels, *profile]

@@ -74,7 +74,7 @@ class Query:
         return ranking[chosen[ranking]]
 
 
-def documents_at(catalogue: Catalogue, rows: np.ndarray) -> list[Document]:
+def documents_at(catalogue: Catalogue, rows: list[int]) -> list[Document]:
     """In the same order, without any that has just been deleted."""
     ids = catalogue.ids[rows].tolist()
     found = Document.objects.in_bulk(ids)

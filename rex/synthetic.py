@@ -61,7 +61,7 @@ def draw_page(style: Style, columns: float = 50, lines: int = 8, seed: int = 0) 
     height, width = (lines - 1) * style.line_space + 2 * margin + 1, columns + 2 * margin
     page = np.full((round(height * scale), round(width * scale)), 255, np.uint8)
     strokes = write(style, columns, lines, seed)
-    placed = [((stroke + (margin, margin + 1)) * scale).astype(np.int32) for stroke in strokes]
+    placed = [(np.add(stroke, (margin, margin + 1)) * scale).astype(np.int32) for stroke in strokes]
     cv2.polylines(page, placed, False, (25,), max(1, round(style.pen * scale)))
     return Image.fromarray(page).reduce(FINE)
 
@@ -111,6 +111,7 @@ def _letter(letter: str, joined: bool, angularity: float) -> tuple[list[np.ndarr
         points = (np.array(stroke, np.float32) - (glyph.left_offset, FOOT)) / X_HEIGHT[name]
         points[:, 0] += OWN_LEAN[name] * points[:, 1]
         if angularity:
-            points = cv2.approxPolyDP(points.astype(np.float32), 0.33 * angularity, False)[:, 0]
+            corners = cv2.approxPolyDP(points.astype(np.float32), 0.33 * angularity, False)
+            points = corners[:, 0].astype(float)
         shapes.append(points)
     return shapes, glyph.char_width / X_HEIGHT[name]

@@ -77,7 +77,10 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
         documents = documents_at(catalogue, self.paginate_queryset(rows) or [])
         return self.get_paginated_response(ListedDocumentSerializer(documents, many=True).data)
 
-    @extend_schema(parameters=[*RANKING, *FILTERS, OpenApiParameter("profiles", bool)], responses={200: OpenApiTypes.BINARY})
+    @extend_schema(
+        parameters=[*RANKING, *FILTERS, OpenApiParameter("profiles", bool)],
+        responses={200: OpenApiTypes.BINARY},
+    )
     @action(detail=True, url_path="export/(?P<kind>csv|xlsx)")
     def export(self, request: Request, pk: str, kind: str) -> HttpResponse:
         """The same documents as a table, `csv` or `xlsx`."""

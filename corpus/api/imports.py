@@ -61,7 +61,9 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         given = parsed(StartSerializer, request)
         labels = table_in(given["labels"]) if "labels" in given else None
         staging = _receive(given)
-        return _accepted(start.import_upload(staging, given["collection"], labels, given.get("dpi")))
+        return _accepted(
+            start.import_upload(staging, given["collection"], labels, given.get("dpi"))
+        )
 
     @extend_schema(
         request=UploadSerializer,
@@ -79,7 +81,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         return _accepted(start.import_demo())
 
 
-def table_in(file: UploadedFile) -> start.Table:
+def table_in(file: "UploadedFile[bytes]") -> start.Table:
     return file.name or "labels", file.read(MOST_TABLE_BYTES + 1)
 
 

@@ -72,7 +72,9 @@ class Distribution:
         root = ElementTree.parse(source.path).getroot()
         self.writers[form] = root.attrib["writer-id"]
         for piece in root.iterfind("handwritten-part//cmp"):
-            self.boxes[form].append([int(piece.attrib[key]) for key in ("x", "y", "width", "height")])
+            self.boxes[form].append(
+                [int(piece.attrib[key]) for key in ("x", "y", "width", "height")]
+            )
 
 
 def is_whole_form(size: tuple[int, int]) -> bool:

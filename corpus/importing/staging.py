@@ -5,7 +5,6 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterable
-from pathlib import Path
 
 from corpus.importing.sources import Source
 from corpus.models import Import

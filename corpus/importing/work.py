@@ -107,7 +107,7 @@ def _read(task: Import, present: set[tuple[str, int]], entry: Entry) -> Outcome:
             page=entry.page,
             pages=entry.pages,
             digest=entry.digest,
-            region=iam.is_whole_form(page.image.size) and entry.form_region or [],
+            region=(iam.is_whole_form(page.image.size) and entry.form_region) or [],
             given_dpi=task.dpi,
         )
         measurements.store(document, describe_page(page, document.box, task.dpi))

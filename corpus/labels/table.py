@@ -60,7 +60,7 @@ def _read_rows(first: int, header: list[str], sheet: Sheet, name: str) -> list[L
         raise InputError(f"it has two columns named {twice[0]}")
     own = _measured_columns(columns)
     last = max(at for at, column in enumerate(columns) if column)
-    labels = []
+    labels: list[Label] = []
     for number, row in enumerate(sheet, first):
         if len(labels) > MOST_FILES:
             raise InputError(f"it has more than {MOST_FILES:,} rows")

@@ -25,7 +25,7 @@ def browse(request: HttpRequest, pk: int) -> HttpResponse:
     context = _chosen(request, pk)
     by = context["query"].by
     page = Paginator(context["rows"], CARDS).get_page(request.GET.get("page"))
-    documents = documents_at(context["catalogue"], page.object_list)
+    documents = documents_at(context["catalogue"], list(page))
     cards = [(document, values_of(document)[by]) for document in documents]
     context |= {"page": page, "cards": cards, "descriptor": DESCRIPTORS[by]}
     return render(request, "browse.html", context, status=400 if context["problem"] else 200)

@@ -17,7 +17,9 @@ RECENT = 20  # imports
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    shelves = [(own, own.documents.only("collection")[:COVERS]) for own in collections.with_counts()]
+    shelves = [
+        (own, own.documents.only("collection")[:COVERS]) for own in collections.with_counts()
+    ]
     context = {"shelves": shelves, "jobs": jobs.unfinished(), "formats": FORMAT_NAMES}
     return render(request, "home.html", context)
 

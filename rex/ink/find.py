@@ -71,7 +71,7 @@ def find_ink(grey: np.ndarray) -> Ink:
     contours = trace(marks, pieces, writing)
     points, piece, weight = _along_strokes(pieces, writing, hand.pen)
     rough_size = 0.6 * hand.height
-    skew = find_skew(*points, rough_size)
+    skew = find_skew(points[0], points[1], rough_size)
     strokes = find_strokes(contours, skew, hand.pen, rough_size)
     size = _size(strokes)
 
@@ -88,11 +88,12 @@ def find_ink(grey: np.ndarray) -> Ink:
     size = _size(strokes.of(writing))
     points = points[:, writing[piece]]
     if printed.any():
-        skew = find_skew(*points, size)
+        skew = find_skew(points[0], points[1], size)
     pen = float(pieces.area[writing].sum() / pieces.length[writing].sum())
     strokes = find_strokes(contours, skew, pen, size)
     size = _size(strokes)
     levelling = _levelling(skew, size)
+    x, y = levelling @ points
     return Ink(
         shape=grey.shape,
         pieces=pieces,
@@ -102,7 +103,7 @@ def find_ink(grey: np.ndarray) -> Ink:
         size=size,
         strokes=strokes,
         contours=resample(contours, levelling * UNITS, STEP),
-        lines=find_lines(*(levelling @ points), weight / size),
+        lines=find_lines(x, y, weight / size),
     )
 
 

@@ -71,7 +71,7 @@ def _find_runs(mask: np.ndarray) -> np.ndarray:
         starts = np.int32(0)
         for x in range(width - 1):
             starts += np.int32(here[x] > before[x])
-        count += starts
+        count += int(starts)
     runs = np.empty((count, 4), np.int32)
     edges = np.empty(width + 8, np.int32)
     changed = np.zeros((width + 7) // 8 * 8, np.uint8)

@@ -53,6 +53,7 @@ def find_print(pieces: Pieces, contours: Contours, skew: float) -> np.ndarray:
         printed |= inside & (shapes[:, 2:4] <= boxes[:, 2:4].max(axis=0) + margin).all(axis=1)
     return printed & (shapes[:, 9] > 0)
 
+
 @kernel
 def _measure_shapes(points: np.ndarray, spans: np.ndarray, skew: float, shapes: np.ndarray) -> None:
     """Left, top, right, foot; centre from the corner; three moments, as lengths; points."""

@@ -4,9 +4,13 @@ A rule is thin, smooth and far longer than any letter. It is followed from probe
 the writing that crosses it and over gaps where it has faded, so it may be tilted or gently bent.
 """
 
+from typing import Any
+
 import numpy as np
 
 from rex.kernel import kernel
+
+Whole = Any  # an int, or np.int64(constant): numba would compile again for each plain constant
 
 PROBE_STEP = 6  # px between the cross-sections that are looked at
 STEEPEST = 0.27  # 15 degrees, as a slope: the most that a page may be askew
@@ -27,13 +31,13 @@ def lift_ruling(mask: np.ndarray, thickest: float, shortest: float) -> np.ndarra
         flat, (down, along) = mask.reshape(-1), view.strides
         probes = np.ascontiguousarray(view[:, ::PROBE_STEP].T)
         courses = _follow(probes, int(thickest), int(shortest / PROBE_STEP))
-        cleared = _clear(flat, down, along, *view.shape, courses)
+        cleared = _clear(flat, down, along, view.shape[0], view.shape[1], courses)
         lifted.append(np.column_stack(np.divmod(cleared, mask.shape[1])))
     return np.concatenate(lifted)
 
 
 @kernel
-def _section(probe: np.ndarray, y: float, reach: int, thickest: int) -> tuple[float, int]:
+def _section(probe: np.ndarray, y: float, reach: Whole, thickest: int) -> tuple[float, int]:
     """The centre and thickness of the ink nearest `y`; thickness 0 if there is none."""
     nearest = int(y + 0.5)
     for offset in range(2 * reach + 1):
@@ -52,7 +56,7 @@ def _section(probe: np.ndarray, y: float, reach: int, thickest: int) -> tuple[fl
 def _track(
     probes: np.ndarray,
     start: int,
-    step: int,
+    step: Whole,
     slope: float,
     thickest: int,
     centres: np.ndarray,

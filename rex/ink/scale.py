@@ -66,7 +66,7 @@ def _swings(
             y = sine * own[at, 0] + cosine * own[at, 1]
             if y < extreme:
                 start, extreme = at, y
-        heading, extreme_at, previous = np.float32(-1), start, np.nan
+        heading, extreme_at, previous = np.float32(-1), start, np.float32(np.nan)
         # Once round and a little more, so that the swing back to the top is closed too.
         for walked in range(1, 2 * total):
             at = start + walked

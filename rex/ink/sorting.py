@@ -62,7 +62,9 @@ def sort_pieces(marks: Marks, pieces: Pieces, hand: Hand) -> np.ndarray:
     kinds = np.full(len(pieces), Kind.WRITING, np.uint8)
     longer = np.maximum(pieces.width, pieces.height)
     shorter = np.minimum(pieces.width, pieces.height)
-    kinds[(pieces.thickness > BLOT * hand.pen) & (pieces.thickness > hand.height / 4)] = Kind.PICTURE
+    kinds[(pieces.thickness > BLOT * hand.pen) & (pieces.thickness > hand.height / 4)] = (
+        Kind.PICTURE
+    )
     kinds[(longer > SLIVER * shorter) & (longer > 2.5 * hand.height)] = Kind.RULING
     kept = np.flatnonzero((kinds == Kind.WRITING) & _visible(marks, pieces))
     kinds[kept[_at_edge(marks, pieces, kept, hand)]] = Kind.PICTURE

@@ -24,14 +24,16 @@ def stroke_widths(ink: Ink) -> Lengths:
     area, length = (
         np.bincount(piece, own, len(ink.pieces))[ink.writing] for own in ink.contours.extents
     )
-    return Lengths.of(*_centres(ink), 2 * area / length / UNITS, length)
+    x, y = _centres(ink)
+    return Lengths.of(x, y, 2 * area / length / UNITS, length)
 
 
 def joined_strokes(ink: Ink) -> Lengths:
     """How far the pen travels up and down within each piece, weighted by the same."""
     strokes = ink.strokes
     travel = np.bincount(strokes.piece, strokes.height, len(ink.pieces))[ink.writing]
-    return Lengths.of(*_centres(ink), travel / (2 * ink.size), travel)
+    x, y = _centres(ink)
+    return Lengths.of(x, y, travel / (2 * ink.size), travel)
 
 
 def steps_along_lines(ink: Ink, slant: float) -> Lengths:

@@ -11,7 +11,7 @@ from rex.site import jobs
 from rex.site.models import Job
 
 
-class Transport(sqlalchemy.Transport):
+class Transport(sqlalchemy.Transport):  # type: ignore[misc]
     polling_interval = 0.15  # seconds. kombu's own one second is felt as a hitch.
 
 
@@ -31,7 +31,7 @@ app.conf.update(
 )
 
 
-@app.task(name="rex.run")
+@app.task(name="rex.run")  # type: ignore[untyped-decorator]
 def run(job_id: int) -> None:
     try:
         jobs.run(job_id)

@@ -1,11 +1,11 @@
 """Settings for one person's own machine. `docs/commands.md` lists the environment variables."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
 from django.utils.functional import SimpleLazyObject
-import os
 
 from rex.limits import MOST_FILES_TO_A_REQUEST
 from rex.site.secret import secret_key
@@ -62,10 +62,9 @@ DATA_UPLOAD_MAX_NUMBER_FILES = MOST_FILES_TO_A_REQUEST
 # A wheel has these two folders inside this app, and a checkout has them at its top.
 _here = Path(__file__).parent
 _assets = _here if (_here / "templates").is_dir() else _here.parents[1]
-_plotly = find_spec("plotly")
-assert _plotly and _plotly.origin
+_plotly = Path(str(getattr(find_spec("plotly"), "origin", ""))).parent  # without importing it
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets / "static", ("plotly", Path(_plotly.origin).parent / "package_data")]
+STATICFILES_DIRS = [_assets / "static", ("plotly", _plotly / "package_data")]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 TEMPLATES = [

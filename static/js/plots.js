@@ -31,7 +31,7 @@ function axisOf(name) {
 function layout(groups, more) {
   return {
     font: { family: "system-ui, sans-serif", size: 13, color: "#26211a" },
-    margin: { t: 10, r: 15, b: 45, l: 55 },
+    margin: { t: 10, r: 30, b: 45, l: 55 },
     hovermode: "closest",
     showlegend: groups.length > 1,
     legend: { orientation: "h", y: 1, yanchor: "bottom" },
@@ -80,7 +80,7 @@ export function profiles({ groups, drawn }) {
     hoverinfo: "skip",
     legendgroup: `${at}`,
   }));
-  const ticks = { range: [0, 179], tickvals: [0, 45, 90, 135, 179], ticktext: ["0° —", "45° /", "90° |", "135° \\", "180° —"] };
+  const ticks = { range: [0, 180], tickvals: [0, 45, 90, 135, 180], ticktext: ["0° —", "45° /", "90° |", "135° \\", "180° —"] };
   const xaxis = axis("Direction of the contour, from the baseline", ticks);
   const yaxis = axis("Share of the contour (% to a degree)", { rangemode: "tozero" });
   return { data: [...thin, ...means], layout: layout(groups, { xaxis, yaxis, height: 460 }) };

@@ -19,7 +19,9 @@ class Command(Verb):
     def handle(self, *_: Any, **options: Any) -> None:
         open_data_folder()
         self.finish_interrupted_jobs()
-        task = import_path(options["path"], options["collection"], options["labels"], options["dpi"])
+        task = import_path(
+            options["path"], options["collection"], options["labels"], options["dpi"]
+        )
         self.follow(task.job)
         task.refresh_from_db()
         for complaint in task.unmatched:

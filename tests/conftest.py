@@ -1,0 +1,60 @@
+import hypothesis
+import pytest
+
+from tests.processes import Rex
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture
+def rex(tmp_path):
+    return Rex(tmp_path / "data; of é rex")
+
+
+@pytest.fixture
+def scans(tmp_path):
+    (tmp_path / "scans").mkdir()
+    return tmp_path / "scans"
+
+
+@pytest.fixture
+def data_folder(db, settings, tmp_path):
+    settings.DATA_DIR = settings.MEDIA_ROOT = tmp_path / "data"
+    settings.DATA_DIR.mkdir()
+    return settings.DATA_DIR
+
+
+@pytest.fixture(autouse=True)
+def _never_the_real_data_folder(monkeypatch, tmp_path):
+    from django.conf import settings
+
+    monkeypatch.setattr(settings, "SECRET_KEY", "for tests")
+    monkeypatch.setattr(settings, "DATA_DIR", tmp_path / "absent")
+
+
+@pytest.fixture
+def imported(data_folder):
+    """Import a path in this process, and return the finished import."""
+    from corpus.importing.start import import_path
+    from corpus.models import Import
+    from rex.site import jobs
+
+    def run(path, name="letters", **options):
+        task = import_path(path, name, **options)
+        jobs.run(task.job.pk)
+        return Import.objects.get(pk=task.pk)
+
+    return run
+
+
+@pytest.fixture
+def letters(imported, scans):
+    """Five pages that lean from -20 to 20 degrees, with labels."""
+    from tests.pages import save_pages
+
+    save_pages(scans, "a.png", "b.png", "c.png", "d10.png", "d9.png")
+    (scans / "labels.csv").write_text(
+        "file,writer,place,age\na.png,Ann,Bern,7\nb.png,Ann,Basel,30\nc.png,Bo,Bern,61\n"
+    )
+    return imported(scans).collection

@@ -1,0 +1,45 @@
+import pytest
+
+from corpus.labels.label import Label
+from corpus.labels.matching import match
+
+FILES = ["box1/Brief.JPG", "box1/a.png", "box2/a.png", "007.tif", "f.1.png"]
+
+
+def row(file, writer="Ann", **more):
+    return Label(file, {"writer": writer}, origin="row", **more)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("brief.jpg", "box1/Brief.JPG"),
+        ("Brief", "box1/Brief.JPG"),
+        (".\\box2\\a.png", "box2/a.png"),
+        ("D:\\Scans\\box1\\a.png", "box1/a.png"),
+        ("7", "007.tif"),
+        ("f.1", "f.1.png"),
+    ],
+)
+def test_a_row_finds_its_file(typed, meant):
+    assert list(match([row(typed)], FILES).by_file) == [meant]
+
+
+def test_a_table_among_the_scans_means_the_file_beside_it():
+    assert list(match([row("a.png", folder="box2")], FILES).by_file) == ["box2/a.png"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("a.png", "could be box1/a.png or box2/a.png"), ("box3/a.png", "no file"), ("", "no file")],
+)
+def test_a_row_is_never_given_to_a_guess(typed, cause):
+    matches = match([row(typed)], FILES)
+    assert not matches.by_file
+    assert cause in matches.complaints[0]
+
+
+def test_rows_that_disagree_are_reported_and_not_believed():
+    matches = match([row("007.tif"), row("007", "Bo")], FILES)
+    assert [label.fields for label in matches.by_file["007.tif"]] == [{}, {}]
+    assert "another writer" in matches.complaints[0]

@@ -1,0 +1,74 @@
+import csv
+import datetime
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from xlsxwriter import Workbook
+
+from corpus.columns import guarded, unguarded
+from corpus.labels.table import read_labels
+from rex.errors import InputError
+
+CLEAN = "file,writer,place\na.png,Müller,Zürich\nb.png,007,\n"
+EXPECTED = [("a.png", {"writer": "Müller", "place": "Zürich"}), ("b.png", {"writer": "007"})]
+
+
+def read(data):
+    return [(label.file, label.fields) for label in read_labels(data, "labels.csv")]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(CLEAN.encode(name) for name in ("utf-8", "utf-8-sig", "cp1252", "utf-16")),
+        *(CLEAN.replace(",", separator).encode() for separator in (";", "\t", "|", " , ")),
+        *(CLEAN.replace("\n", end).encode() for end in ("\r\n", "\r", "\n\n", ",,\n,,,,\n")),
+        *(f"{above}\n{CLEAN}".encode() for above in ("sep=,", "Letters, 1850,\n,,", "File:,x.xls")),
+        CLEAN.replace("file,writer,place", "File Name,SCRIBE, Place ").encode(),
+        CLEAN.replace("b.png", "file,writer,place\nb.png").encode(),
+        CLEAN.replace("ü", "u\u0308").encode(),
+        CLEAN.rstrip(",\n").encode(),
+    ],
+)
+def test_a_table_reads_alike_however_it_was_saved(data):
+    assert read(data) == EXPECTED
+
+
+def test_a_workbook_gives_numbers_and_dates_as_they_are_shown():
+    data = io.BytesIO()
+    with Workbook(data, {"default_date_format": "dd/mm/yyyy"}) as book:
+        book.add_worksheet("Notes").write(0, 0, "Nothing here")
+        sheet = book.add_worksheet()
+        sheet.write_row(2, 1, ["file", "writer", "date", "height"])
+        sheet.write_row(3, 1, ["a.png", 12, datetime.date(1950, 2, 1), 0.1 + 0.2])
+    fields = {"writer": "12", "date": "1950-02-01", "height": "0.3"}
+    assert read(data.getvalue()) == [("a.png", fields)]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "header row"),
+        (b"name,writer\na.png,Ann", "column named `file`"),
+        (b"file,writer,Writer\na.png,Ann,Bo", "two columns named writer"),
+        (b"file,writer\na.png,Ann\nb.png,Smith, Bo", "row 3 has more cells"),
+        (b'file,writer\na.png,"Ann\nb.png,Bo\n', "row 2 opens a quotation"),
+        (b"file,writer\na.png," + b"x" * 201, "row 2, the writer is longer"),
+        (b"PK\x03\x04 cut short", "damaged"),
+    ],
+)
+def test_a_table_that_cannot_be_trusted_is_refused_by_name_and_cause(data, cause):
+    with pytest.raises(InputError, match=rf"^labels\.csv: .*{cause}"):
+        read(data)
+
+
+@given(
+    st.text("ab1 ,;|\t\n\"'=-@é", min_size=1).map(str.strip).filter(bool), st.sampled_from(",;\t")
+)
+def test_any_text_survives_a_trip_through_a_table(text, separator):
+    data = io.StringIO()
+    csv.writer(data, delimiter=separator).writerows([["file", "note"], ["a.png", guarded(text)]])
+    assert read(data.getvalue().encode("utf-8-sig")) == [("a.png", {"note": text})]
+    assert unguarded(guarded(text)) == text

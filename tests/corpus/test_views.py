@@ -1,0 +1,45 @@
+import io
+
+import numpy as np
+from PIL import Image
+
+from corpus.labels.editing import edit
+from corpus.pictures.sheet import sheet_of
+from rex.ink.find import find_ink
+from tests.pages import page
+
+MARKUP = "<script>alert(1)</script>"
+
+
+def test_labels_stay_text_on_every_page(client, letters):
+    document = letters.documents.get(file="a.png")
+    edit(document, MARKUP, {MARKUP: MARKUP})
+    base = letters.get_absolute_url()
+    for address in (base, f"{base}population/", f"{base}?by={MARKUP}", document.get_absolute_url()):
+        text = client.get(address).text
+        assert MARKUP not in text
+        assert "&lt;script&gt;" in text
+
+
+def test_browsing_takes_the_same_few_queries_for_any_collection(
+    client, letters, django_assert_max_num_queries
+):
+    with django_assert_max_num_queries(7):
+        assert "leans far left" in client.get(letters.get_absolute_url()).text
+
+
+def test_the_ink_that_is_shown_is_the_ink_that_was_measured(letters):
+    shown = np.array(sheet_of(letters.documents.get(file="a.png")).kinds().tile(10, 0, 0))
+    measured = find_ink(np.array(page(1, slant=-20))).picture()[:512, :512] == 1
+    assert np.array_equal(shown[..., 0] < 30, measured)
+
+
+def test_tiles_and_the_original_are_served(client, letters, scans):
+    base = letters.documents.get(file="a.png").get_absolute_url()
+    tile = client.get(f"{base}page/9/0/0")
+    assert Image.open(io.BytesIO(tile.content)).size == page().reduce(2).size
+    assert (
+        client.get(f"{base}page/9/0/0", headers={"If-None-Match": tile["ETag"]}).status_code == 304
+    )
+    assert {client.get(base + own).status_code for own in ("page/9/1/0", "x/0/0/0")} == {404}
+    assert b"".join(client.get(f"{base}original")) == (scans / "a.png").read_bytes()

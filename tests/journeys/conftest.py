@@ -1,0 +1,50 @@
+"""A real server and worker, driven in Chromium."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.needs import chromium
+
+expect.set_options(timeout=90_000)  # The first page of all waits for the kernels to compile.
+
+
+@pytest.fixture
+def site(rex):
+    """A browser on an empty Rex. A script error, or a request to anywhere else, fails the test."""
+    path, faults = chromium(), []
+    with rex.serving() as server, sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update"]
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        page = browser.new_page(base_url=server.address, viewport={"width": 1400, "height": 900})
+        own = (server.address, "blob:", "data:")
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.on("response", lambda got: got.status < 500 or faults.append(got.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto("/")
+        yield page
+        browser.close()
+    assert not faults
+
+
+@pytest.fixture
+def demo(site):
+    site.get_by_role("button", name="synthetic demo").click()
+    expect(site.locator("#count")).to_contain_text("48 documents")
+    expect(site.locator("[data-job]")).to_have_count(0)
+    return site
+
+
+@pytest.fixture
+def accessible():
+    def check(page):
+        results = Axe().run(page)
+        assert not results.violations_count, results.generate_report()
+        size = page.viewport_size
+        page.set_viewport_size({"width": 375, "height": 700})
+        fits = page.locator("html")
+        expect(fits).to_have_js_property("scrollWidth", 375, timeout=5000)
+        page.set_viewport_size(size)
+
+    return check

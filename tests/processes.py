@@ -1,0 +1,65 @@
+"""The real `rex` command, in a data folder of its own."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+class Rex:
+    def __init__(self, data, command=(sys.executable, "-c", "from rex.site.cli import *; main()")):
+        self.data, self.command = data, command
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [*self.command, *map(str, arguments)],
+            env=os.environ | {"REX_DATA_DIR": str(self.data)},
+            cwd=self.data.parent,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments):
+        process = self.start(*arguments)
+        output = process.communicate(timeout=300)
+        return subprocess.CompletedProcess(arguments, process.returncode, *output)
+
+    def export(self, name):
+        return list(csv.DictReader(io.StringIO(self.run("export", name).stdout.lstrip("\ufeff"))))
+
+    @contextmanager
+    def serving(self, *arguments):
+        with self.start("serve", "--port", 0, *arguments) as process:
+            try:
+                line = process.stdout.readline()
+                assert line.startswith("Rex is at http://127.0.0.1:"), process.stderr.read()
+                yield Server(process, "/".join(line.split()[-1].split("/")[:3]))
+            finally:
+                process.terminate()
+
+
+class Server:
+    def __init__(self, process, address):
+        self.process, self.address = process, address
+
+    def read(self, path):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(self.address + path) as response:
+            return response.read()
+
+    def api(self, path):
+        return json.loads(self.read(f"/api/{path}"))

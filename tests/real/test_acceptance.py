@@ -1,0 +1,52 @@
+"""The targets, on real handwriting. Speed is left to `benchmarks/`."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import rex
+from corpus.models import Document
+from tests.needs import SHARED, real
+from tests.processes import Rex
+
+
+def score(task, name):
+    real(name)
+    command = shlex.join(Rex(None).command)
+    scorer = [sys.executable, SHARED / "acceptance/score.py", task, name, "--rex", command]
+    return json.loads(subprocess.check_output(scorer))
+
+
+def test_descriptors_meet_their_targets():
+    figures = score("descriptors", "pages/iam")
+    assert figures["shear_error_degrees"] <= 1
+    assert figures["stretch_lowers_density"] >= 95
+    assert min(value for name, value in figures.items() if name.endswith("_repeats")) >= 0.93
+    assert max(value for name, value in figures.items() if name.startswith("moved_by")) <= 0.15
+
+
+def test_no_file_is_misread_unclear_or_lost():
+    figures = score("files", "pages/iam")
+    assert (figures["misread"], figures["unclear"], figures["lost"]) == (0, 0, 0)
+
+
+def test_whole_forms_give_the_slant_of_their_handwriting():
+    cropped = real("pages/iam")
+    forms = [own for own in real("pages/iam-forms").glob("*.png") if (cropped / own.name).exists()]
+    apart = [
+        rex.describe(own)["slant"] - rex.describe(cropped / own.name)["slant"] for own in forms
+    ]
+    assert len(apart) >= 5
+    assert np.abs(apart).max() < 1.5
+
+
+def test_the_iam_distribution_imports_as_it_was_downloaded(imported):
+    imported(real("formats/iam"))
+    document = Document.objects.get()
+    assert (document.file, document.writer) == ("forms/a01-000u.png", "000")
+    expected = rex.describe(real("pages/iam") / "a01-000u.png")["slant"]
+    assert document.values["slant"][0] == pytest.approx(expected, abs=1)

@@ -1,0 +1,22 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from skimage import measure
+
+from rex.ink.contours import trace
+from rex.ink.pieces import find_pieces
+from rex.ink.threshold import Marks
+
+
+@given(arrays(bool, st.tuples(st.integers(1, 20), st.integers(1, 20)), fill=st.nothing()))
+def test_pieces_and_contours_agree_with_scikit_image(ink):
+    mask = np.pad(ink, 1).astype(np.uint8)
+    cells = np.full((6, 6), 128, np.uint8)
+    marks = Marks(255 - 255 * mask, mask, cells, cells, cells, 0)
+    pieces, regions = find_pieces(marks), measure.regionprops(measure.label(mask))
+    boxes = zip(pieces.top, pieces.left, pieces.bottom, pieces.right, strict=True)
+    assert list(boxes) == [region.bbox for region in regions]
+    assert pieces.area.tolist() == [region.area for region in regions]
+    curves = trace(marks, pieces, np.ones(len(pieces), bool)).spans
+    assert len(curves) == sum(2 - region.euler_number for region in regions)

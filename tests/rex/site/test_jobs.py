@@ -1,0 +1,53 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from rex.site import jobs
+from rex.site.models import Job
+from rex.site.secret import secret_key
+
+
+@pytest.fixture
+def job_that(data_folder, monkeypatch):
+    def create(work, **fields):
+        monkeypatch.setattr(jobs, "import_string", lambda name: work)
+        return Job.objects.create(kind="import", **fields)
+
+    return create
+
+
+def test_a_job_runs_once_however_often_it_is_sent(job_that):
+    calls = []
+
+    def work(job):
+        calls.append(jobs.is_abandoned(job))
+        jobs.run(job.pk)
+        return "Finished."
+
+    job = job_that(work)
+    jobs.run(job.pk)
+    jobs.run(job.pk)
+    job.refresh_from_db()
+    assert (calls, job.state, job.message) == ([False], "done", "Finished.")
+
+
+def test_a_fault_ends_the_job_and_is_told(job_that):
+    jobs.run(job_that(lambda job: 1 / 0).pk)
+    assert Job.objects.get().state == "failed"
+    assert "ZeroDivisionError" in Job.objects.get().message
+
+
+def test_a_job_that_keeps_dying_is_given_up(job_that):
+    jobs.run(job_that(lambda job: "Finished.", state="running", attempts=jobs.MOST_ATTEMPTS).pk)
+    assert Job.objects.get().state == "failed"
+
+
+def test_time_left_follows_the_pace_of_this_run():
+    began = timezone.now() - timedelta(seconds=100)
+    job = Job(state="running", total=1000, done=600, paced_done=400, paced_from=began)
+    assert job.seconds_left == pytest.approx(200, abs=5)
+
+
+def test_each_data_folder_keeps_a_key_of_its_own(tmp_path, scans):
+    assert secret_key(tmp_path) == secret_key(tmp_path) != secret_key(scans)
