@@ -12,13 +12,15 @@ from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.version import PIPELINE
 
-NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?")
+NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+|,\d\d?)?")  # 1,234 could be either, and stays text.
+YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)")
 
 
 class Column:
     """One kind of label. `codes` index `texts`, which are in reading order; 0 is no label."""
 
-    def __init__(self, cells: list[str]) -> None:
+    def __init__(self, name: str, cells: list[str]) -> None:
+        self.name = name
         self.texts = ["", *sorted(set(cells) - {""}, key=reading_order)]
         self.code_of = {text: code for code, text in enumerate(self.texts)}
         self.codes = np.array([self.code_of[cell] for cell in cells], int)
@@ -28,10 +30,13 @@ class Column:
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
-        """Each document's label as a number, or NaN, if every label is one: an age or a year."""
-        if len(self.texts) < 2 or not all(map(NUMBER.fullmatch, self.texts[1:])):
+        """Each document's label as a number, or NaN, if every label is one. A date is its year."""
+        texts = self.texts[1:]
+        if re.search(r"\bdate\b", self.name.replace("_", " ")):
+            texts = [" ".join(YEAR.findall(text)) for text in texts]
+        if self.name == "writer" or not texts or not all(map(NUMBER.fullmatch, texts)):
             return None
-        return np.array([np.nan, *map(float, self.texts[1:])])[self.codes]
+        return np.array([np.nan, *(float(text.replace(",", ".")) for text in texts)])[self.codes]
 
 
 class Catalogue:
@@ -46,8 +51,8 @@ class Catalogue:
         )
         self.ids = np.array(ids, int)
         self.files, self.pages, self.page_counts = files, pages, counts
-        self.labels = {"writer": Column(list(writers))} | {
-            name: Column([own.get(name, "") for own in metadata])
+        self.labels = {"writer": Column("writer", list(writers))} | {
+            name: Column(name, [own.get(name, "") for own in metadata])
             for name in sorted(set().union(*metadata))
         }
         blank = [(None, None)] * len(DESCRIPTORS)

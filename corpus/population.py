@@ -51,8 +51,8 @@ def _groups(column: Column, rows: np.ndarray) -> tuple[list[str], np.ndarray]:
         numbers = column.numbers[rows]
         edges = np.nanquantile(numbers, np.arange(1, BANDS) / BANDS, method="lower")
         band = np.searchsorted(edges, numbers)
-        inside = [codes[(band == at) & (codes > 0)] for at in range(BANDS)]
-        spans = [sorted((column.texts[code] for code in set(own)), key=float) for own in inside]
+        inside = [np.unique(numbers[(band == at) & (codes > 0)]) for at in range(BANDS)]
+        spans = [[f"{number:.15g}" for number in own] for own in inside]
         names = [" to ".join(dict.fromkeys(span[:1] + span[-1:])) for span in spans]
         return [*names, NO_LABEL], np.where(codes > 0, band, BANDS)
     largest = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_GROUPS, (counts > 0).sum())])

@@ -89,8 +89,9 @@ def _word(word: str, style: Style, random: np.random.Generator) -> tuple[list[np
         lean = np.tan(np.radians(style.slant + random.normal(0, style.wobble)))
         height = random.normal(1, 0.07)
         width = style.width * random.normal(1, 0.07)
+        drop = random.normal(0, 0.06)  # On an exact baseline, a font is rightly taken for print.
         for shape in shapes:
-            y = shape[:, 1] * height + random.normal(0, 0.02)
+            y = shape[:, 1] * height + drop
             strokes.append(np.c_[x + shape[:, 0] * width - lean * y, y])
         x += advance * width - 0.05 * style.joined
     return strokes, x

@@ -3,6 +3,8 @@
 import csv
 import datetime
 import io
+import locale
+import sys
 import zipfile
 from collections.abc import Iterator
 
@@ -12,7 +14,8 @@ from rex.limits import MOST_TABLE_BYTES
 Sheet = Iterator[list[str]]
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how XLSX and ODS, and XLS, begin
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel, Numbers and LibreOffice write by default
+# Excel's plain CSV is in the code page of the Windows that wrote it.
+ENCODINGS = ["utf_8", "utf_16", locale.getencoding() if sys.platform == "win32" else "cp1252"]
 SEPARATORS = ",;\t|"
 MOST_UNPACKED = 10 * MOST_TABLE_BYTES
 
@@ -47,7 +50,7 @@ def _lines(text: str, separator: str) -> Sheet:
 
 
 def _workbook(data: bytes) -> Iterator[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
 
     try:
         if data.startswith(WORKBOOKS[0]):
@@ -56,7 +59,15 @@ def _workbook(data: bytes) -> Iterator[Sheet]:
                 raise InputError(f"it unpacks to more than {MOST_UNPACKED >> 20} MiB")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            try:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            except MergedCellsNotSupported:  # in ODS
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
+            # A cell that is merged over several rows holds for each of them.
+            for (top, left), (foot, _) in sheet.merged_cell_ranges or []:
+                for row in rows[top + 1 : foot + 1]:
+                    row[left : left + 1] = rows[top][left : left + 1]
             yield ([_as_text(cell) for cell in row] for row in rows)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"it is damaged, locked or not a spreadsheet ({error})") from error

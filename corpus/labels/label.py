@@ -7,6 +7,8 @@ from corpus.models import Document
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME, LONGEST_VALUE, MOST_COLUMNS
 
+INVISIBLE = str.maketrans("\xa0\u202f\r", "  \n", "\0\u200b\ufeff")
+
 
 @dataclass(frozen=True)
 class Label:
@@ -38,7 +40,8 @@ class Label:
 
 
 def clean_text(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
+    """Without differences that cannot be seen, and that would make two writers of one."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").translate(INVISIBLE).strip()
 
 
 def clean_column(name: str) -> str:

@@ -75,7 +75,7 @@ def _drop_disagreements(file: str, labels: list[Label]) -> list[str]:
 
 
 def _plain(path: str) -> str:
-    path = unicodedata.normalize("NFC", path).casefold().replace("\\", "/")
+    path = unicodedata.normalize("NFKC", path).casefold().replace("\\", "/")
     return posixpath.normpath(path).strip("/")
 
 

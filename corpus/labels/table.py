@@ -1,6 +1,7 @@
 """A table of labels, as spreadsheets save it and as people type it."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 
 from corpus.columns import LABEL_MARK, MEASURED_MARK, unguarded
@@ -37,12 +38,13 @@ def read_labels(data: bytes, name: str) -> list[Label]:
 
 
 def _find_header(sheet: Sheet) -> tuple[int, list[str], Sheet] | None:
-    for number, row in enumerate(islice(sheet, MOST_TITLE_ROWS + 1), 1):
-        header = [clean_column(unguarded(cell)) for cell in row]
-        filled = [cell for cell in header if cell]
-        # "File:, letters.xlsx" above a table is a note.
-        if len(filled) > 1 and not filled[0].endswith(":") and _column(header, FILE_COLUMNS) >= 0:
-            return number + 1, header, sheet
+    with suppress(InputError):  # With the wrong separator, quotation marks need not pair.
+        for number, row in enumerate(islice(sheet, MOST_TITLE_ROWS + 1), 1):
+            header = [clean_column(unguarded(cell)) for cell in row]
+            filled = [cell for cell in header if cell]
+            # "File:, letters.xlsx" above a table is a note.
+            if filled[1:] and not filled[0].endswith(":") and _column(header, FILE_COLUMNS) >= 0:
+                return number + 1, header, sheet
     return None
 
 

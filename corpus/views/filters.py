@@ -61,7 +61,7 @@ def label_filters(catalogue: Catalogue, query: Query) -> list[LabelFilter]:
                     name,
                     chosen,
                     choices if len(choices) <= MOST_CHOICES else [],
-                    [] if column.numbers is None or name == "writer" else limits,
+                    [] if column.numbers is None else limits,
                 )
             )
     return found

@@ -4,12 +4,13 @@ import math
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
 from rex.errors import InputError, UnreadableError
 from rex.ink import pdf
@@ -68,7 +69,7 @@ def read_page(path: Path, number: int = 1, colour: bool = False) -> Page:
                 )
             if pixels <= WORKING_PIXELS:
                 return _flatten(image, mode, 1)
-            with _one_large_scan:
+            with _one_large_scan, closing(image):  # Closing frees the pixels before the next.
                 return _flatten(image, mode, math.ceil(math.sqrt(pixels / WORKING_PIXELS)))
 
 
@@ -127,15 +128,13 @@ def _flatten(image: Image.Image, mode: str, reduction: int) -> Page:
     photographed = ExifTags.Base.FocalLength in exif.get_ifd(ExifTags.IFD.Exif)
     if image.format in ("JPEG", "MPO"):
         image.draft(mode, None)
+    remaining = reduction
+    if isinstance(image, Jpeg2KImageFile) and reduction > 1:
+        # Its decoder takes 12 bytes to a pixel, but can stop at half the size.
+        image.reduce, remaining = 1, math.ceil(reduction / 2)
+        reduction = 2 * remaining
     image.load()
-    white = _white(image)
-    if reduction == 1:
-        flat = _eight_bit(image, mode, white)
-    else:
-        flat = Image.new(mode, (-(-image.width // reduction), -(-image.height // reduction)))
-        for top in range(0, image.height, BAND * reduction):
-            band = image.crop((0, top, image.width, min(top + BAND * reduction, image.height)))
-            flat.paste(_eight_bit(band, mode, white).reduce(reduction), (0, top // reduction))
+    flat = _reduced(image, mode, remaining)
     # A fax has half as many rows to the inch as columns, which would change every angle.
     if min(across, down) > 1 and 1.02 < max(across, down) / min(across, down) < 4.5:
         finest = max(across, down)
@@ -147,6 +146,17 @@ def _flatten(image: Image.Image, mode: str, reduction: int) -> Page:
         ImageOps.exif_transpose(flat, in_place=True)
     known = across > SCREEN_DPI + 1 and not photographed
     return Page(flat, across / reduction if known else None, reduction)
+
+
+def _reduced(image: Image.Image, mode: str, factor: int) -> Image.Image:
+    white = _white(image)
+    if factor == 1:
+        return _eight_bit(image, mode, white)
+    flat = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
+    for top in range(0, image.height, BAND * factor):
+        band = image.crop((0, top, image.width, min(top + BAND * factor, image.height)))
+        flat.paste(_eight_bit(band, mode, white).reduce(factor), (0, top // factor))
+    return flat
 
 
 def _white(image: Image.Image) -> float:

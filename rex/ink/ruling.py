@@ -70,7 +70,7 @@ def _track(
         if since > min(LONGEST_HIDDEN, 2 * seen):
             break
         expected = y + slope * (at - last)
-        centre, width = _section(probes[at], expected, 1, thickest)
+        centre, width = _section(probes[at], expected, np.int64(1), thickest)
         centres[at], widths[at] = expected, -min(width, 1)
         faded = 0 if width else faded + 1
         if 0 < width <= thickest and abs(centre - expected) <= BEND + 0.04 * since:

@@ -100,7 +100,8 @@ def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, lette
         assert b"a.png,1,'=1+1," in data
     else:
         assert b"<f>" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
-        rows = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
         assert rows[1][:4] == [
             "a.png",
             1,

@@ -4,15 +4,17 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from rex.description import warm_up
 from tests.needs import chromium
 
-expect.set_options(timeout=90_000)  # The first page of all waits for the kernels to compile.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
 def site(rex):
     """A browser on an empty Rex. A script error, or a request to anywhere else, fails the test."""
     path, faults = chromium(), []
+    warm_up()  # so that no page waits for the kernels to compile
     with rex.serving() as server, sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=path, args=flags)

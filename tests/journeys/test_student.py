@@ -74,7 +74,7 @@ def test_the_gallery_is_ranked_filtered_and_downloaded(demo, accessible):
     accessible(demo)
     demo.get_by_label("Order").select_option(label="Furthest right first")
     expect(first).to_contain_text("leans far right")
-    drag(demo, demo.locator("#slider-slant .thumbs"), 0.98, 0.6)
+    drag(demo, demo.locator("#slider-slant .thumbs"), 0.98, 0.45)
     expect(first).not_to_contain_text("right")
     demo.locator("[name='is.script']").select_option("joined")
     expect(demo.locator("#downloads a").first).to_have_attribute("href", re.compile("joined"))
@@ -120,6 +120,7 @@ def test_the_profile_and_the_strokes_are_linked_both_ways(demo, accessible):
 
 def test_a_population_is_split_saved_and_opened(demo, accessible):
     demo.get_by_role("link", name="Population").click()
+    expect(demo.locator("#remark")).to_contain_text("Click a mark")
     demo.get_by_label("Split by").select_option("script")
     profiles, scatter = (demo.locator(f"[data-plot={kind}]") for kind in ("profiles", "scatter"))
     expect(profiles.locator(".legendtext")).to_have_text(["joined (36)", "unjoined (12)"])

@@ -13,6 +13,8 @@ from corpus.models import Document
 from tests.needs import SHARED, real
 from tests.processes import Rex
 
+SAME_SLANT = 1.5  # degrees: about the standard error of the most changeable of these hands
+
 
 def score(task, name):
     real(name)
@@ -41,7 +43,7 @@ def test_whole_forms_give_the_slant_of_their_handwriting():
         rex.describe(own)["slant"] - rex.describe(cropped / own.name)["slant"] for own in forms
     ]
     assert len(apart) >= 5
-    assert np.abs(apart).max() < 1.5
+    assert np.abs(apart).max() < SAME_SLANT
 
 
 def test_the_iam_distribution_imports_as_it_was_downloaded(imported):
@@ -49,4 +51,4 @@ def test_the_iam_distribution_imports_as_it_was_downloaded(imported):
     document = Document.objects.get()
     assert (document.file, document.writer) == ("forms/a01-000u.png", "000")
     expected = rex.describe(real("pages/iam") / "a01-000u.png")["slant"]
-    assert document.values["slant"][0] == pytest.approx(expected, abs=1)
+    assert document.values["slant"][0] == pytest.approx(expected, abs=SAME_SLANT)

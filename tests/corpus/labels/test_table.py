@@ -29,6 +29,7 @@ def read(data):
         CLEAN.replace("file,writer,place", "File Name,SCRIBE, Place ").encode(),
         CLEAN.replace("b.png", "file,writer,place\nb.png").encode(),
         CLEAN.replace("ü", "u\u0308").encode(),
+        CLEAN.replace("007", "007\xa0\u200b\0").encode(),
         CLEAN.rstrip(",\n").encode(),
     ],
 )
@@ -45,6 +46,16 @@ def test_a_workbook_gives_numbers_and_dates_as_they_are_shown():
         sheet.write_row(3, 1, ["a.png", 12, datetime.date(1950, 2, 1), 0.1 + 0.2])
     fields = {"writer": "12", "date": "1950-02-01", "height": "0.3"}
     assert read(data.getvalue()) == [("a.png", fields)]
+
+
+def test_a_merged_cell_labels_every_row_that_it_spans():
+    data = io.BytesIO()
+    with Workbook(data) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["file", "a.png", "b.png", "c.png"])
+        sheet.write(0, 1, "writer")
+        sheet.merge_range(1, 1, 2, 1, "Ann")
+    assert read(data.getvalue()) == [("a.png", {"writer": "Ann"}), ("b.png", {"writer": "Ann"})]
 
 
 @pytest.mark.parametrize(

@@ -82,13 +82,14 @@ def test_size_in_millimetres_needs_a_real_resolution(dpi, known, tmp_path):
     assert ("resolution" in size.reason) != known
 
 
-def test_a_large_scan_is_reduced_and_keeps_its_true_size(tmp_path, monkeypatch):
-    page(size=60).save(tmp_path / "a.png", dpi=(600, 600))
-    whole = rex.describe(tmp_path / "a.png")
+@pytest.mark.parametrize("name", ["a.png", "a.jp2"])
+def test_a_large_scan_is_reduced_and_keeps_its_true_size(name, tmp_path, monkeypatch):
+    page(size=61).crop((0, 0, 2195, 1155)).save(path := tmp_path / name)
+    whole = rex.describe(path, dpi=600)
     monkeypatch.setattr(decode, "WORKING_PIXELS", 1_000_000)
-    assert read_page(tmp_path / "a.png").reduction == 2
-    for name in ("size", "size_px", "density"):
-        assert rex.describe(tmp_path / "a.png")[name] == pytest.approx(whole[name], rel=0.03)
+    assert read_page(path).reduction == 2
+    for key in ("size", "size_px", "density"):
+        assert rex.describe(path, dpi=600)[key] == pytest.approx(whole[key], rel=0.03)
 
 
 @pytest.mark.parametrize(
