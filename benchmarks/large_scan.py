@@ -16,7 +16,6 @@ SIZE = (12_300, 16_300)
 OPTIONS: dict[str, dict[str, Any]] = {
     "jp2": {"tile_size": (8192, 8192), "quality_layers": [40], "irreversible": True},
     "pdf": {"resolution": 1200},
-    "webp": {"method": 0},
 }
 
 
@@ -30,8 +29,8 @@ def main(scratch: Path) -> None:
     grey = draw_page(Style(size=24), 90, 31).resize(SIZE, Image.Resampling.BILINEAR)
     colour = ImageOps.colorize(grey, "#302010", "#e8dcc0")
     deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
-    scans = {"jpg": colour, "png": colour, "tif": colour, "16.tif": deep, "jp2": colour}
-    for suffix, image in (scans | {"pdf": colour, "webp": colour}).items():
+    scans = dict.fromkeys(["jpg", "png", "tif", "jp2", "pdf"], colour) | {"16.tif": deep}
+    for suffix, image in scans.items():
         (folder := scratch / suffix).mkdir()
         image.save(path := folder / f"a.{suffix}", **OPTIONS.get(suffix, {}))
         shutil.copy(path, folder / f"b.{suffix}")

@@ -75,7 +75,7 @@ def test_the_gallery_is_ranked_filtered_and_downloaded(demo, accessible):
     demo.get_by_label("Order").select_option(label="Furthest right first")
     expect(first).to_contain_text("leans far right")
     drag(demo, demo.locator("#slider-slant .thumbs"), 0.98, 0.45)
-    expect(first).not_to_contain_text("right")
+    expect(first).to_contain_text("upright")
     demo.locator("[name='is.script']").select_option("joined")
     expect(demo.locator("#downloads a").first).to_have_attribute("href", re.compile("joined"))
     shown = demo.locator(".gallery .file").all_inner_texts()
