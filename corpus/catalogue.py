@@ -30,13 +30,14 @@ class Column:
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
-        """Each document's label as a number, or NaN, if every label is one. A date is its year."""
+        """Each document's label as a number, or NaN, if most labels are. A date is its year."""
         texts = self.texts[1:]
         if re.search(r"\bdate\b", self.name.replace("_", " ")):
-            texts = [" ".join(YEAR.findall(text)) for text in texts]
-        if self.name == "writer" or not texts or not all(map(NUMBER.fullmatch, texts)):
-            return None
-        return np.array([np.nan, *(float(text.replace(",", ".")) for text in texts)])[self.codes]
+            texts = ["".join(YEAR.findall(text)[:1]) for text in texts]
+        read = (own.replace(",", ".") if NUMBER.fullmatch(own) else "nan" for own in ["", *texts])
+        numbers = np.array(list(map(float, read)))[self.codes]
+        mostly = 2 * np.isfinite(numbers).sum() > np.count_nonzero(self.codes)
+        return numbers if mostly and self.name != "writer" else None
 
 
 class Catalogue:

@@ -1,6 +1,8 @@
 """Collections, their documents, and the imports that bring documents in."""
 
+import os
 import uuid
+from pathlib import Path
 
 from django.db import models
 from django.urls import reverse
@@ -27,12 +29,14 @@ class Import(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="imports")
     job = models.OneToOneField(Job, models.CASCADE, related_name="task")
     source = models.BinaryField()  # a path, in the system's own bytes; empty for an upload
+    folder = models.TextField()  # the name of the folder that was imported, if it was one
     staging = models.UUIDField()  # names its folder of uploaded and unpacked files
     labels_name = models.TextField()  # of the table that was given, if any
     dpi = models.FloatField(null=True)
     demo = models.BooleanField(default=False)
     listed = models.BooleanField(default=False)
     passed_over = models.IntegerField(default=0)  # notes and other files that are no scans
+    relabelled = models.IntegerField(default=0)  # documents that were there before
     unmatched = models.JSONField(default=list)  # sentences about labels that were not used
 
     def get_absolute_url(self) -> str:
@@ -70,6 +74,10 @@ class Entry(models.Model):
         indexes = (models.Index(fields=["task", "state"]),)
 
     @property
+    def source(self) -> Path:
+        return Path(os.fsdecode(bytes(self.path)))
+
+    @property
     def title(self) -> str:
         return page_title(self.name, self.page, self.pages)
 
@@ -79,7 +87,7 @@ class Document(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents")
     task = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
-    file = models.TextField()  # relative to the imported folder
+    file = models.TextField()  # relative to the imported folder, and unique in the collection
     page = models.IntegerField(default=1)
     pages = models.IntegerField(default=1)
     digest = models.CharField(max_length=64, db_index=True)  # SHA-256 of the original
@@ -95,6 +103,9 @@ class Document(models.Model):
     sample = models.JSONField(default=list)
     skew = models.FloatField(null=True)
     dpi = models.FloatField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["collection", "file"]),)
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.pk])

@@ -47,14 +47,14 @@ def _groups(column: Column, rows: np.ndarray) -> tuple[list[str], np.ndarray]:
     codes = column.codes[rows]
     counts = np.bincount(codes, minlength=1)
     counts[0] = 0
-    if column.numbers is not None and np.count_nonzero(counts) > MOST_GROUPS:
-        numbers = column.numbers[rows]
+    numbers = np.empty(0) if column.numbers is None else column.numbers[rows]
+    if np.count_nonzero(counts) > MOST_GROUPS and np.isfinite(numbers).any():
         edges = np.nanquantile(numbers, np.arange(1, BANDS) / BANDS, method="lower")
         band = np.searchsorted(edges, numbers)
-        inside = [np.unique(numbers[(band == at) & (codes > 0)]) for at in range(BANDS)]
+        inside = [np.unique(numbers[(band == at) & np.isfinite(numbers)]) for at in range(BANDS)]
         spans = [[f"{number:.15g}" for number in own] for own in inside]
         names = [" to ".join(dict.fromkeys(span[:1] + span[-1:])) for span in spans]
-        return [*names, NO_LABEL], np.where(codes > 0, band, BANDS)
+        return [*names, NO_LABEL], np.where(np.isfinite(numbers), band, BANDS)
     largest = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_GROUPS, (counts > 0).sum())])
     group_of = np.full(len(counts), len(largest))
     group_of[largest], group_of[0] = np.arange(len(largest)), len(largest) + 1

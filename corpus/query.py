@@ -60,7 +60,7 @@ class Query:
             chosen &= column.codes == column.code_of.get(value, 0 if value == NO_LABEL else -1)
         for name, (low, high) in self.label_ranges.items():
             if (numbers := catalogue.column(name).numbers) is None:
-                raise InputError(f"Not every {name} is a number, so it has no range.")
+                raise InputError(f"The {name} is not a number, so it has no range.")
             chosen &= (numbers >= low) & (numbers <= high)
         for word in self.text.casefold().split():
             chosen &= np.array([word in text for text in catalogue.searchable], bool)

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rex.description import describe
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
-from rex.site.api import parsed
+from rex.site.api import optional, parsed
 
 DECLARED = (
     *("label", "unit", "unit_words", "decimals", "words", "bounds", "superlatives"),
@@ -23,7 +23,7 @@ DECLARED = (
 class PageSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
     page = serializers.IntegerField(default=1)
-    dpi = serializers.FloatField(required=False)
+    dpi = optional(serializers.FloatField(required=False), type="number")
 
 
 def declarations() -> dict[str, dict[str, Any]]:

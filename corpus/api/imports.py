@@ -12,7 +12,7 @@ from corpus.importing.staging import Staging
 from corpus.models import Import
 from rex.errors import InputError
 from rex.limits import MOST_TABLE_BYTES
-from rex.site.api import parsed
+from rex.site.api import optional, parsed
 from rex.site.jobs_api import JobSerializer
 
 
@@ -20,18 +20,37 @@ class UploadSerializer(serializers.Serializer[Any]):
     files = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True), default=list, help_text="Or archives."
     )
-    paths = serializers.ListField(
-        child=serializers.CharField(trim_whitespace=False),
-        default=list,
-        help_text="One to a file, to keep its folders in its name.",
+    paths = optional(
+        serializers.ListField(
+            child=serializers.CharField(trim_whitespace=False, allow_blank=True),
+            default=list,
+            help_text="One to a file, to keep its folders in its name.",
+        ),
+        type="array",
+        items={"type": "string"},
+        example=[],
     )
-    upload = serializers.UUIDField(required=False, help_text="Of files that were sent before.")
+    upload = optional(
+        serializers.UUIDField(required=False, help_text="Of files that were sent before."),
+        type="string",
+    )
 
 
 class StartSerializer(UploadSerializer):
     collection = serializers.CharField(help_text="A name. It is made if it does not exist.")
     labels = serializers.FileField(required=False, help_text="CSV or XLSX, with a column `file`.")
-    dpi = serializers.FloatField(required=False, help_text="Overrides the files' own resolution.")
+    dpi = optional(
+        serializers.FloatField(required=False, help_text="Overrides the files' own resolution."),
+        type="number",
+    )
+    folder = optional(
+        serializers.CharField(
+            default="",
+            allow_blank=True,
+            help_text="The name of the folder that the paths begin in.",
+        ),
+        type="string",
+    )
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):
@@ -62,7 +81,9 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         labels = table_in(given["labels"]) if "labels" in given else None
         staging = _receive(given)
         return _accepted(
-            start.import_upload(staging, given["collection"], labels, given.get("dpi"))
+            start.import_upload(
+                staging, given["collection"], labels, given.get("dpi"), given["folder"]
+            )
         )
 
     @extend_schema(
@@ -87,7 +108,7 @@ def table_in(file: "UploadedFile[bytes]") -> start.Table:
 
 def _receive(given: dict[str, Any]) -> Staging:
     files = given["files"]
-    names = given["paths"] or [file.name for file in files]
+    names = [path for path in given["paths"] if path] or [file.name for file in files]
     if len(names) != len(files):
         raise InputError("Give one path to each file, or none.")
     staging = Staging(given.get("upload"))

@@ -13,7 +13,7 @@ from django.db import transaction
 from corpus.importing import archives, demo, iam
 from corpus.importing.sources import Source, walk
 from corpus.importing.staging import Staging
-from corpus.labels.editing import apply_by_file
+from corpus.labels.editing import apply_by_file, files_of
 from corpus.labels.label import Label
 from corpus.labels.matching import match
 from corpus.labels.table import NotLabelsError, read_labels
@@ -36,9 +36,12 @@ def list_files(task: Import) -> None:
         for source in sources
         if source.fault or not (_is_note(source) or distribution.is_cut_from_another(source))
     ]
-    labels, complaints = _tables(task, sources)
-    names = {scan.name for scan in scans}
-    matches = match(labels, names, task.collection.documents.values_list("file", flat=True))
+    labels, complaints = _tables(task, sources, alone=not scans)
+    names = {scan.name: task.folder for scan in scans}
+    # Another box's table must not label this one's files of the same names.
+    before = files_of(task.collection).items()
+    before_here = {file: folder for file, folder in before if folder == task.folder or not scans}
+    matches = match(labels, names, before_here)
     entries = [
         Entry(
             task=task,
@@ -54,8 +57,9 @@ def list_files(task: Import) -> None:
     earlier = {file: own for file, own in matches.by_file.items() if file not in names}
     with transaction.atomic():
         Entry.objects.bulk_create(entries)
-        complaints += matches.complaints + apply_by_file(task.collection, earlier)[1]
-        task.listed, task.unmatched, task.passed_over = True, complaints, len(sources) - len(scans)
+        task.relabelled, beyond = apply_by_file(task.collection, earlier)
+        task.unmatched = complaints + matches.complaints + beyond
+        task.listed, task.passed_over = True, len(sources) - len(scans)
         task.save()
 
 
@@ -92,8 +96,8 @@ def _is_note(source: Source) -> bool:
     return source.suffix in NOTES or posixpath.basename(source.name).lower() in NOTE_NAMES
 
 
-def _tables(task: Import, sources: list[Source]) -> tuple[list[Label], list[str]]:
-    """The table that was given, or else any that lie among the scans."""
+def _tables(task: Import, sources: list[Source], alone: bool) -> tuple[list[Label], list[str]]:
+    """The table that was given, or else any that lie among the scans or came `alone`."""
     if task.labels_name:
         return read_labels(Staging(task.staging).labels.read_bytes(), task.labels_name), []
     labels, complaints = [], []
@@ -104,7 +108,7 @@ def _tables(task: Import, sources: list[Source]) -> tuple[list[Label], list[str]
             with suppress(NotLabelsError), table.path.open("rb") as file:
                 found = read_labels(file.read(MOST_TABLE_BYTES + 1), table.name)
                 folder = posixpath.dirname(table.name)
-                labels += [replace(label, firm=False, folder=folder) for label in found]
+                labels += [replace(label, firm=alone, folder=folder) for label in found]
         except (InputError, OSError) as error:
             complaints.append(str(error))
     return labels, complaints

@@ -17,13 +17,14 @@ def skipped(task: Import) -> QuerySet[Entry]:
 
 def summary(task: Import) -> str:
     count = counts(task)
-    if task.listed and not count and not task.labels_name:
-        return "No scans were found."
+    if task.listed and not (count or task.relabelled or task.unmatched):
+        return "No scans were found, and no labels changed."
     parts = [
         (count[Entry.State.PRESENT], "already there"),
+        (task.relabelled, "relabelled"),
         (count[Entry.State.SKIPPED], "skipped"),
         (task.passed_over, "passed over as notes or copies"),
-        (len(task.unmatched), "not used among the labels"),
+        (len(task.unmatched), f"label{'s' * (len(task.unmatched) != 1)} not used"),
     ]
     added = count[Entry.State.ADDED]
     rest = "".join(f"; {number:,} {words}" for number, words in parts if number)

@@ -24,15 +24,18 @@ def import_path(
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder")
     path = Path(os.path.abspath(path))
-    name = (path.name if path.is_dir() else path.stem) if name is None else name
+    folder = path.name.encode(errors="replace").decode() if path.is_dir() else ""
+    name = (folder or path.stem) if name is None else name
     table = labels and _read_table(labels)
-    return _start(name, Staging(), table or None, dpi, source=os.fsencode(path))
+    return _start(name, Staging(), table or None, dpi, source=os.fsencode(path), folder=folder)
 
 
-def import_upload(staging: Staging, name: str, labels: Table | None, dpi: float | None) -> Import:
+def import_upload(
+    staging: Staging, name: str, labels: Table | None, dpi: float | None, folder: str
+) -> Import:
     if not staging.uploads() or Import.objects.filter(staging=staging.key).exists():
         raise InputError("There are no files to import. Choose some, and upload them.")
-    return _start(name, staging, labels, dpi)
+    return _start(name, staging, labels, dpi, folder=folder)
 
 
 def import_demo() -> Import:
@@ -50,11 +53,16 @@ def _read_table(path: Path) -> Table:
 def _start(
     name: str, staging: Staging, labels: Table | None, dpi: float | None, **origin: object
 ) -> Import:
-    name = clean_name(name)
-    check_dpi(dpi)
     labels_name = labels[0].encode(errors="replace").decode() if labels else ""
+    try:
+        name = clean_name(name)
+        check_dpi(dpi)
+        if labels:
+            read_labels(labels[1], labels_name)
+    except InputError:
+        staging.clear()
+        raise
     if labels:
-        read_labels(labels[1], labels_name)
         staging.folder.mkdir(exist_ok=True)
         staging.labels.write_bytes(labels[1])
     with transaction.atomic():

@@ -21,7 +21,7 @@ MOST_UNPACKED = 10 * MOST_TABLE_BYTES
 
 
 def sheets_in(data: bytes) -> Iterator[Sheet]:
-    """Each sheet of a workbook, or a text as it reads with each separator."""
+    """Each sheet of a workbook, or a text as it reads with each separator in turn."""
     if len(data) > MOST_TABLE_BYTES:
         raise InputError(f"it is larger than the limit of {MOST_TABLE_BYTES >> 20} MiB")
     return _workbook(data) if data.startswith(WORKBOOKS) else _delimited(data)

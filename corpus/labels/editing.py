@@ -27,9 +27,14 @@ def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> No
     document.collection.touch()
 
 
+def files_of(collection: Collection) -> dict[str, str]:
+    """Each file's name, with the folder that it was imported from."""
+    return dict(collection.documents.values_list("file", "task__folder"))
+
+
 def label_from_table(collection: Collection, data: bytes, name: str) -> tuple[int, list[str]]:
     """How many documents the table changed, and what was wrong with the rows it could not use."""
-    matches = match(read_labels(data, name), collection.documents.values_list("file", flat=True))
+    matches = match(read_labels(data, name), files_of(collection))
     changed, complaints = apply_by_file(collection, matches.by_file)
     return changed, matches.complaints + complaints
 

@@ -4,8 +4,9 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from corpus.labels.label import Label
 
@@ -17,13 +18,13 @@ class Matches:
 
 
 class Names:
-    """A set of files, each findable by every ending of its path."""
+    """A set of files, each with the folder that it was imported from, if that is known."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self.names = set(names)
+    def __init__(self, folders: Mapping[str, str]) -> None:
+        self.folders = folders
         self.whole: dict[str, list[str]] = defaultdict(list)
         self.endings: dict[str, list[str]] = defaultdict(list)
-        for name in sorted(self.names):
+        for name in sorted(folders):
             path = _plain(name)
             stem = posixpath.splitext(path)[0]
             for spelling in {path, stem, _without_zeros(stem)}:
@@ -32,15 +33,25 @@ class Names:
                     self.endings[ending].append(name)
 
     def meant_by(self, label: Label) -> list[str]:
-        if (beside := posixpath.join(label.folder, label.file)) in self.names:
+        if (beside := posixpath.join(label.folder, label.file)) in self.folders:
             return [beside]
         path = _plain(label.file)
         found = self.whole.get(_plain(beside)) or self.whole.get(path) or self.endings.get(path)
-        longer = (self.whole[ending] for ending in _endings(path) if ending in self.whole)
-        return found or next(longer, [])
+        return found or next(filter(None, map(self._below, pairwise(_endings(path)))), [])
+
+    def _below(self, paths: tuple[str, str]) -> list[str]:
+        """A row may give more of the path, but box1/001.png is not the 001.png of box2."""
+        longer, ending = paths
+        return [
+            name
+            for name in self.whole.get(ending, [])
+            if "/" in ending
+            or not self.folders[name]
+            or longer == f"{_plain(self.folders[name])}/{ending}"
+        ]
 
 
-def match(labels: Iterable[Label], *groups: Iterable[str]) -> Matches:
+def match(labels: Iterable[Label], *groups: Mapping[str, str]) -> Matches:
     """Each row goes to one file, from the first of `groups` that has any like it."""
     matches, known = Matches(), [Names(group) for group in groups]
     for label in labels:

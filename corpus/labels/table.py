@@ -1,7 +1,6 @@
 """A table of labels, as spreadsheets save it and as people type it."""
 
 import re
-from contextlib import suppress
 from itertools import islice
 
 from corpus.columns import LABEL_MARK, MEASURED_MARK, unguarded
@@ -23,29 +22,49 @@ class NotLabelsError(InputError):
 def read_labels(data: bytes, name: str) -> list[Label]:
     """Every row, or an `InputError` that names the table and the cause."""
     try:
-        labels: list[Label] = []
-        headers = [found for sheet in sheets_in(data) if (found := _find_header(sheet))]
-        if not headers:
+        tables = [table for sheet in sheets_in(data) if (table := _find_table(sheet))]
+        if not tables:
             raise NotLabelsError(
                 "it needs a header row with a column named `file`, and one for the writer or "
                 "other labels"
             )
-        for first, header, sheet in headers:
-            labels += _read_rows(first, header, sheet, name)
-        return labels
+        # A legend on a second sheet, or a text cut at the wrong separator, has a worse header.
+        best = max(_merit(header) for _, header, _ in tables)
+        chosen = [table for table in tables if _merit(table[1]) == best]
+        return [label for table in chosen for label in _read_rows(*table, name)]
     except InputError as error:
         raise type(error)(f"{name}: {error}") from error
 
 
-def _find_header(sheet: Sheet) -> tuple[int, list[str], Sheet] | None:
-    with suppress(InputError):  # With the wrong separator, quotation marks need not pair.
-        for number, row in enumerate(islice(sheet, MOST_TITLE_ROWS + 1), 1):
-            header = [clean_column(unguarded(cell)) for cell in row]
-            filled = [cell for cell in header if cell]
-            # "File:, letters.xlsx" above a table is a note.
-            if filled[1:] and not filled[0].endswith(":") and _column(header, FILE_COLUMNS) >= 0:
-                return number + 1, header, sheet
-    return None
+def _find_table(sheet: Sheet) -> tuple[int, list[str], Sheet] | None:
+    """The number of the first row below the header, the header, and those rows."""
+    top: list[list[str]] = []
+    fault = None
+    try:
+        top.extend(islice(sheet, MOST_TITLE_ROWS + 1))
+    except InputError as error:  # With the wrong separator, quotation marks need not pair.
+        fault = error
+    headers = [[clean_column(unguarded(cell)) for cell in row] for row in top]
+    merits = [_merit(header) for header in headers]
+    if not any(merits):
+        return None
+    at = merits.index(max(merits))
+    return at + 2, headers[at], _rest(top[at + 1 :], fault, sheet)
+
+
+def _rest(rows: list[list[str]], fault: InputError | None, sheet: Sheet) -> Sheet:
+    yield from rows
+    if fault:
+        raise fault
+    yield from sheet
+
+
+def _merit(row: list[str]) -> int:
+    """How like a header a row is, or 0. Titles and data may hold a word such as "scan" too."""
+    filled = [cell for cell in row if cell]
+    if len(filled) < 2 or filled[0].endswith(":") or _column(row, FILE_COLUMNS) < 0:
+        return 0
+    return 1 + (_column(row, FILE_COLUMNS[:3]) >= 0) + (_column(row, WRITER_COLUMNS) >= 0)
 
 
 def _column(header: list[str], names: tuple[str, ...]) -> int:
@@ -61,12 +80,11 @@ def _read_rows(first: int, header: list[str], sheet: Sheet, name: str) -> list[L
     if twice := [column for column in columns if column and columns.count(column) > 1]:
         raise InputError(f"it has two columns named {twice[0]}")
     own = _measured_columns(columns)
-    last = max(at for at, column in enumerate(columns) if column)
     labels: list[Label] = []
     for number, row in enumerate(sheet, first):
         if len(labels) > MOST_FILES:
             raise InputError(f"it has more than {MOST_FILES:,} rows")
-        if any(cell.strip() for cell in row[last + 1 :]):
+        if any(cell.strip() for cell in row[len(header) :]):
             raise InputError(f"row {number} has more cells than the header has names")
         if [clean_column(cell) for cell in row] == header:
             continue

@@ -36,12 +36,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("source", models.BinaryField()),
+                ("folder", models.TextField()),
                 ("staging", models.UUIDField()),
                 ("labels_name", models.TextField()),
                 ("dpi", models.FloatField(null=True)),
                 ("demo", models.BooleanField(default=False)),
                 ("listed", models.BooleanField(default=False)),
                 ("passed_over", models.IntegerField(default=0)),
+                ("relabelled", models.IntegerField(default=0)),
                 ("unmatched", models.JSONField(default=list)),
                 (
                     "collection",
@@ -57,48 +59,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="task",
                         to="site.job",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Document",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("file", models.TextField()),
-                ("page", models.IntegerField(default=1)),
-                ("pages", models.IntegerField(default=1)),
-                ("digest", models.CharField(db_index=True, max_length=64)),
-                ("writer", models.CharField(blank=True, max_length=200)),
-                ("metadata", models.JSONField(default=dict)),
-                ("region", models.JSONField(default=list)),
-                ("given_dpi", models.FloatField(null=True)),
-                ("pipeline", models.IntegerField(db_index=True)),
-                ("values", models.JSONField(default=dict)),
-                ("profile", models.BinaryField()),
-                ("sample", models.JSONField(default=list)),
-                ("skew", models.FloatField(null=True)),
-                ("dpi", models.FloatField(null=True)),
-                (
-                    "collection",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="documents",
-                        to="corpus.collection",
-                    ),
-                ),
-                (
-                    "task",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="corpus.import",
                     ),
                 ),
             ],
@@ -146,6 +106,55 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["task", "state"], name="corpus_entr_task_id_39c1a8_idx")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.TextField()),
+                ("page", models.IntegerField(default=1)),
+                ("pages", models.IntegerField(default=1)),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("writer", models.CharField(blank=True, max_length=200)),
+                ("metadata", models.JSONField(default=dict)),
+                ("region", models.JSONField(default=list)),
+                ("given_dpi", models.FloatField(null=True)),
+                ("pipeline", models.IntegerField(db_index=True)),
+                ("values", models.JSONField(default=dict)),
+                ("profile", models.BinaryField()),
+                ("sample", models.JSONField(default=list)),
+                ("skew", models.FloatField(null=True)),
+                ("dpi", models.FloatField(null=True)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="documents",
+                        to="corpus.collection",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="corpus.import",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["collection", "file"], name="corpus_docu_collect_1ccd2c_idx"
+                    )
                 ],
             },
         ),

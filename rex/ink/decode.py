@@ -135,6 +135,8 @@ def _flatten(image: Image.Image, mode: str, reduction: int) -> Page:
         reduction = 2 * remaining
     image.load()
     flat = _reduced(image, mode, remaining)
+    if image.mode[0] == "I" and exif.get(ExifTags.Base.PhotometricInterpretation) == 0:
+        flat = ImageOps.invert(flat)  # Pillow honours "0 is white" only up to 8 bits.
     # A fax has half as many rows to the inch as columns, which would change every angle.
     if min(across, down) > 1 and 1.02 < max(across, down) / min(across, down) < 4.5:
         finest = max(across, down)

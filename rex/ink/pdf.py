@@ -56,8 +56,12 @@ def _scan_scale(page: "pypdfium2.PdfPage", area: float) -> float:
     import pypdfium2
 
     finest = 0.0
-    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
+    for image in page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
         left, bottom, right, top = image.get_bounds()
+        form = image.container
+        while form:  # Within a form, bounds are in the form's own units.
+            left, bottom, right, top = form.get_matrix().on_rect(left, bottom, right, top)
+            form = form.container
         if (covered := (right - left) * (top - bottom)) >= COVERED * area:
             finest = max(finest, math.sqrt(math.prod(image.get_px_size()) / covered))
     return finest

@@ -64,10 +64,16 @@ def _quantile(cells: np.ndarray, share: float) -> int:
 
 def _is_negative(darkest: np.ndarray, mean: np.ndarray, lightest: np.ndarray) -> bool:
     """Strokes are the minority: they stray from the local median, and the paper does not."""
-    step = max(1, min(mean.shape) // 120)
-    darkest, mean, lightest = (cells[::step, ::step] for cells in (darkest, mean, lightest))
+    step, window = max(1, min(mean.shape) // 120), _square(PAPER_WINDOW)
+    # They are thin too, which a slip of paper on the scanner bed is not.
+    broad_light = cv2.morphologyEx(cv2.dilate(lightest, _square(3)), cv2.MORPH_OPEN, window)
+    broad_dark = cv2.morphologyEx(cv2.erode(darkest, _square(3)), cv2.MORPH_CLOSE, window)
+    darkest, mean, lightest, broad_light, broad_dark = (
+        cells[::step, ::step] for cells in (darkest, mean, lightest, broad_light, broad_dark)
+    )
     usual = cv2.medianBlur(np.ascontiguousarray(mean), 15)
-    return cv2.norm(cv2.subtract(lightest, usual)) > cv2.norm(cv2.subtract(usual, darkest))
+    light = cv2.subtract(lightest, np.maximum(usual, broad_light))
+    return cv2.norm(light) > cv2.norm(cv2.subtract(np.minimum(usual, broad_dark), darkest))
 
 
 @kernel

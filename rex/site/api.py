@@ -41,3 +41,10 @@ def parsed(serializer: type["Serializer[Any]"], request: Request) -> dict[str, A
     given = serializer(data=request.data)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)
+
+
+def optional(field: Any, **schema: object) -> Any:
+    """The browsable reference would otherwise fill the field with an example, and send that."""
+    from drf_spectacular.utils import extend_schema_field
+
+    return extend_schema_field({"example": ""} | schema)(field)

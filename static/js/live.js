@@ -6,6 +6,14 @@ const POLL = 500; // ms between two looks at a job
 const LEAST_PAUSE = 2000; // ms between two refreshes while documents arrive
 
 let latest;
+let released; // A link that is replaced between press and release is never clicked.
+
+addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest("a, button, summary")) return;
+  released = new Promise((resume) => {
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(resume), { once: true });
+  });
+});
 
 /** Replace each part marked data-live with the server's, and announce it with a `refreshed` event. */
 export async function refresh(cause) {
@@ -13,6 +21,7 @@ export async function refresh(cause) {
   latest = new AbortController();
   const response = await fetch(location.href, { signal: latest.signal });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  await released;
   for (const part of document.querySelectorAll("[data-live]")) {
     const replacement = fresh.getElementById(part.id);
     const inUse = cause === "job" && part.matches("select:focus");

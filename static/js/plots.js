@@ -39,6 +39,11 @@ function layout(groups, more) {
   };
 }
 
+/** On a phone, each group takes a line of the legend. */
+function tall(groups) {
+  return 460 + (innerWidth < 700 ? 22 * groups.length : 0);
+}
+
 function marksOf(group, at, names) {
   const marks = group.documents.filter((mark) => names.every((name) => mark.values[name] !== null));
   const [x, y] = names.map((name) => marks.map((mark) => mark.values[name]));
@@ -81,15 +86,15 @@ export function profiles({ groups, drawn }) {
     legendgroup: `${at}`,
   }));
   const ticks = { range: [0, 180], tickvals: [0, 45, 90, 135, 180], ticktext: ["0° —", "45° /", "90° |", "135° \\", "180° —"] };
-  const xaxis = axis("Direction of the contour, from the baseline", ticks);
-  const yaxis = axis("Share of the contour (% to a degree)", { rangemode: "tozero" });
-  return { data: [...thin, ...means], layout: layout(groups, { xaxis, yaxis, height: 460 }) };
+  const xaxis = axis("Angle from the baseline", ticks);
+  const yaxis = axis("% of the contour", { rangemode: "tozero" });
+  return { data: [...thin, ...means], layout: layout(groups, { xaxis, yaxis, height: tall(groups) }) };
 }
 
 export function scatter({ groups }, x, y) {
   const hovertemplate = "%{text}<br>%{x:.3~f}, %{y:.3~f}<extra></extra>";
   const data = groups.map((group, at) => ({ ...marksOf(group, at, [x, y]), mode: "markers", hovertemplate }));
-  return { data, layout: layout(groups, { xaxis: axisOf(x), yaxis: axisOf(y), height: 460 }) };
+  return { data, layout: layout(groups, { xaxis: axisOf(x), yaxis: axisOf(y), height: tall(groups) }) };
 }
 
 export function distribution({ groups }, name) {

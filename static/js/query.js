@@ -5,6 +5,7 @@ import { refresh } from "./live.js";
 
 const form = document.getElementById("query");
 const controls = document.getElementById("controls");
+let moved;
 
 function parts(slider) {
   return ["[type=range]", "[type=number]", "rect"].map((kind) => [...slider.querySelectorAll(kind)]);
@@ -23,9 +24,12 @@ function showLimits(slider) {
   });
 }
 
-function apply() {
+function apply(_, { target }) {
   const address = `?${new URLSearchParams([...new FormData(form)].filter(([, value]) => value))}`;
-  if (address !== location.search) history.pushState(null, "", address);
+  // Ten steps of one slider are one step back.
+  if (address !== location.search) history[target === moved ? "replaceState" : "pushState"](null, "", address);
+  moved = target.type === "range" && target;
+  for (const link of document.querySelectorAll("#downloads a, #tabs [data-carries]")) link.search = address;
   return refresh("query");
 }
 

@@ -43,6 +43,7 @@ async function upload(files) {
   const fallback = oneFolder ? top : files.length === 1 ? top.replace(/\.[^.]*$/, "") : "My scans";
   const start = new FormData(zone);
   start.set("collection", start.get("collection").trim() || fallback);
+  start.set("folder", oneFolder ? top : "");
 
   const stopping = new AbortController();
   panel.querySelector("button").onclick = () => stopping.abort();

@@ -43,7 +43,7 @@ def test_a_wrong_query_says_what_is_wrong(client, letters):
         "by=charm": "no descriptor charm",
         "min.slant=nan": "must be a number",
         "is.colour=red": "No document has a colour",
-        "from.place=1": "Not every place is a number",
+        "from.place=1": "place is not a number",
     }.items():
         assert cause in listed(client, letters, query)
         assert cause in client.get(f"{letters.get_absolute_url()}?{query}").text

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from corpus.catalogue import Column
@@ -8,7 +9,7 @@ from corpus.catalogue import Column
     [
         ("age", ["7,5", "7.5", "-3", "１２"], [7.5, 7.5, -3, 12]),
         ("date", ["1850-03-14", "14/03/1851", "3 May 1852", "c. 980"], [1850, 1851, 1852, 980]),
-        ("date", ["1850-1860"], None),
+        ("date", ["1850-1860", "1851", "n.d."], [1850, 1851, -1]),
         ("price", ["1,234"], None),
         ("shelfmark", ["MS 1850"], None),
         ("writer", ["007"], None),
@@ -16,4 +17,4 @@ from corpus.catalogue import Column
 )
 def test_a_label_has_a_range_only_where_its_number_is_certain(name, cells, numbers):
     found = Column(name, cells).numbers
-    assert numbers == (found if found is None else found.tolist())
+    assert numbers == (found if found is None else np.nan_to_num(found, nan=-1).tolist())

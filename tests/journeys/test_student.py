@@ -77,7 +77,7 @@ def test_the_gallery_is_ranked_filtered_and_downloaded(demo, accessible):
     drag(demo, demo.locator("#slider-slant .thumbs"), 0.98, 0.45)
     expect(first).to_contain_text("upright")
     demo.locator("[name='is.script']").select_option("joined")
-    expect(demo.locator("#downloads a").first).to_have_attribute("href", re.compile("joined"))
+    expect(demo.locator("#count")).to_contain_text("12 of 48")
     shown = demo.locator(".gallery .file").all_inner_texts()
     demo.reload()
     expect(demo.locator(".gallery .file")).to_have_text(shown)
@@ -85,6 +85,9 @@ def test_the_gallery_is_ranked_filtered_and_downloaded(demo, accessible):
         demo.get_by_role("link", name="CSV").click()
     with open(download.value.path(), encoding="utf-8-sig") as table:
         assert [row["file"] for row in csv.DictReader(table)] == shown
+    demo.get_by_label("Density from").fill("0.1")
+    demo.locator(".gallery a").first.click(delay=300)
+    expect(demo).to_have_url(re.compile("/documents/"))
     for link in ("Descriptors", "Collections"):
         demo.get_by_role("link", name=link).click()
         accessible(demo)

@@ -30,5 +30,9 @@ class Command(Verb):
             self.tell(f"Skipped {entry.title}: {entry.cause}")
         job = task.job
         (self.tell if job.state == Job.State.FAILED else self.stdout.write)(job.message)
-        if job.state != Job.State.DONE or skipped or not (job.total or task.labels_name):
+        if (
+            job.state != Job.State.DONE
+            or skipped
+            or not (job.total or task.labels_name or task.relabelled)
+        ):
             sys.exit(130 if job.state == Job.State.CANCELLED else 1)

@@ -73,6 +73,27 @@ def test_only_a_table_that_is_given_overwrites_an_edit(letters, imported, scans)
     assert Document.objects.get(file="a.png").writer == "Ann"
 
 
+def test_two_boxes_with_the_same_file_names_keep_their_own_labels(imported, scans):
+    save_pages(scans, "box1/1.png", "box1/2.png", "box2/1.png")
+    (scans / "all.csv").write_text("file,writer\nbox1/1.png,Ann\nbox1/2.png,Ann\nbox2/1.png,Bo\n")
+    (scans / "box2.csv").write_text("file,writer\n1.png,Bo\n2.png,Bo\n")
+    imported(scans / "box1", labels=scans / "all.csv")
+    task = imported(scans / "box2", labels=scans / "box2.csv")
+    assert task.unmatched == ["box2.csv, row 3: no file is named 2.png"]
+    expected = [("1.png", "Ann"), ("2.png", "Ann"), ("box2/1.png", "Bo")]
+    assert stored("file", "writer") == expected
+    Document.objects.update(writer="Wrong")
+    assert "3 relabelled" in imported(scans / "all.csv").job.message
+    assert stored("file", "writer") == expected
+
+
+def test_importing_again_with_a_resolution_gives_millimetres(imported, scans):
+    imported(save_pages(scans, "a.png"))
+    imported(scans, dpi=254)
+    values = Document.objects.get().values
+    assert values["size"][0] == pytest.approx(values["size_px"][0] / 10, abs=0.001)
+
+
 def test_a_bad_table_is_refused_before_anything_is_stored(data_folder, scans):
     (scans / "l.csv").write_text("name,writer\n")
     with pytest.raises(InputError, match=r"l\.csv"):
@@ -112,7 +133,7 @@ def test_an_archive_that_swells_past_the_limit_is_refused(imported, scans, monke
 
 
 def test_a_cancelled_import_keeps_what_it_finished(imported, scans, monkeypatch, data_folder):
-    record = work._record
+    record = work.record
 
     def record_and_cancel(task, batch):
         Job.objects.update(cancelling=True)
@@ -120,7 +141,7 @@ def test_a_cancelled_import_keeps_what_it_finished(imported, scans, monkeypatch,
 
     for number in range(60):
         page().save(scans / f"{number}.png", dpi=(100 + number,) * 2)
-    monkeypatch.setattr(work, "_record", record_and_cancel)
+    monkeypatch.setattr(work, "record", record_and_cancel)
     assert imported(scans).job.state == "cancelled"
     assert 0 < Document.objects.count() < 60
     assert len(list((data_folder / "originals").glob("*/*"))) == Document.objects.count()

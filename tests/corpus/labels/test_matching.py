@@ -3,7 +3,8 @@ import pytest
 from corpus.labels.label import Label
 from corpus.labels.matching import match
 
-FILES = ["box1/Brief.JPG", "box1/a.png", "box2/a.png", "007.tif", "f.1.png"]
+NAMES = ["box1/Brief.JPG", "box1/a.png", "box2/a.png", "007.tif", "f.1.png"]
+FILES = dict.fromkeys(NAMES, "Letters")
 
 
 def row(file, writer="Ann", **more):
@@ -17,6 +18,7 @@ def row(file, writer="Ann", **more):
         ("Brief", "box1/Brief.JPG"),
         (".\\box2\\a.png", "box2/a.png"),
         ("D:\\Scans\\box1\\a.png", "box1/a.png"),
+        ("/home/letters/007.tif", "007.tif"),
         ("7", "007.tif"),
         ("f.1", "f.1.png"),
     ],
@@ -31,7 +33,7 @@ def test_a_table_among_the_scans_means_the_file_beside_it():
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("a.png", "could be box1/a.png or box2/a.png"), ("box3/a.png", "no file"), ("", "no file")],
+    [("a.png", "could be box1/a.png or box2/a.png"), ("box3/007.tif", "no file"), ("", "no file")],
 )
 def test_a_row_is_never_given_to_a_guess(typed, cause):
     matches = match([row(typed)], FILES)

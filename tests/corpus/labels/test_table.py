@@ -30,6 +30,8 @@ def read(data):
         CLEAN.replace("b.png", "file,writer,place\nb.png").encode(),
         CLEAN.replace("ü", "u\u0308").encode(),
         CLEAN.replace("007", "007\xa0\u200b\0").encode(),
+        ("Scan,March 2024\n" + CLEAN).encode(),
+        CLEAN.replace("\n", ",\n").replace("Zürich,", "Zürich,check this").encode(),
         CLEAN.rstrip(",\n").encode(),
     ],
 )
@@ -37,10 +39,20 @@ def test_a_table_reads_alike_however_it_was_saved(data):
     assert read(data) == EXPECTED
 
 
+def test_commas_within_a_table_of_semicolons_are_text():
+    found = read(b"file;writer;words\na.png;A;letter, image, ink\nb.png;B;letter, copy, ink, red")
+    assert [fields["words"] for _, fields in found] == [
+        "letter, image, ink",
+        "letter, copy, ink, red",
+    ]
+
+
 def test_a_workbook_gives_numbers_and_dates_as_they_are_shown():
     data = io.BytesIO()
     with Workbook(data, {"default_date_format": "dd/mm/yyyy"}) as book:
-        book.add_worksheet("Notes").write(0, 0, "Nothing here")
+        legend = book.add_worksheet("Legend")
+        legend.write_row(0, 0, ["file", "the name of the scan"])
+        legend.write_row(1, 0, ["date", "when it was written", "a remark"])
         sheet = book.add_worksheet()
         sheet.write_row(2, 1, ["file", "writer", "date", "height"])
         sheet.write_row(3, 1, ["a.png", 12, datetime.date(1950, 2, 1), 0.1 + 0.2])

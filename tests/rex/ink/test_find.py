@@ -72,6 +72,16 @@ def test_the_scan_does_not_move_the_descriptors(change):
     assert after["density"] == pytest.approx(before["density"], rel=0.04)
 
 
+@pytest.mark.parametrize("border", [10, 126, 900])
+@pytest.mark.parametrize("negative", [False, True])
+def test_a_few_faint_words_on_a_dark_bed_keep_their_polarity(border, negative):
+    sheet = Image.new("L", (1700, 2200), 250)
+    sheet.paste(page(lines=1, size=30).point(lambda grey: 170 + grey * 80 // 255), (200, 300))
+    scan = ImageOps.expand(sheet, border, 15)
+    found = rex.describe(np.array(ImageOps.invert(scan) if negative else scan))
+    assert found["size_px"] == pytest.approx(rex.describe(np.array(sheet))["size_px"], rel=0.03)
+
+
 def test_print_is_shown_as_print_and_writing_as_writing():
     picture = find_ink(np.array(with_print(clean()))).picture()
     above, below = picture[:200], picture[200:]

@@ -1,0 +1,76 @@
+"""Record a batch of an import's pages: entries and documents together, or not at all."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from django.db import transaction
+
+from corpus import measurements, originals
+from corpus.labels.editing import relabel
+from corpus.labels.label import Label
+from corpus.models import Document, Entry, Import
+from rex.site import jobs
+
+
+@dataclass
+class Outcome:
+    entry: Entry
+    document: Document | None = None  # None if it was skipped, or is present already
+
+
+@transaction.atomic
+def record(task: Import, batch: list[Outcome]) -> None:
+    # Read again under the lock: another import of the same files may be running.
+    documents, entries = task.collection.documents, [outcome.entry for outcome in batch]
+    twins: dict[tuple[str, int], list[Document]] = {}
+    for twin in documents.filter(digest__in=[own.digest for own in entries]).exclude(task=task):
+        twins.setdefault((twin.digest, twin.page), []).append(twin)
+    taken = dict(
+        documents.filter(file__in=[own.name for own in entries]).values_list("file", "digest")
+    )
+    added: list[Document] = []
+    further: list[Entry] = []
+    for entry, outcome in zip(entries, batch, strict=True):
+        labels = [Label(**label) for label in entry.labels]
+        if entry.page == 1:
+            further += _further_pages(entry)
+            task.unmatched += [text for label in labels for text in label.complaints(entry.pages)]
+        if same := twins.get((entry.digest, entry.page)):
+            entry.state = Entry.State.PRESENT
+            for twin in [twin for twin in same if twin.file == entry.name] or same:
+                task.relabelled += relabel(twin, labels)
+                if outcome.document and task.dpi:
+                    keys = (*measurements.FIELDS, "region", "given_dpi")
+                    measured = {key: getattr(outcome.document, key) for key in keys}
+                    documents.filter(pk=twin.pk).update(**measured)
+        elif document := outcome.document:
+            entry.state = Entry.State.ADDED
+            originals.keep(entry.source, entry.digest)  # in case a deletion has just removed it
+            if taken.setdefault(entry.name, entry.digest) != entry.digest:
+                document.file = _free_name(task, entry, added)
+            for label in labels:
+                label.apply(document)
+            added.append(document)
+        else:
+            entry.state = Entry.State.SKIPPED
+            entry.cause = entry.cause or "its document was deleted during this import"
+        entry.save(update_fields=["state", "cause", "pages", "digest"])
+    Document.objects.bulk_create(added)
+    Entry.objects.bulk_create(further)
+    task.save(update_fields=["unmatched", "relabelled"])
+    task.collection.touch()
+    jobs.report(task.job, "Measuring", task.job.done + len(batch), task.job.total + len(further))
+
+
+def _free_name(task: Import, entry: Entry, added: list[Document]) -> str:
+    """Another file has this name already, so its folder is put before it."""
+    others = task.collection.documents.exclude(digest=entry.digest)
+    pending = {document.file for document in added if document.digest != entry.digest}
+    folder = task.folder or "added"
+    names = (f"{folder}{f' ({number})' * (number > 1)}/{entry.name}" for number in count(1))
+    return next(own for own in names if own not in pending and not others.filter(file=own).exists())
+
+
+def _further_pages(first: Entry) -> list[Entry]:
+    shared = {key: getattr(first, key) for key in ("name", "path", "pages", "digest", "labels")}
+    return [Entry(task_id=first.task_id, page=page, **shared) for page in range(2, first.pages + 1)]
