@@ -10,6 +10,12 @@ import time
 import urllib.request
 from contextlib import contextmanager
 
+# A shell that starts the tests in the background has them ignore Ctrl-C.
+PROGRAM = (
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    "from rex.site.cli import main; main()"
+)
+
 
 def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
@@ -20,7 +26,7 @@ def wait_for(condition, seconds=120):
 
 
 class Rex:
-    def __init__(self, data, command=(sys.executable, "-c", "from rex.site.cli import *; main()")):
+    def __init__(self, data, command=(sys.executable, "-c", PROGRAM)):
         self.data, self.command = data, command
 
     def start(self, *arguments):
