@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from corpus.models import Collection, Document
+from corpus.models import Collection, Document, Suggestion
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.version import PIPELINE
@@ -64,6 +64,10 @@ class Catalogue:
         values, uncertainties = np.array(cells, float).reshape(-1, len(DESCRIPTORS), 2).T.copy()
         self.values = dict(zip(DESCRIPTORS, values, strict=True))  # NaN where not measured
         self.uncertainties = dict(zip(DESCRIPTORS, uncertainties, strict=True))
+        suggested = Suggestion.objects.filter(
+            document__collection=collection_id, document__writer="", state=Suggestion.State.OPEN
+        )
+        self.guesses = {own.document_id: own.guess for own in suggested}  # model-labelled
         self.ranking = cache(self._ranking)
 
     def __len__(self) -> int:

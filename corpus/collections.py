@@ -45,7 +45,7 @@ def delete_document(document: Document) -> None:
 
 
 def delete_collection(collection: Collection) -> None:
-    own_jobs = Job.objects.filter(task__collection=collection)
+    own_jobs = Job.objects.filter(subject=collection.pk)
     for job in own_jobs.filter(state__in=Job.UNFINISHED):
         jobs.cancel(job, wait=True)
     _delete(collection, collection.documents.all())

@@ -1,8 +1,11 @@
 """Documents and their descriptors as a table, in CSV or XLSX."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import BinaryIO
 
 from corpus.catalogue import catalogue_of
 from corpus.columns import LABEL_MARK, guarded
@@ -14,8 +17,9 @@ from rex.instruments.orientation import ANGLES
 Row = list[str | float | None]
 
 MEASURED = [*DESCRIPTORS, *(f"{name}_uncertainty" for name in DESCRIPTORS)]
+GUESSED = ["model_labelled_writer", "model_labelled_confidence"]
 PROFILE = [f"profile_{angle}" for angle in range(ANGLES)]
-OWN_COLUMNS = {"file", "page", "writer", *MEASURED, *PROFILE}
+OWN_COLUMNS = {"file", "page", "writer", *MEASURED, *GUESSED, *PROFILE}
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -32,22 +36,35 @@ def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]
     rows = query.rows(catalogue)
     _, *names = catalogue.labels
     names = [name + LABEL_MARK * (name in OWN_COLUMNS) for name in names]
-    yield ["file", "page", "writer", *MEASURED, *names, *PROFILE * profiles]
+    yield ["file", "page", "writer", *MEASURED, *GUESSED, *names, *PROFILE * profiles]
     for row, profile in zip(
         rows, profiles_at(catalogue, rows) if profiles else [[]] * len(rows), strict=True
     ):
         writer, *labels = (column.text_at(row) for column in catalogue.labels.values())
         values = [*catalogue.values_at(row).values(), *catalogue.values_at(row, True).values()]
-        yield [catalogue.files[row], catalogue.pages[row], writer, *values, *labels, *profile]
+        guess = catalogue.guesses.get(int(catalogue.ids[row]), (None, None))
+        yield [
+            catalogue.files[row],
+            catalogue.pages[row],
+            writer,
+            *values,
+            *guess,
+            *labels,
+            *profile,
+        ]
 
 
-def as_csv(rows: Iterator[Row]) -> bytes:
+def as_csv(rows: Iterable[Row]) -> bytes:
+    write_csv(rows, data := io.BytesIO())
+    return data.getvalue()
+
+
+def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
     """With a byte order mark, without which Excel misreads names such as Müller."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    guard = cache(guarded)
+    csv.writer(codecs.getwriter("utf-8-sig")(file, "replace")).writerows(
+        [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
-    return text.getvalue().encode("utf-8-sig")
 
 
 def as_xlsx(rows: Iterator[Row]) -> bytes:

@@ -1,23 +1,36 @@
 """A description as a document stores it. Values of two pipelines are never seen together."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from corpus.models import Document
-from rex.description import Description, Value
+from corpus.models import Document, StoredHandprint
+from rex.description import Value, index_page
 from rex.descriptors import DESCRIPTORS
+from rex.ink.decode import Page
 from rex.version import PIPELINE
+from rex.writers.handprint import Handprint
 
 FIELDS = ("pipeline", "values", "profile", "sample", "skew", "dpi")
 PROFILE_TYPE = "<f4"
 
 
-def store(document: Document, description: Description) -> None:
+def measure(document: Document, page: Page) -> Handprint:
+    """Fill in the document's values. Its handprint is for `keep_handprints`."""
+    description, handprint = index_page(page, document.box, document.given_dpi)
     document.pipeline, document.sample = description.pipeline, list(description.sample)
     document.values = {
         name: [own.value, own.uncertainty, own.reason] for name, own in description.values.items()
     }
     document.profile = description.profile.astype(PROFILE_TYPE).tobytes()
     document.skew, document.dpi = description.skew, description.dpi
+    return handprint
+
+
+def keep_handprints(measured: Iterable[tuple[Document, Handprint]]) -> None:
+    rows = [StoredHandprint(document_id=own.pk, data=handprint.data) for own, handprint in measured]
+    StoredHandprint.objects.filter(pk__in=[row.pk for row in rows]).delete()
+    StoredHandprint.objects.bulk_create(rows)
 
 
 def store_failure(document: Document, reason: str) -> None:

@@ -119,5 +119,41 @@ class Document(models.Model):
         return tuple(self.region) or WHOLE_PAGE
 
 
+class StoredHandprint(models.Model):
+    """Apart from its document's row, which every page reads."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()
+    angles = models.BinaryField()  # the published features, as float32, once they are asked for
+    concavity = models.BinaryField()
+
+
+class Suggestion(models.Model):
+    """A model's label. It never becomes a document's writer unless a person accepts it."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        CORRECTED = "corrected"
+        REJECTED = "rejected"
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="suggestions")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="suggestions")
+    writer = models.CharField(max_length=LONGEST_NAME)  # the likeliest of the known ones
+    confidence = models.FloatField()
+    stranger = models.FloatField()  # the chance that it is none of them
+    none_of_these = models.BooleanField()
+    runners_up = models.JSONField(default=list)
+    informative = models.FloatField()
+    state = models.CharField(max_length=9, choices=State, default=State.OPEN)
+
+    @property
+    def guess(self) -> tuple[str, float]:
+        """What the model says, and its confidence in that."""
+        if self.none_of_these:
+            return "(none of these)", self.stranger
+        return self.writer, self.confidence
+
+
 def page_title(file: str, page: int, pages: int) -> str:
     return f"{file}, page {page}" if pages > 1 else file

@@ -77,7 +77,7 @@ class Query:
 def documents_at(catalogue: Catalogue, rows: list[int]) -> list[Document]:
     """In the same order, without any that has just been deleted."""
     ids = catalogue.ids[rows].tolist()
-    found = Document.objects.in_bulk(ids)
+    found = Document.objects.select_related("collection").in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]
 
 
@@ -104,3 +104,10 @@ def _limit(ranges: dict[str, Range], name: str, lower: bool, text: str) -> None:
         raise InputError(f"The limit for {name} must be a number such as 12.5, and not {text}.")
     low, high = ranges.get(name, UNLIMITED)
     ranges[name] = (number, high) if lower else (low, number)
+
+
+def whole_number(parameters: Mapping[str, str], name: str) -> int | None:
+    text = parameters.get(name, "").strip()
+    if text and not (text.isdecimal() and len(text) < 16 and int(text)):
+        raise InputError(f"The {name} must be a whole number from 1, and not {text}.")
+    return int(text) if text else None

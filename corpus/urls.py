@@ -1,8 +1,8 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
-from corpus.api import collections, descriptors, documents, imports
-from corpus.views import browse, document, images, pages
+from corpus.api import collections, descriptors, documents, hands, imports
+from corpus.views import browse, document, images, pages, piles, similar
 
 router = SimpleRouter()
 router.register("collections", collections.CollectionViewSet, "api-collection")
@@ -16,6 +16,8 @@ urlpatterns = [
     path("imports/<int:pk>/", pages.import_report, name="import"),
     path("collections/<int:pk>/", browse.browse, name="browse"),
     path("collections/<int:pk>/population/", browse.population, name="population"),
+    path("collections/<int:pk>/similar/", similar.similar, name="similar"),
+    path("collections/<int:pk>/hands/", piles.hands, name="hands"),
     path("collections/<int:pk>/manage/", pages.manage, name="manage"),
     path("documents/<int:pk>/", document.document, name="document"),
     path("documents/<int:pk>/sample.jpg", images.sample, name="sample"),
@@ -23,6 +25,9 @@ urlpatterns = [
     path("documents/<int:pk>/sheet", images.sheet),
     path("documents/<int:pk>/contour", images.contour),
     path("documents/<int:pk>/<slug:layer>/<int:level>/<int:column>/<int:row>", images.tile),
+    path("api/collections/<int:pk>/similar/", hands.SimilarView.as_view()),
+    path("api/collections/<int:pk>/hands/", hands.HandsView.as_view(), name="api-hands"),
+    path("api/collections/<int:pk>/misfits/", hands.misfits),
     path("api/descriptors/", descriptors.descriptors),
     path("api/describe/", descriptors.describe_upload),
     path("api/", include(router.urls)),

@@ -12,23 +12,30 @@ from typing import TYPE_CHECKING, Any
 from rex.errors import InputError, NoHandwritingError, UnreadableError
 
 if TYPE_CHECKING:
-    from rex.description import Description, Value, describe, describe_pages
+    from rex.description import Description, Value, describe, describe_pages, embed
     from rex.descriptors import DESCRIPTORS
+    from rex.writers.handprint import Handprint
+    from rex.writers.hands import Hands
 
 __all__ = [
     "DESCRIPTORS",
     "Description",
+    "Handprint",
+    "Hands",
     "InputError",
     "NoHandwritingError",
     "UnreadableError",
     "Value",
     "describe",
     "describe_pages",
+    "embed",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """numba and OpenCV load on first use, so that `rex --help` does not wait for them."""
     if name in __all__:
-        return getattr(import_module("rex.description"), name)
+        return getattr(
+            import_module("rex.writers.hands" if name == "Hands" else "rex.description"), name
+        )
     raise AttributeError(f"module 'rex' has no attribute {name!r}")

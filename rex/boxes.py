@@ -1,10 +1,20 @@
 """Parts of a page, given as shares of it so that they hold at any resolution."""
 
+from collections.abc import Sequence
+
 from PIL import Image
+
+from rex.errors import InputError
 
 Box = tuple[float, float, float, float]  # left, top, right, foot
 
 WHOLE_PAGE: Box = (0, 0, 1, 1)
+
+
+def checked(box: Sequence[float]) -> Box:
+    if len(box) != 4 or not (0 <= box[0] < box[2] <= 1 and 0 <= box[1] < box[3] <= 1):
+        raise InputError("A box is left, top, right and foot, as shares of the page from 0 to 1.")
+    return box[0], box[1], box[2], box[3]
 
 
 def in_pixels(box: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:

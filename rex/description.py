@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from rex.boxes import WHOLE_PAGE, Box, cut
+from rex.boxes import WHOLE_PAGE, Box, checked, cut
 from rex.descriptors import DESCRIPTORS, Descriptor
 from rex.ink.decode import Page, count_pages, read_page
 from rex.ink.find import UNITS, Ink, find_ink
@@ -21,6 +21,8 @@ from rex.measures import UnmeasurableError
 from rex.readings import Readings
 from rex.synthetic import Style, draw_page
 from rex.version import PIPELINE
+from rex.writers.handprint import Handprint, handprint_of
+from rex.writers.methods import published_features
 
 BROADEST_PEN = 20  # px. Beyond that, strokes begin to look like stains, and the page is reduced.
 SAMPLE = (30, 20)  # sizes: the stretch of writing that stands for a page in a gallery
@@ -70,11 +72,19 @@ def describe(
     `dpi` overrides the file's resolution. Raises `UnreadableError` or `NoHandwritingError`.
     """
     check_dpi(dpi)
-    if isinstance(source, np.ndarray):
-        if source.ndim != 2 or source.dtype != np.uint8:
-            raise TypeError("an array must be (height, width) and of type uint8")
-        return describe_page(Page(Image.fromarray(source), None, 1), dpi=dpi)
-    return describe_page(read_page(Path(source), page), dpi=dpi)
+    return describe_page(_page_of(source, page), dpi=dpi)
+
+
+def embed(
+    source: str | os.PathLike[str] | np.ndarray,
+    page: int = 1,
+    box: Box = WHOLE_PAGE,
+    published: bool = False,
+) -> Handprint:
+    """The handprint of a page or a part of it. The published co-training needs `published`."""
+    ink, _ = ink_in(_page_of(source, page), checked(box))
+    handprint = handprint_of(ink, Readings(ink, None, 1).profiles[0])
+    return replace(handprint, published=published_features(ink)) if published else handprint
 
 
 def describe_pages(path: str | os.PathLike[str], dpi: float | None = None) -> Iterator[Description]:
@@ -84,7 +94,17 @@ def describe_pages(path: str | os.PathLike[str], dpi: float | None = None) -> It
 
 
 def describe_page(page: Page, region: Box = WHOLE_PAGE, dpi: float | None = None) -> Description:
+    return describe_ink(*ink_in(page, region), page, region, dpi)
+
+
+def index_page(page: Page, region: Box, dpi: float | None) -> tuple[Description, Handprint]:
+    """All that is stored of a document, from one look at its ink."""
     ink, reduced = ink_in(page, region)
+    description = describe_ink(ink, reduced, page, region, dpi)
+    return description, handprint_of(ink, description.profile)
+
+
+def describe_ink(ink: Ink, reduced: int, page: Page, region: Box, dpi: float | None) -> Description:
     dpi = dpi or (page.dpi and page.dpi * page.reduction)
     reduction = page.reduction * reduced
     readings = Readings(ink, dpi and dpi / reduction, reduction)
@@ -102,7 +122,7 @@ def describe_page(page: Page, region: Box = WHOLE_PAGE, dpi: float | None = None
 @cache
 def warm_up() -> None:
     """Load the kernels, or on the very first run compile them, by measuring a synthetic page."""
-    describe(np.array(draw_page(Style(size=12), columns=26, lines=3)))
+    index_page(Page(draw_page(Style(size=12), columns=26, lines=3), None, 1), WHOLE_PAGE, None)
 
 
 def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
@@ -113,6 +133,14 @@ def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     if factor <= 1:
         return ink, 1
     return find_ink(np.array(image.reduce(factor + 1))), factor + 1
+
+
+def _page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
+    if not isinstance(source, np.ndarray):
+        return read_page(Path(source), page)
+    if source.ndim != 2 or source.dtype != np.uint8:
+        raise TypeError("an array must be (height, width) and of type uint8")
+    return Page(Image.fromarray(source), None, 1)
 
 
 def _value(descriptor: Descriptor, readings: Readings) -> Value:

@@ -1,4 +1,4 @@
 """The version of the measuring pipeline, which every stored figure carries."""
 
 # Raise this with any change that moves a measured value. Stored documents are then measured again.
-PIPELINE = 1
+PIPELINE = 2

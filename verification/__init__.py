@@ -1,1 +1,1 @@
-"""The app for writer identification and signatures. It has no pages yet."""
+"""The app for writer identification: runs, their review, and their evaluation."""

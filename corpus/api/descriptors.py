@@ -1,5 +1,3 @@
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
@@ -12,7 +10,7 @@ from rest_framework.response import Response
 from rex.description import describe
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
-from rex.site.api import optional, parsed
+from rex.site.api import on_disk, optional, parsed
 
 DECLARED = (
     *("label", "unit", "unit_words", "decimals", "words", "bounds", "superlatives"),
@@ -44,10 +42,7 @@ def describe_upload(request: Request) -> Response:
     """Measure one page, as `rex describe` does. Nothing is stored."""
     given = parsed(PageSerializer, request)
     file, page = given["file"], given["page"]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "upload")
-        with path.open("wb") as copy:
-            copy.writelines(file.chunks())
+    with on_disk(file) as path:
         try:
             description = describe(path, page, given.get("dpi"))
         except InputError as cause:

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus import collections, measurements
+from corpus.catalogue import catalogue_of
 from corpus.labels.editing import edit
 from corpus.models import Document
 from corpus.standing import standings
@@ -33,10 +34,25 @@ class LabelsSerializer(serializers.Serializer[Any]):
 class ListedDocumentSerializer(serializers.ModelSerializer[Document]):
     metadata = serializers.DictField(child=serializers.CharField())
     values = serializers.SerializerMethodField()
+    model_labelled = serializers.SerializerMethodField(help_text="Its `writer` and `confidence`.")
 
     class Meta:
         model = Document
-        fields = ("id", "collection", "file", "page", "pages", "writer", "metadata", "values")
+        fields = (
+            "id",
+            "collection",
+            "file",
+            "page",
+            "pages",
+            "writer",
+            "model_labelled",
+            "metadata",
+            "values",
+        )
+
+    def get_model_labelled(self, document: Document) -> dict[str, str | float] | None:
+        guess = catalogue_of(document.collection).guesses.get(document.pk)
+        return {"writer": guess[0], "confidence": guess[1]} if guess else None
 
     def get_values(self, document: Document) -> dict[str, float | None]:
         return {name: own.value for name, own in measurements.values_of(document).items()}

@@ -10,12 +10,15 @@ from corpus.labels.editing import relabel
 from corpus.labels.label import Label
 from corpus.models import Document, Entry, Import
 from rex.site import jobs
+from rex.writers.handprint import Handprint
 
 
 @dataclass
 class Outcome:
     entry: Entry
-    document: Document | None = None  # None if it was skipped, or is present already
+    measured: tuple[Document, Handprint] | None = (
+        None  # None if it was skipped, or is present already
+    )
 
 
 @transaction.atomic
@@ -29,6 +32,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
         documents.filter(file__in=[own.name for own in entries]).values_list("file", "digest")
     )
     added: list[Document] = []
+    handprints: list[Handprint] = []
     further: list[Entry] = []
     for entry, outcome in zip(entries, batch, strict=True):
         labels = [Label(**label) for label in entry.labels]
@@ -39,11 +43,10 @@ def record(task: Import, batch: list[Outcome]) -> None:
             entry.state = Entry.State.PRESENT
             for twin in [twin for twin in same if twin.file == entry.name] or same:
                 task.relabelled += relabel(twin, labels)
-                if outcome.document and task.dpi:
-                    keys = (*measurements.FIELDS, "region", "given_dpi")
-                    measured = {key: getattr(outcome.document, key) for key in keys}
-                    documents.filter(pk=twin.pk).update(**measured)
-        elif document := outcome.document:
+                if outcome.measured and task.dpi:
+                    _take_over(twin, *outcome.measured)
+        elif outcome.measured:
+            document, handprint = outcome.measured
             entry.state = Entry.State.ADDED
             originals.keep(entry.source, entry.digest)  # in case a deletion has just removed it
             if taken.setdefault(entry.name, entry.digest) != entry.digest:
@@ -51,15 +54,23 @@ def record(task: Import, batch: list[Outcome]) -> None:
             for label in labels:
                 label.apply(document)
             added.append(document)
+            handprints.append(handprint)
         else:
             entry.state = Entry.State.SKIPPED
             entry.cause = entry.cause or "its document was deleted during this import"
         entry.save(update_fields=["state", "cause", "pages", "digest"])
     Document.objects.bulk_create(added)
+    measurements.keep_handprints(zip(added, handprints, strict=True))
     Entry.objects.bulk_create(further)
     task.save(update_fields=["unmatched", "relabelled"])
     task.collection.touch()
     jobs.report(task.job, "Measuring", task.job.done + len(batch), task.job.total + len(further))
+
+
+def _take_over(twin: Document, measured: Document, handprint: Handprint) -> None:
+    keys = (*measurements.FIELDS, "region", "given_dpi")
+    Document.objects.filter(pk=twin.pk).update(**{key: getattr(measured, key) for key in keys})
+    measurements.keep_handprints([(twin, handprint)])
 
 
 def _free_name(task: Import, entry: Entry, added: list[Document]) -> str:

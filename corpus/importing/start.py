@@ -66,9 +66,12 @@ def _start(
         staging.folder.mkdir(exist_ok=True)
         staging.labels.write_bytes(labels[1])
     with transaction.atomic():
+        collection, _ = Collection.objects.get_or_create(name=name)
         return Import.objects.create(
-            collection=Collection.objects.get_or_create(name=name)[0],
-            job=Job.objects.create(kind="import", title=f"Import into {name}"),
+            collection=collection,
+            job=Job.objects.create(
+                kind="import", title=f"Import into {name}", subject=collection.pk
+            ),
             staging=staging.key,
             labels_name=labels_name,
             dpi=dpi,

@@ -12,7 +12,7 @@ from corpus.importing.recording import Outcome, record
 from corpus.importing.report import summary
 from corpus.importing.staging import Staging
 from corpus.models import Document, Entry, Import
-from rex.description import describe_page, warm_up
+from rex.description import warm_up
 from rex.errors import InputError
 from rex.ink.decode import count_pages, read_page
 from rex.parallel import AHEAD, in_parallel
@@ -100,9 +100,9 @@ def _read(task: Import, present: set[tuple[str, int]], entry: Entry) -> Outcome:
             region=(iam.is_whole_form(page.image.size) and entry.form_region) or [],
             given_dpi=task.dpi,
         )
-        measurements.store(document, describe_page(page, document.box, task.dpi))
+        handprint = measurements.measure(document, page)
     except InputError as cause:
         entry.cause = str(cause)
         return Outcome(entry)
     originals.keep(path, entry.digest)
-    return Outcome(entry, document)
+    return Outcome(entry, (document, handprint))

@@ -7,6 +7,7 @@ from corpus.labels.matching import match
 from corpus.labels.table import read_labels
 from corpus.models import Collection, Document
 from rex.errors import InputError
+from rex.limits import LONGEST_NAME
 
 
 @transaction.atomic
@@ -25,6 +26,17 @@ def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> No
     document.metadata = {name: value for name, value in fields.items() if value}
     document.save(update_fields=["writer", "metadata"])
     document.collection.touch()
+
+
+@transaction.atomic
+def name_documents(collection: Collection, ids: list[int], writer: str) -> int:
+    """Give a pile its writer. A document that has one already keeps it."""
+    if not 0 < len(writer := clean_text(writer)) <= LONGEST_NAME:
+        raise InputError(f"A writer's name must have 1 to {LONGEST_NAME} characters.")
+    collection.touch()
+    unlabelled = collection.documents.filter(writer="")
+    parts = (ids[first : first + 900] for first in range(0, len(ids), 900))
+    return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in parts)
 
 
 def files_of(collection: Collection) -> dict[str, str]:

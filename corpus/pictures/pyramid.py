@@ -16,6 +16,10 @@ class Pyramid:
         for _ in range(math.ceil(math.log2(max(image.size)))):
             self._levels.insert(0, self._levels[0].reduce(2))
 
+    def whole(self, longest: int) -> Image.Image:
+        """The largest level that is no longer than that."""
+        return [level for level in self._levels if max(level.size) <= longest][-1]
+
     def tile(self, level: int, column: int, row: int) -> Image.Image:
         """Raises `IndexError` outside the image."""
         image, left, top = self._levels[level], column * TILE, row * TILE

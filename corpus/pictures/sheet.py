@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,8 +13,8 @@ from corpus import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import Pyramid
 from rex.boxes import Box, in_pixels
-from rex.description import ink_in
-from rex.ink.decode import read_page
+from rex.description import Description, describe_ink, ink_in
+from rex.ink.decode import Page, read_page
 from rex.ink.find import Ink
 from rex.ink.sorting import Kind
 from rex.instruments.orientation import orientation_map
@@ -33,40 +34,52 @@ _PALETTE = np.array([_VEIL, *(ImageColor.getcolor(KINDS[kind][1], "RGBA") for ki
 
 
 class Sheet:
-    def __init__(self, digest: str, page: int, region: Box) -> None:
-        self._path, self._page, self._region = originals.path_of(digest), page, region
+    """Its pixels are those of `page()`. The ink is found in a region, and perhaps reduced."""
+
+    def __init__(self, path: Path, page: int, region: Box) -> None:
+        self._path, self._page, self.region = path, page, region
         self._parts: dict[str, Any] = {}
         self._lock = threading.RLock()
 
     def page(self) -> Pyramid:
         return self._once("page", lambda: Pyramid(read_page(self._path, self._page, True).image))
 
+    def ink(self) -> Ink:
+        return self._found()[0]
+
+    def on_page(self, pixels: np.ndarray) -> np.ndarray:
+        """From the ink's own pixels."""
+        _, factor, grey = self._found()
+        return pixels * factor + in_pixels(self.region, grey.image.size)[:2]
+
+    def size_of_writing(self) -> float:
+        ink, factor, _ = self._found()
+        return ink.size * factor
+
+    def description(self) -> Description:
+        return self._once("description", lambda: describe_ink(*self._found(), self.region, None))
+
     def kinds(self) -> Pyramid:
         """The whole page, with each mark in the colour of what it was taken for."""
 
         def paint() -> Pyramid:
-            ink, factor, (left, top, _, _) = self._ink()
+            ink, factor, grey = self._found()
             marks = _PALETTE[ink.picture()].repeat(factor, axis=0).repeat(factor, axis=1)
-            image = Image.new("RGBA", self.page().size, _VEIL)
-            image.paste(Image.fromarray(marks), (left, top))
+            image = Image.new("RGBA", grey.image.size, _VEIL)
+            image.paste(Image.fromarray(marks), in_pixels(self.region, image.size)[:2])
             return Pyramid(image)
 
         return self._once("kinds", paint)
 
     def contour(self) -> np.ndarray:
-        """(points, 3): x and y in pixels of `page()`, and degrees from the baseline."""
-        ink, factor, (left, top, _, _) = self._ink()
-        places, angles = orientation_map(ink)
-        return np.c_[places * factor + (left, top), angles]
+        """(points, 3): x and y, and degrees from the baseline."""
+        places, angles = orientation_map(self.ink())
+        return np.c_[self.on_page(places), angles]
 
-    def size_of_writing(self) -> float:
-        ink, factor, _ = self._ink()
-        return ink.size * factor
-
-    def _ink(self) -> tuple[Ink, int, tuple[int, int, int, int]]:
-        def find() -> tuple[Ink, int, tuple[int, int, int, int]]:
+    def _found(self) -> tuple[Ink, int, Page]:
+        def find() -> tuple[Ink, int, Page]:
             page = read_page(self._path, self._page)  # in grey, exactly as it was measured
-            return *ink_in(page, self._region), in_pixels(self._region, page.image.size)
+            return *ink_in(page, self.region), page
 
         return self._once("ink", find)
 
@@ -82,5 +95,5 @@ class Sheet:
 _opened = lru_cache(OPEN_AT_ONCE)(Sheet)
 
 
-def sheet_of(document: Document) -> Sheet:
-    return _opened(document.digest, document.page, document.box)
+def sheet_of(document: Document, box: Box | None = None) -> Sheet:
+    return _opened(originals.path_of(document.digest), document.page, box or document.box)

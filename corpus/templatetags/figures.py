@@ -1,4 +1,4 @@
-"""A descriptor's value in a template: `descriptor|words:value`, `descriptor|figures:value`."""
+"""Figures in templates: `descriptor|words:value`, `descriptor|figures:value`, shares and lines."""
 
 from itertools import pairwise
 
@@ -24,3 +24,19 @@ def scale(descriptor: Descriptor) -> list[tuple[str, str]]:
     between = [f"{low} to {high}" for low, high in pairwise(bounds)]
     spans = [f"below {bounds[0]}", *between, f"from {bounds[-1]}"]
     return list(zip(descriptor.words, spans, strict=True))
+
+
+@register.simple_tag
+def polyline(values: list[float | None], top: float, width: int, height: int) -> str:
+    """SVG points for values from 0 to `top`, spread evenly across."""
+    step, top = width / max(len(values) - 1, 1), top or 1
+    points = (
+        (at * step, height * (1 - own / top)) for at, own in enumerate(values) if own is not None
+    )
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+@register.filter
+def percent(share: float) -> str:
+    """Never rounded up to certainty."""
+    return f"{min(round(100 * share), 99 if share < 1 else 100)}%"

@@ -22,25 +22,26 @@ FIRST_DESCRIPTOR = "slant"
 
 
 def browse(request: HttpRequest, pk: int) -> HttpResponse:
-    context = _chosen(request, pk)
+    context = chosen(request, pk)
     by = context["query"].by
     page = Paginator(context["rows"], CARDS).get_page(request.GET.get("page"))
     documents = documents_at(context["catalogue"], list(page))
-    cards = [(document, values_of(document)[by]) for document in documents]
+    guesses = context["catalogue"].guesses
+    cards = [(own, values_of(own)[by], guesses.get(own.pk)) for own in documents]
     context |= {"page": page, "cards": cards, "descriptor": DESCRIPTORS[by]}
     return render(request, "browse.html", context, status=400 if context["problem"] else 200)
 
 
 def population(request: HttpRequest, pk: int) -> HttpResponse:
-    context = _chosen(request, pk) | {"declarations": declarations()}
+    context = chosen(request, pk) | {"declarations": declarations()}
     return render(request, "population.html", context, status=400 if context["problem"] else 200)
 
 
-def _chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
+def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
     collection = get_object_or_404(Collection, pk=pk)
     # Jobs first: if none is running, the catalogue below is not about to change.
     latest = collection.imports.select_related("job").order_by("-pk").first()
-    running = list(jobs.unfinished().filter(Q(task__collection=pk) | Q(task=None)))
+    running = list(jobs.unfinished().filter(Q(subject=pk, kind="import") | Q(subject=None)))
     collection.refresh_from_db()
     catalogue, problem = catalogue_of(collection), ""
     try:
@@ -54,6 +55,7 @@ def _chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
         "query": query,
         "rows": rows,
         "problem": problem,
+        "carries": True,  # the filters, to the other of these two pages
         "descriptors": DESCRIPTORS,
         "sliders": sliders(catalogue, query),
         "label_filters": label_filters(catalogue, query),

@@ -17,6 +17,7 @@ def document(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "document": document,
         "collection": document.collection,
+        "guess": catalogue.guesses.get(pk),
         "others": len(catalogue) - 1,
         "standings": [(name, DESCRIPTORS[name], own) for name, own in standings(document).items()],
         "labels": {name: document.metadata.get(name, "") for name in list(catalogue.labels)[1:]},

@@ -48,6 +48,10 @@ class Ink:
         """The matrix from pixels to sizes along and across the lines."""
         return _levelling(self.skew, self.size)
 
+    def in_pixels(self, points: np.ndarray) -> np.ndarray:
+        """Points of the contours, back on the page."""
+        return points @ np.linalg.inv(self.levelling * UNITS).T
+
     def picture(self) -> np.ndarray:
         """The page with each pixel's `Kind`, and 0 on paper."""
         image = np.zeros(self.shape, np.uint8)

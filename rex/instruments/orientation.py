@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import Ink
 from rex.kernel import kernel
 
 ANGLES = 180  # one filter to a degree, anticlockwise from the baseline
@@ -28,7 +28,7 @@ def orientation_map(ink: Ink) -> tuple[np.ndarray, np.ndarray]:
     """Every point of the contour: (points, 2) x and y in pixels, and its orientation."""
     points = ink.contours.points
     angles = orientations(on_grid(points), np.arange(len(points)))
-    return points @ np.linalg.inv(ink.levelling * UNITS).T, angles
+    return ink.in_pixels(points), angles
 
 
 def on_grid(points: np.ndarray) -> np.ndarray:

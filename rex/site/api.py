@@ -1,8 +1,13 @@
 """What every part of the REST API shares: the CSRF check, parsing, and the form of errors."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import TooManyFilesSent
+from django.core.files.uploadedfile import UploadedFile
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -48,3 +53,12 @@ def optional(field: Any, **schema: object) -> Any:
     from drf_spectacular.utils import extend_schema_field
 
     return extend_schema_field({"example": ""} | schema)(field)
+
+
+@contextmanager
+def on_disk(file: "UploadedFile[bytes]") -> Iterator[Path]:
+    """An upload that is not to be stored, as a file for as long as it is needed."""
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "upload")).open("wb") as copy:
+            copy.writelines(file.chunks())
+        yield path

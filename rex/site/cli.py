@@ -10,6 +10,10 @@ VERBS = {
     "import": "add a folder, an archive or a file to a collection",
     "describe": "measure files and print JSON, storing nothing",
     "export": "print a collection's descriptors as a table",
+    "similar": "print the nearest hands to each document, or to a file",
+    "hands": "sort a collection into hands, without labels",
+    "identify": "name the writers of the unlabelled documents",
+    "evaluate": "measure how well a labelled collection is identified",
 }
 
 

@@ -16,6 +16,7 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=20)  # a key of settings.JOBS
     title = models.TextField()
+    subject = models.BigIntegerField(null=True, db_index=True)  # the id of its collection
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     message = models.TextField(default="Waiting to start")  # what it is doing, or how it ended
     done = models.IntegerField(default=0)

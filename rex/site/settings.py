@@ -99,6 +99,8 @@ SPECTACULAR_SETTINGS = {
 JOBS = {
     "import": "corpus.importing.work.run",
     "remeasure": "corpus.remeasuring.run",
+    "identify": "verification.identifying.run",
+    "evaluate": "verification.evaluating.run",
 }
 
 LOGGING = {

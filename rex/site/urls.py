@@ -10,6 +10,7 @@ router.register("jobs", JobViewSet, "api-job")
 
 urlpatterns = [
     path("", include("corpus.urls")),
+    path("", include("verification.urls")),
     path("api/", SpectacularSwaggerSplitView.as_view(), name="api"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),

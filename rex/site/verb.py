@@ -55,7 +55,7 @@ class Verb(BaseCommand):
                 ended.set()
 
         threading.Thread(target=work, daemon=True).start()
-        with tqdm(unit=" pages", leave=False, disable=None, smoothing=0.05) as bar:
+        with tqdm(unit="", leave=False, disable=None, smoothing=0.05) as bar:
             try:
                 while not ended.wait(REFRESH):
                     job.refresh_from_db()

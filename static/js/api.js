@@ -1,6 +1,6 @@
 // Requests to Rex, and how their failures reach the reader.
 
-const token = document.querySelector("meta[name=csrf-token]").content;
+export const headers = { "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
 const alertBox = document.getElementById("alert");
 
 /** Like fetch, but a failure throws an error whose message is fit to show. */
@@ -16,12 +16,12 @@ export async function request(address, options = {}) {
 }
 
 export async function call(method, address, body, signal) {
-  const headers = { "X-CSRFToken": token };
+  const sent = { ...headers };
   if (body && !(body instanceof FormData)) {
-    headers["Content-Type"] = "application/json";
+    sent["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const response = await request(address, { method, headers, body, signal });
+  const response = await request(address, { method, headers: sent, body, signal });
   return response.status === 204 ? null : response.json();
 }
 

@@ -1,9 +1,12 @@
 // Parts of a page that follow its address and its running jobs, without a reload.
 
-import { call, on, reporting } from "./api.js";
+import { call, headers, on, reporting } from "./api.js";
 
-const POLL = 500; // ms between two looks at a job
+const POLL = 300; // ms between two looks at a job
 const LEAST_PAUSE = 2000; // ms between two refreshes while documents arrive
+
+/** A file that Rex does not store is kept here, and sent again with each refresh. */
+export const held = { body: null };
 
 let latest;
 let released; // A link that is replaced between press and release is never clicked.
@@ -19,7 +22,7 @@ addEventListener("pointerdown", ({ target }) => {
 export async function refresh(cause) {
   latest?.abort();
   latest = new AbortController();
-  const response = await fetch(location.href, { signal: latest.signal });
+  const response = await fetch(location.href, { signal: latest.signal, ...(held.body && { method: "POST", headers, body: held.body }) });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   await released;
   for (const part of document.querySelectorAll("[data-live]")) {
@@ -30,10 +33,18 @@ export async function refresh(cause) {
   document.dispatchEvent(new CustomEvent("refreshed", { detail: { fresh, cause } }));
 }
 
+/** Change some parameters of the address; null removes one. */
+export function go(changes) {
+  const parameters = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(changes)) parameters[value === null ? "delete" : "set"](name, value ?? undefined);
+  history.pushState(null, "", `?${parameters}`);
+  return refresh("query");
+}
+
 function inWords(job) {
   if (job.cancelling) return "Cancelling…";
   if (!job.done) return job.message;
-  const count = `${job.done.toLocaleString("en")} of ${job.total.toLocaleString("en")} pages`;
+  const count = `${job.done.toLocaleString("en")} of ${job.total.toLocaleString("en")}${job.kind === "import" ? " pages" : ""}`;
   if (job.seconds_left === null) return count;
   const minutes = Math.round(job.seconds_left / 60);
   return `${count}, about ${minutes > 1 ? `${minutes} minutes` : `${Math.ceil(job.seconds_left)} s`} left`;
@@ -43,14 +54,16 @@ async function follow() {
   for (let refreshed = 0; document.querySelector("[data-job]"); ) {
     let ended = false;
     let advanced = false;
+    let panelsAreCheap = true; // Only an import brings new pictures to load.
     for (const panel of document.querySelectorAll("[data-job]")) {
       const job = await call("GET", `/api/jobs/${panel.dataset.job}/`);
       if (job.done) Object.assign(panel.querySelector("progress"), { max: job.total, value: job.done });
       panel.querySelector(".status").textContent = inWords(job);
+      panelsAreCheap &&= job.kind !== "import";
       ended ||= job.finished;
       advanced ||= job.done > Number(panel.dataset.done);
     }
-    if (ended || (advanced && Date.now() > refreshed + LEAST_PAUSE)) {
+    if (ended || (advanced && (panelsAreCheap || Date.now() > refreshed + LEAST_PAUSE))) {
       await refresh("job").catch((error) => {
         if (error.name !== "AbortError") throw error;
       });
@@ -62,4 +75,12 @@ async function follow() {
 }
 
 on("click", "[data-cancel]", (button) => call("POST", `/api/jobs/${button.closest("[data-job]").dataset.job}/cancel/`));
+on("click", "a[data-stay]", async (link, event) => {
+  if (event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  history.pushState(null, "", link.href);
+  await refresh("query");
+  if (link.dataset.stay === "top") scrollTo(0, 0);
+});
+addEventListener("popstate", reporting(() => (held.body ? refresh("query") : location.reload())));
 reporting(follow)();

@@ -44,7 +44,6 @@ on("input", ".slider", (slider, { target }) => {
 });
 on("change", "#query, [form=query]", apply);
 on("submit", "#query", apply);
-addEventListener("popstate", () => location.reload());
 
 // New documents change the histograms and the menus, but never under the reader's hand.
 document.addEventListener("refreshed", ({ detail }) => {

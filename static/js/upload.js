@@ -1,6 +1,7 @@
 // The drop zone: files and whole folders go to Rex in batches, and then become an import.
 
-import { call, on, reporting } from "./api.js";
+import { call, on } from "./api.js";
+import { takeDrops } from "./drops.js";
 
 const BATCH_FILES = 50;
 const BATCH_BYTES = 64 << 20;
@@ -81,22 +82,11 @@ on("submit", "#upload", () => {});
 on("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
 
 if (zone) {
-  // The whole window takes a drop: a near miss would otherwise open the file and leave Rex.
-  addEventListener("dragover", (event) => {
-    event.preventDefault();
-    zone.classList.add("over");
+  takeDrops(zone, async ({ items }) => {
+    const found = [...items]
+      .filter((item) => item.kind === "file")
+      .map((item) => [item.webkitGetAsEntry(), item.getAsFile()])
+      .map(([entry, file]) => (entry ? filesBelow(entry) : [[file.name, file]]));
+    if (found.length) await upload((await Promise.all(found)).flat());
   });
-  addEventListener("dragleave", () => zone.classList.remove("over"));
-  addEventListener(
-    "drop",
-    reporting(async (event) => {
-      event.preventDefault();
-      zone.classList.remove("over");
-      const found = [...event.dataTransfer.items]
-        .filter((item) => item.kind === "file")
-        .map((item) => [item.webkitGetAsEntry(), item.getAsFile()])
-        .map(([entry, file]) => (entry ? filesBelow(entry) : [[file.name, file]]));
-      if (found.length) await upload((await Promise.all(found)).flat());
-    }),
-  );
 }

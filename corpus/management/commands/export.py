@@ -3,22 +3,19 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from corpus import collections
+from corpus.management.reading import CollectionVerb
 from rex.errors import InputError
-from rex.site.folder import open_data_folder
-from rex.site.verb import Verb
 
 
-class Command(Verb):
+class Command(CollectionVerb):
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", metavar="NAME", help="a collection")
+        super().add_arguments(parser)
         parser.add_argument("--by", default="", metavar="DESCRIPTOR", help="rank by this")
         parser.add_argument("--order", default="asc", choices=["asc", "desc"])
         parser.add_argument("--profiles", action="store_true", help="add the 180 shares")
         parser.add_argument("--output", type=Path, metavar="FILE", help="a .csv or .xlsx to write")
 
     def handle(self, *_: Any, name: str, by: str, order: str, **options: Any) -> None:
-        from corpus import remeasuring
         from corpus.exporting import CONTENT_TYPES, export
         from corpus.query import Query
 
@@ -26,10 +23,7 @@ class Command(Verb):
         kind = output.suffix[1:].lower() if output else "csv"
         if kind not in CONTENT_TYPES:
             raise InputError(f"{output}: the name must end in .csv or .xlsx")
-        open_data_folder()
-        remeasuring.queue_if_needed()
-        self.finish_interrupted_jobs()
-        data = export(collections.named(name), query, kind, options["profiles"])
+        data = export(self.opened(name), query, kind, options["profiles"])
         if not output:
             sys.stdout.buffer.write(data)
             return

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from corpus.management.reading import CollectionVerb
+
+
+class Command(CollectionVerb):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--hands", default="", metavar="N", help="their number, if you know it")
+        parser.add_argument("--misfits", action="store_true", help="list doubtful labels instead")
+
+    def handle(self, *_: Any, name: str, hands: str, misfits: bool, **options: Any) -> None:
+        from corpus.exporting import Row
+        from corpus.index import index_of
+        from corpus.piles import Arrangement, misfits_of, piles_of
+
+        index = index_of(self.opened(name))
+        rows: list[Row]
+        if misfits:
+            rows = [["file", "page", "writer", "looks_like", "likeness", "own_likeness"]]
+            for own in misfits_of(index):
+                named: Row = [own.document.file, own.document.page, own.document.writer]
+                rows.append([*named, own.writer, own.likeness, own.own_likeness])
+        else:
+            rows = [["file", "page", "hand"]]
+            for pile in piles_of(index, Arrangement.parse({"hands": hands})):
+                rows += [[*index.files[row], pile.number] for row in pile.rows]
+        self.print_table(rows)

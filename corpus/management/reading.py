@@ -1,0 +1,33 @@
+"""What the commands that read a collection share."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from corpus import collections
+from corpus.models import Collection
+from rex.site.folder import open_data_folder
+from rex.site.verb import Verb
+
+if TYPE_CHECKING:
+    from corpus.exporting import Row
+
+
+class CollectionVerb(Verb):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME", help="a collection")
+
+    def opened(self, name: str) -> Collection:
+        """With any work on it that was cut off, or that an upgrade needs, finished."""
+        from corpus import remeasuring
+
+        open_data_folder()
+        remeasuring.queue_if_needed()
+        self.finish_interrupted_jobs()
+        return collections.named(name)
+
+    def print_table(self, rows: Iterable["Row"]) -> None:
+        from corpus.exporting import write_csv
+
+        write_csv(rows, sys.stdout.buffer)

@@ -1,0 +1,1 @@
+"""Who wrote this: handprints, and searching, grouping and identifying by them."""

@@ -1,0 +1,59 @@
+"""Co-training as published in "A Co-training based Framework for Writer Identification in Offline
+Handwriting" (AFHA 2011): a random forest on each of two views.
+
+Each round takes a cache of unlabelled documents, adopts those on which both forests agree with
+enough confidence, and discards the rest. The paper gives no size of forest or cache and no
+threshold, so those are ours. "None of these writers" is our addition.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from rex.errors import InputError
+from rex.parallel import THREADS
+from rex.writers.rounds import Round, chance_of_stranger
+
+TREES = 100
+ROUNDS = 5  # and so each cache is a fifth of the unlabelled documents
+THRESHOLD = 0.5  # of the confidence that labelled documents get from the trees that never saw them
+MOST_CELLS = 2_000_000  # documents times writers. A forest holds 1 kB for each.
+
+Fusion = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def cotrain_forests(
+    views: list[np.ndarray], known: np.ndarray, fusion: Fusion, rounds: int = ROUNDS
+) -> Iterator[Round]:
+    """With no rounds, this is the paper's baseline."""
+    unlabelled, taught = known < 0, known.copy()
+    if len(known) * (known.max() + 1) > MOST_CELLS:
+        raise InputError("There are too many documents and writers for forests. Use the default.")
+    caches = np.array_split(
+        np.random.default_rng(0).permutation(np.flatnonzero(unlabelled)), ROUNDS
+    )
+    thresholds: list[float] = []
+    for number in range(rounds + 1):
+        one, other = chances = [_chances(view, taught) for view in views]
+        thresholds = thresholds or [THRESHOLD * own[~unlabelled].max(1).mean() for own in chances]
+        scores, votes = np.sqrt(fusion(one, other)), (one.argmax(axis=1), other.argmax(axis=1))
+        yield Round(
+            scores, chance_of_stranger(scores, unlabelled), unlabelled & (taught >= 0), votes
+        )
+        if number < rounds:
+            sure = (one.max(axis=1) > thresholds[0]) & (other.max(axis=1) > thresholds[1])
+            rows = caches[number][(sure & (votes[0] == votes[1]))[caches[number]]]
+            taught[rows] = votes[0][rows]
+
+
+def _chances(view: np.ndarray, taught: np.ndarray) -> np.ndarray:
+    """A document that was learnt from is judged only by the trees that did not draw it."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    rows = taught >= 0
+    forest = RandomForestClassifier(TREES, oob_score=True, n_jobs=THREADS, random_state=0)
+    with warnings.catch_warnings(action="ignore"):  # about having few documents to a writer
+        chances = forest.fit(view[rows], taught[rows]).predict_proba(view)
+    chances[rows] = forest.oob_decision_function_
+    return chances.astype(np.float32)

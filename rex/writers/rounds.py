@@ -1,0 +1,40 @@
+"""What every method of identification reports after each round, and how a stranger is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+LEAST_GAP = 3  # deviations by which a known writer's scores are taken to exceed a stranger's
+TAILS = 12  # degrees of freedom of a known writer's scores: a short or smudged sample scores low
+
+
+@dataclass(frozen=True)
+class Round:
+    scores: np.ndarray  # (documents, writers): higher is more alike
+    stranger: np.ndarray  # each document's chance of being by none of the writers
+    adopted: np.ndarray  # whether it was learnt from in this round, without having a label
+    votes: tuple[np.ndarray, np.ndarray]  # the writer that each view would choose
+
+
+def chance_of_stranger(scores: np.ndarray, unlabelled: np.ndarray) -> np.ndarray:
+    """A second-best score is what a document would get if its own writer were not known.
+
+    So best scores are a mixture of scores like those and of higher ones. EM finds the shares.
+    """
+    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+    low, spread = second[unlabelled].mean(), second[unlabelled].std() + 0.05 * scores.std() + 1e-9
+    seen = best[unlabelled]
+    high, width, share = max(np.quantile(seen, 0.75), low + LEAST_GAP * spread), 2 * spread, 0.3
+
+    def chance(values: np.ndarray) -> np.ndarray:
+        values = values.clip(low, high)
+        strange = share * np.exp(-0.5 * ((values - low) / spread) ** 2) / spread
+        known = (1 + ((values - high) / width) ** 2 / TAILS) ** (-(TAILS + 1) / 2) / width
+        return strange / (strange + (1 - share) * known)
+
+    for _ in range(30):
+        known = 1 - chance(seen) + 1e-9
+        share = (len(seen) - known.sum() + 1) / (len(seen) + 4)
+        high = max(np.average(seen, weights=known), low + LEAST_GAP * spread)
+        width = max(np.sqrt(np.average((seen - high) ** 2, weights=known)), spread)
+    return chance(best)

@@ -1,0 +1,67 @@
+"""Coordinates in which the likeness of two hands is a dot product.
+
+They are found from the collection itself, with no labels, so they suit any script. What all its
+documents share is subtracted. Nearest neighbours are mostly by one writer, so whatever differs
+between them (the words, the pen, chance) is damped.
+"""
+
+import numpy as np
+
+from rex.writers.handprint import QUANTUM
+from rex.writers.vectors import Neighbours, levelling, principal, unit
+from rex.writers.vocabulary import VIEWS
+
+DIMENSIONS = (192, 96)  # of each view, at most
+WEIGHTS = np.sqrt([2 / 3, 1 / 3], dtype=np.float32)  # of the views: two families, and one
+WHITENING = 0.25  # the power of each variance that is divided out, to find neighbours at first
+PAIRED = 2  # neighbours to a document
+FLOOR = 0.3  # of the mean spread between neighbours, below which no direction's is believed
+MOST_FITTED = 1200  # documents. More change little, and cost their number cubed.
+PRIOR = 1  # documents' worth of ordinary handwriting, without which two pages would be opposites
+BLOCK = 4096  # documents placed at a time
+
+
+class Space:
+    def __init__(self, vectors: np.ndarray) -> None:
+        """From (documents, LENGTH) stored vectors."""
+        count = min(len(vectors), MOST_FITTED)
+        self.fitted = vectors[np.arange(count) * len(vectors) // count]
+        self.mean = self.fitted.sum(axis=0, dtype=np.float32) / (count + PRIOR)
+        centred = self.centred(self.fitted)
+        axes = [
+            principal(centred[:, own], most) for own, most in zip(VIEWS, DIMENSIONS, strict=True)
+        ]
+        plain = [centred[:, view] @ own for view, (_, own) in zip(VIEWS, axes, strict=True)]
+        rough = [own / squares**WHITENING for own, (squares, _) in zip(plain, axes, strict=True)]
+        near, self.bases = Neighbours(joined(rough), PAIRED), []
+        for own, (_, directions) in zip(plain, axes, strict=True):
+            apart = (own[:, None] - own[near.rows]) * np.sqrt(near.weights)[..., None]
+            apart = apart.reshape(near.rows.size, own.shape[1])
+            floor = FLOOR * float((apart**2).sum()) / max(own.shape[1], 1) + 1e-6
+            self.bases.append(directions @ levelling(apart, floor))
+        ends = np.cumsum([0, *(basis.shape[1] for basis in self.bases)])
+        self.views = (slice(ends[0], ends[1]), slice(ends[1], ends[2]))  # of what `place` gives
+
+    def centred(self, vectors: np.ndarray, part: slice = slice(None)) -> np.ndarray:
+        return (vectors - self.mean[part]) * np.float32(QUANTUM)
+
+    def place(self, vectors: np.ndarray) -> np.ndarray:
+        """Rows of unit length. The product of two is the likeness of their hands."""
+        places = np.empty((len(vectors), self.views[-1].stop), np.float32)
+        for first in range(0, len(vectors), BLOCK):
+            centred = self.centred(vectors[first : first + BLOCK])
+            views = [centred[:, view] @ own for view, own in zip(VIEWS, self.bases, strict=True)]
+            places[first : first + BLOCK] = joined(views)
+        return places
+
+    def pull(self, vector: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """What each of a vector's centred numbers adds to its likeness with `other`, per unit."""
+        centred, place, parts = self.centred(vector), self.place(other[None])[0], []
+        for view, basis, own, weight in zip(VIEWS, self.bases, self.views, WEIGHTS, strict=True):
+            length = max(float(np.linalg.norm(centred[view] @ basis)), 1e-9)
+            parts.append(basis @ place[own] * weight / length)
+        return np.concatenate(parts)
+
+
+def joined(views: list[np.ndarray]) -> np.ndarray:
+    return np.hstack([unit(view) * weight for view, weight in zip(views, WEIGHTS, strict=True)])

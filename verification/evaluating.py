@@ -1,0 +1,39 @@
+"""The evaluation job."""
+
+from collections.abc import Hashable
+
+from corpus.index import Index, index_of
+from corpus.models import Collection
+from rex.errors import InputError
+from rex.site import jobs
+from rex.site.models import Job
+from rex.writers.evaluation import SHARES, split
+from rex.writers.methods import METHODS, method_named
+from verification import runs
+from verification.models import Run
+
+EVALUATED = {name: method for name, method in METHODS.items() if method.rounds}
+
+
+def start(collection: Collection, method: str) -> Run:
+    if not method_named(method).rounds:
+        raise InputError(f"Each evaluation has its baseline. Choose from {', '.join(EVALUATED)}.")
+    index = index_of(collection)
+    split(index.writers, pages_of(index))
+    return runs.create(collection, "evaluate", "Evaluation of", method)
+
+
+def run(job: Job) -> str:
+    jobs.stop_if_cancelled(job)
+    own, index = job.run, index_of(job.run.collection)
+    hands = runs.hands_for(own, index)
+    record = runs.recorder(own, "Evaluating", len(SHARES))
+    for result in hands.evaluate(index.writers, pages_of(index), own.method):
+        record(result)
+    return f"Tested {own.results[0]['tested']:,} documents."
+
+
+def pages_of(index: Index) -> list[Hashable]:
+    """Lines that share a label `page` or `form` were cut from one page. Others stand alone."""
+    labels = zip(index.labels("page"), index.labels("form"), strict=True)
+    return [form or page or row for row, (page, form) in enumerate(labels)]

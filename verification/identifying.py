@@ -1,0 +1,52 @@
+"""The identification job. Its suggestions replace the open ones of earlier runs."""
+
+from django.db import transaction
+
+from corpus.index import index_of
+from corpus.models import Collection, Suggestion
+from rex.site import jobs
+from rex.site.models import Job
+from rex.writers.identification import check_labels
+from rex.writers.methods import method_named
+from verification import runs
+from verification.models import Run
+
+
+def start(collection: Collection, method: str) -> Run:
+    check_labels(index_of(collection).writers)
+    return runs.create(collection, "identify", "Identification in", method)
+
+
+def run(job: Job) -> str:
+    jobs.stop_if_cancelled(job)
+    own = job.run
+    collection, index = own.collection, index_of(own.collection)
+    hands = runs.hands_for(own, index)
+    record = runs.recorder(own, "Learning", method_named(own.method).rounds + 1)
+    found = hands.identify(index.writers, own.method, record)
+    with transaction.atomic():
+        earlier = Suggestion.objects.filter(document__collection=collection)
+        earlier.filter(state=Suggestion.State.OPEN).delete()
+        refused = set(earlier.filter(state="rejected").values_list("document", "writer"))
+        left = set(collection.documents.values_list("pk", flat=True))
+        Suggestion.objects.bulk_create(
+            Suggestion(
+                document_id=(pk := int(index.ids[one.row])),
+                job=job,
+                writer=one.writer,
+                confidence=one.confidence,
+                stranger=one.stranger,
+                none_of_these=one.none_of_these,
+                runners_up=one.runners_up,
+                informative=one.informative,
+                state="rejected" if (pk, one.writer) in refused else "open",
+            )
+            for one in found
+            if index.ids[one.row] in left
+        )
+        collection.touch()
+    strangers = sum(one.none_of_these for one in found)
+    return (
+        f"Suggested a writer for {len(found) - strangers:,} of {len(found):,} documents, and none "
+        f"of the known writers for {strangers:,}. These are model-labelled."
+    )

@@ -1,0 +1,19 @@
+from typing import Any
+
+from verification.management.running import RunVerb
+
+HEADER = ("file", "page", "writer", "confidence", "none_of_these", "chance_of_none", "source")
+
+
+class Command(RunVerb):
+    def handle(self, *_: Any, name: str, method: str, **options: Any) -> None:
+        from corpus.exporting import Row
+        from verification import identifying
+
+        self.finish(run := identifying.start(self.opened(name), method))
+        rows: list[Row] = [list(HEADER)]
+        columns = ("document__file", "document__page", "writer", "confidence")
+        found = run.job.suggestions.order_by(*columns[:2])
+        for *named, none, stranger in found.values_list(*columns, "none_of_these", "stranger"):
+            rows.append([*named, "yes" if none else "no", stranger, "model-labelled"])
+        self.print_table(rows)

@@ -1,0 +1,47 @@
+"""A person's answers to a model's suggestions, and undoing a whole run."""
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from corpus.labels.editing import name_documents
+from corpus.models import Document, Suggestion
+from rex.errors import InputError
+from rex.site import jobs
+from verification.models import Run
+
+State = Suggestion.State
+
+
+def queue(run: Run) -> QuerySet[Suggestion]:
+    """Most informative first."""
+    waiting = run.job.suggestions.filter(state=State.OPEN, document__writer="")
+    return waiting.select_related("document").order_by("-informative", "pk")
+
+
+@transaction.atomic
+def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
+    """`accept`, `correct` or `reject`. To accept "none of these" leaves the document unlabelled."""
+    suggestion.refresh_from_db()
+    document = Document.objects.get(pk=suggestion.document_id)
+    if suggestion.state != State.OPEN or document.writer:
+        raise InputError(f"{document.title} has been answered already.")
+    if action == "correct":
+        name_documents(document.collection, [document.pk], writer)
+        suggestion.state = State.CORRECTED
+    elif action == "accept" and not suggestion.none_of_these:
+        name_documents(document.collection, [document.pk], suggestion.writer)
+        suggestion.state = State.ACCEPTED
+    else:
+        suggestion.state = State.REJECTED
+        document.collection.touch()
+    suggestion.save(update_fields=["state"])
+
+
+def undo(run: Run) -> None:
+    """Its suggestions go, and the labels accepted from it. Names that a person typed stay."""
+    jobs.cancel(run.job, wait=True)
+    with transaction.atomic():
+        accepted = run.job.suggestions.filter(state=State.ACCEPTED, document__writer=F("writer"))
+        Document.objects.filter(pk__in=accepted.values("document")).update(writer="")
+        run.collection.touch()
+        run.job.delete()

@@ -1,0 +1,73 @@
+"""What identification and evaluation share: starting a run, and its features."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from corpus import originals
+from corpus.index import Index, stored_handprints
+from corpus.models import Collection, Document, StoredHandprint
+from rex.description import ink_in
+from rex.errors import InputError
+from rex.ink.decode import read_page
+from rex.parallel import in_parallel
+from rex.site import jobs
+from rex.site.models import Job
+from rex.writers.handprint import Handprint
+from rex.writers.hands import Hands
+from rex.writers.methods import method_named, published_features
+from verification.models import Run
+
+BATCH = 100  # documents between two reports of progress
+
+
+@transaction.atomic
+def create(collection: Collection, kind: str, title: str, method: str) -> Run:
+    method_named(method)
+    job = Job.objects.create(kind=kind, title=f"{title} {collection.name}", subject=collection.pk)
+    return Run.objects.create(collection=collection, job=job, method=method)
+
+
+def hands_for(run: Run, index: Index) -> Hands:
+    """The published features are taken when they are first needed, and then kept."""
+    if not method_named(run.method).published:
+        return index.hands
+    rows = list(stored_handprints(index.ids.tolist()))
+    missing = [at for at, row in enumerate(rows) if not row.angles]
+    for first in range(0, len(missing), BATCH):
+        jobs.report(run.job, f"Taking the published features ({first:,} of {len(missing):,})")
+        jobs.stop_if_cancelled(run.job)
+        batch = missing[first : first + BATCH]
+        for at, views in zip(batch, in_parallel(_features, index.documents(batch)), strict=True):
+            rows[at].angles, rows[at].concavity = (view.astype("<f4").tobytes() for view in views)
+        StoredHandprint.objects.bulk_update([rows[at] for at in batch], ["angles", "concavity"])
+    return Hands(
+        Handprint(
+            bytes(row.data), (np.frombuffer(row.angles, "<f4"), np.frombuffer(row.concavity, "<f4"))
+        )
+        for row in rows
+    )
+
+
+def recorder(run: Run, message: str, total: int) -> Callable[[Any], None]:
+    """A function that stores each result as it comes, so that the page can draw it."""
+    run.results = []
+    jobs.report(run.job, message, 0, total)
+
+    def record(result: Any) -> None:
+        run.results.append(asdict(result))
+        run.save(update_fields=["results"])
+        jobs.report(run.job, message, len(run.results))
+        jobs.stop_if_cancelled(run.job)
+
+    return record
+
+
+def _features(document: Document | None) -> tuple[np.ndarray, np.ndarray]:
+    if not document:
+        raise InputError("A document was deleted just now. Try again.")
+    page = read_page(originals.path_of(document.digest), document.page)
+    return published_features(ink_in(page, document.box)[0])
