@@ -17,7 +17,7 @@ AHEAD = 4 * THREADS  # items begun before the oldest is handed over
 def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`: in order, and lazy, so that memory does not grow with the number of items."""
     begun: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(THREADS)
+    pool = ThreadPoolExecutor(THREADS + 1)  # One more, to work while another waits for the disk.
     try:
         for item in items:
             begun.append(pool.submit(function, item))

@@ -10,7 +10,7 @@ from rex.instruments.coverage import coverage
 from rex.instruments.orientation import ANGLES, on_grid, orientations
 from rex.instruments.patches import Lengths, patch_at, resampling, tally
 
-PROFILE_POINTS = 16_000  # More change a profile by less than another scan of the page would.
+PROFILE_POINTS = 12_000  # More change a profile by less than another scan of the page would.
 PROFILE_BLUR = 1.5  # degrees: about what a filter can resolve
 SLANT_WIDTH = 0.35  # in tangents: the deviation of the window that seeks the slant
 

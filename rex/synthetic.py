@@ -17,6 +17,7 @@ TEXT = (
 FOOT = 9  # where the Hershey fonts put the baseline
 X_HEIGHT = {"scripts": 9, "futural": 14}
 OWN_LEAN = {"scripts": 0.42, "futural": 0.0}  # tangents
+QUIRK = 0.11  # heights of a small letter by which a hand may bend it
 FINE = 3  # Pages are drawn this many times larger, and reduced, to soften the edges.
 
 
@@ -34,6 +35,7 @@ class Style:
     line_space: float = 4
     waviness: float = 0.05
     size: float = 28  # px
+    quirks: int = 0  # seeds the way in which this hand bends each letter; 0 leaves the font's own
 
 
 def write(style: Style, columns: float, lines: int, seed: int = 0) -> list[np.ndarray]:
@@ -79,13 +81,14 @@ def random_style(seed: int) -> Style:
         line_space=random.uniform(3.6, 5.5),
         waviness=random.uniform(0.02, 0.3),
         size=random.uniform(20, 30),
+        quirks=seed + 1,
     )
 
 
 def _word(word: str, style: Style, random: np.random.Generator) -> tuple[list[np.ndarray], float]:
     strokes, x = [], 0.0
     for letter in word:
-        shapes, advance = _letter(letter, style.joined, style.angularity)
+        shapes, advance = _letter(letter, style.joined, style.angularity, style.quirks)
         lean = np.tan(np.radians(style.slant + random.normal(0, style.wobble)))
         height = random.normal(1, 0.07)
         width = style.width * random.normal(1, 0.07)
@@ -104,13 +107,19 @@ def _font(name: str) -> HersheyFonts:
     return font
 
 
-def _letter(letter: str, joined: bool, angularity: float) -> tuple[list[np.ndarray], float]:
+@cache
+def _letter(
+    letter: str, joined: bool, angularity: float, quirks: int
+) -> tuple[list[np.ndarray], float]:
     """Upright strokes with the baseline at y = 0, and how far the pen advances."""
     name = "scripts" if joined else "futural"
     glyph, shapes = _font(name).all_glyphs[letter], []
     for stroke in glyph.strokes:
         points = (np.array(stroke, np.float32) - (glyph.left_offset, FOOT)) / X_HEIGHT[name]
         points[:, 0] += OWN_LEAN[name] * points[:, 1]
+        if quirks:
+            pace, phase = np.random.default_rng([quirks, ord(letter)]).uniform(2, 6, (2, 2))
+            points = points + QUIRK * np.sin(pace * points[:, ::-1] + 3 * phase)
         if angularity:
             corners = cv2.approxPolyDP(points.astype(np.float32), 0.33 * angularity, False)
             points = corners[:, 0].astype(float)

@@ -58,3 +58,17 @@ def letters(imported, scans):
         "file,writer,place,age\na.png,Ann,Bern,7\nb.png,Ann,Basel,30\nc.png,Bo,Bern,61\n"
     )
     return imported(scans).collection
+
+
+@pytest.fixture
+def box_of_hands(scans):
+    """Four writers with three pages each. The first page of three of them is labelled.
+
+    Synthetic hands share two fonts, so the stranger is one that is no near copy of another.
+    """
+    from tests.pages import by_writer
+
+    for writer, sheet in ((writer, sheet) for writer in range(4) for sheet in range(3)):
+        by_writer((0, 1, 2, 8)[writer], sheet).save(scans / f"{'wxyz'[writer]}{sheet}.png")
+    (scans / "labels.csv").write_text("file,writer\nw0.png,W\nx0.png,X\ny0.png,Y\n")
+    return scans

@@ -1,8 +1,12 @@
 """Small synthetic pages."""
 
+from dataclasses import replace
 from functools import cache
 
-from rex.synthetic import Style, draw_page
+import numpy as np
+
+import rex
+from rex.synthetic import Style, draw_page, random_style
 
 
 @cache
@@ -20,3 +24,17 @@ def save_pages(folder, *names):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         page(number + 1, slant=-20 + 10 * number % 60).save(folder / name)
     return folder
+
+
+def by_writer(writer, sheet, lines=4, **changes):
+    """A page in one of the demo's synthetic hands."""
+    return draw_page(replace(random_style(writer), **changes), 40, lines, 1 + 50 * writer + sheet)
+
+
+@cache
+def handprints(writers, sheets, lines=4):
+    """Writer by writer."""
+    pages = (
+        by_writer(writer, sheet, lines) for writer in range(writers) for sheet in range(sheets)
+    )
+    return [rex.embed(np.array(own), published=True) for own in pages]

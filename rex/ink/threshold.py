@@ -64,7 +64,7 @@ def _quantile(cells: np.ndarray, share: float) -> int:
 
 def _is_negative(darkest: np.ndarray, mean: np.ndarray, lightest: np.ndarray) -> bool:
     """Strokes are the minority: they stray from the local median, and the paper does not."""
-    step, window = max(1, min(mean.shape) // 120), _square(PAPER_WINDOW)
+    step, window = max(1, min(mean.shape) // 80), _square(PAPER_WINDOW)
     # They are thin too, which a slip of paper on the scanner bed is not.
     broad_light = cv2.morphologyEx(cv2.dilate(lightest, _square(3)), cv2.MORPH_OPEN, window)
     broad_dark = cv2.morphologyEx(cv2.erode(darkest, _square(3)), cv2.MORPH_CLOSE, window)

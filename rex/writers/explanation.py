@@ -29,7 +29,7 @@ class Shape:
 class Explanation:
     terms: np.ndarray  # of every shape. Their sum is the direct likeness.
     shared: list[Shape]
-    differing: list[Shape]
+    differing: list[Shape]  # those that add least
 
 
 def explain(
@@ -41,42 +41,26 @@ def explain(
     terms = np.add.reduceat((centred * pulls).mean(axis=0), _ENDS[:-1])
     pages = [_Page(ink) for ink in inks]
 
-    def shape(number: int) -> Shape | None:
+    def shape(number: int, alike: bool) -> Shape | None:
         name, centre = _NAMES[number]
         own = slice(_ENDS[number], _ENDS[number + 1])
-        way = pulls[:, own].mean(axis=0)
-        ways = (
-            [way, way]
-            if terms[number] > 0
-            else [centred[0, own] - centred[1, own], centred[1, own] - centred[0, own]]
-        )
-        found = [
-            page.instances(name, centre, own_way) for page, own_way in zip(pages, ways, strict=True)
-        ]
-        if not all(len(points) for points, _ in found):
+        way, gap = pulls[:, own].mean(axis=0), centred[0, own] - centred[1, own]
+        mine, here = pages[0].instances(name, centre, way if alike else gap)
+        theirs, there = pages[1].instances(name, centre, way if alike else -gap)
+        if not len(mine) or not len(theirs):
             return None
-        if terms[number] > 0:  # The two that are most alike come first.
-            apart = ((found[0][1][:, None] - found[1][1]) ** 2).sum(axis=2)
-            firsts = np.unravel_index(apart.argmin(), apart.shape)
-            found = [
-                (np.roll(points, -first), at)
-                for (points, at), first in zip(found, firsts, strict=True)
-            ]
+        if alike:  # The two that are most alike come first.
+            first, second = divmod(((here[:, None] - there) ** 2).sum(axis=2).argmin(), len(there))
+            mine, theirs = np.roll(mine, -first), np.roll(theirs, -second)
         crowd = space.centred(space.fitted[:, own], own) @ way
-        return Shape(
-            name,
-            float(terms[number]),
-            float((crowd >= (centred[:, own] @ way).min() - 1e-7).mean()),
-            [
-                [page.stretch(name, at) for at in points]
-                for page, (points, _) in zip(pages, found, strict=True)
-            ],
-        )
+        share = float((crowd >= (centred[:, own] @ way).min() - 1e-7).mean())
+        instances = [pages[0].stretches(name, mine), pages[1].stretches(name, theirs)]
+        return Shape(name, float(terms[number]), share, instances)
 
     order = np.argsort(-terms)
-    alike = filter(None, (shape(own) for own in order if terms[own] > 0))
-    unlike = filter(None, (shape(own) for own in order[::-1] if terms[own] < 0))
-    return Explanation(terms, list(islice(alike, shared)), list(islice(unlike, differing)))
+    most = filter(None, (shape(number, True) for number in order if terms[number] > 0))
+    least = filter(None, (shape(number, False) for number in order[::-1]))
+    return Explanation(terms, list(islice(most, shared)), list(islice(least, differing)))
 
 
 class _Page:
@@ -97,7 +81,10 @@ class _Page:
         best = order[np.sort(np.unique(spots, axis=0, return_index=True)[1])[:INSTANCES]]
         return at[best], coordinates[best]
 
-    def stretch(self, name: str, point: int) -> np.ndarray:
+    def stretches(self, name: str, points: np.ndarray) -> list[np.ndarray]:
+        return [self._stretch(name, point) for point in points]
+
+    def _stretch(self, name: str, point: int) -> np.ndarray:
         contours = self.ink.contours
         first, end, _ = contours.spans[np.searchsorted(contours.spans[:, 1], point, "right")]
         reach = min(FAMILIES[name].reach, (end - first) // 2)

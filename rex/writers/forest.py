@@ -17,7 +17,7 @@ from rex.writers.rounds import Round, chance_of_stranger
 
 TREES = 100
 ROUNDS = 5  # and so each cache is a fifth of the unlabelled documents
-THRESHOLD = 0.5  # of the confidence that labelled documents get from the trees that never saw them
+THRESHOLD = 0.75  # of a forest's usual first confidence, which falls as the writers grow many
 MOST_CELLS = 2_000_000  # documents times writers. A forest holds 1 kB for each.
 
 Fusion = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -36,7 +36,7 @@ def cotrain_forests(
     thresholds: list[float] = []
     for number in range(rounds + 1):
         one, other = chances = [_chances(view, taught) for view in views]
-        thresholds = thresholds or [THRESHOLD * own[~unlabelled].max(1).mean() for own in chances]
+        thresholds = thresholds or [THRESHOLD * own[unlabelled].max(1).mean() for own in chances]
         scores, votes = np.sqrt(fusion(one, other)), (one.argmax(axis=1), other.argmax(axis=1))
         yield Round(
             scores, chance_of_stranger(scores, unlabelled), unlabelled & (taught >= 0), votes
@@ -48,12 +48,10 @@ def cotrain_forests(
 
 
 def _chances(view: np.ndarray, taught: np.ndarray) -> np.ndarray:
-    """A document that was learnt from is judged only by the trees that did not draw it."""
     from sklearn.ensemble import RandomForestClassifier
 
     rows = taught >= 0
-    forest = RandomForestClassifier(TREES, oob_score=True, n_jobs=THREADS, random_state=0)
+    # Balanced, or the writers who gain documents first would draw all the rest.
+    forest = RandomForestClassifier(TREES, class_weight="balanced", n_jobs=THREADS, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # about having few documents to a writer
-        chances = forest.fit(view[rows], taught[rows]).predict_proba(view)
-    chances[rows] = forest.oob_decision_function_
-    return chances.astype(np.float32)
+        return forest.fit(view[rows], taught[rows]).predict_proba(view).astype(np.float32)

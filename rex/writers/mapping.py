@@ -20,4 +20,5 @@ def lay_out(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             perplexity=perplexity, max_iter=400, metric="cosine", init="random", random_state=0
         )
         flat = method.fit_transform(places[rows])
-    return rows, (flat - flat.min(axis=0)) / np.maximum(np.ptp(flat, axis=0), 1e-9)
+    even = flat.argsort(axis=0).argsort(axis=0) / max(len(rows) - 1, 1)  # leaves room for pictures
+    return rows, (even + (flat - flat.min(axis=0)) / np.maximum(np.ptp(flat, axis=0), 1e-9)) / 2

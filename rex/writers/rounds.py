@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LEAST_GAP = 3  # deviations by which a known writer's scores are taken to exceed a stranger's
+# Deviations by which a known writer's scores are taken to exceed a stranger's. If the first makes
+# strangers of nearly all, the hands are more likely just close, and the second is used.
+GAPS = (3, 2)
+NEARLY_ALL = 0.95
 TAILS = 12  # degrees of freedom of a known writer's scores: a short or smudged sample scores low
 
 
@@ -23,8 +26,14 @@ def chance_of_stranger(scores: np.ndarray, unlabelled: np.ndarray) -> np.ndarray
     """
     second, best = np.partition(scores, -2, axis=1)[:, -2:].T
     low, spread = second[unlabelled].mean(), second[unlabelled].std() + 0.05 * scores.std() + 1e-9
-    seen = best[unlabelled]
-    high, width, share = max(np.quantile(seen, 0.75), low + LEAST_GAP * spread), 2 * spread, 0.3
+    wide, close = (_mixture(best, best[unlabelled], low, spread, gap) for gap in GAPS)
+    return close if wide[unlabelled].mean() > NEARLY_ALL else wide
+
+
+def _mixture(
+    best: np.ndarray, seen: np.ndarray, low: float, spread: float, gap: float
+) -> np.ndarray:
+    high, width, share = max(np.quantile(seen, 0.75), low + gap * spread), 2 * spread, 0.3
 
     def chance(values: np.ndarray) -> np.ndarray:
         values = values.clip(low, high)
@@ -35,6 +44,6 @@ def chance_of_stranger(scores: np.ndarray, unlabelled: np.ndarray) -> np.ndarray
     for _ in range(30):
         known = 1 - chance(seen) + 1e-9
         share = (len(seen) - known.sum() + 1) / (len(seen) + 4)
-        high = max(np.average(seen, weights=known), low + LEAST_GAP * spread)
+        high = max(np.average(seen, weights=known), low + gap * spread)
         width = max(np.sqrt(np.average((seen - high) ** 2, weights=known)), spread)
     return chance(best)

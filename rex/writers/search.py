@@ -9,6 +9,7 @@ from rex.writers.handprint import ONE_HAND, on_common_scale
 from rex.writers.vectors import Neighbours
 
 SHORTLIST = 40  # nearest documents, among which shared neighbours are looked for
+SUPPORT = 0.6  # how far they raise a score toward the likeness of the two neighbourhoods
 ORIGINALS = 2  # Second scans rank first, so the search for them ends after this many others.
 CROWD = 60  # documents that show how alike any two hands of the collection are
 ALIKE_CROWD = 0.55  # on the common scale. A crowd that is more alike is mostly the same hand.
@@ -41,7 +42,7 @@ def rank(
     rows = nearest(likeness, max(top, SHORTLIST))
     scores, short = likeness[rows], np.vstack([query, places[rows[:SHORTLIST]]])
     blended = Neighbours(short).blend(short)
-    scores[:SHORTLIST] = np.maximum(blended[1:] @ blended[0], scores[:SHORTLIST])
+    scores[:SHORTLIST] += SUPPORT * (blended[1:] @ blended[0] - scores[:SHORTLIST]).clip(0)
     order = np.argsort(-scores, kind="stable")[:top]
     return rows[order], scores[order]
 

@@ -3,6 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.gestures import drag
 from tests.pages import page, save_pages
 
 LIT = """canvas => {
@@ -14,14 +15,6 @@ LIT = """canvas => {
   }
   return [red, other];
 }"""
-
-
-def drag(site, element, start, end):
-    box = element.bounding_box()
-    site.mouse.move(box["x"] + start * box["width"], box["y"] + box["height"] / 2)
-    site.mouse.down()
-    site.mouse.move(box["x"] + end * box["width"], box["y"] + box["height"] / 2, steps=4)
-    site.mouse.up()
 
 
 def test_a_folder_is_uploaded_labelled_and_deleted(site, scans, tmp_path, rex, accessible):
@@ -74,7 +67,7 @@ def test_the_gallery_is_ranked_filtered_and_downloaded(demo, accessible):
     accessible(demo)
     demo.get_by_label("Order").select_option(label="Furthest right first")
     expect(first).to_contain_text("leans far right")
-    drag(demo, demo.locator("#slider-slant .thumbs"), 0.98, 0.45)
+    drag(demo, demo.locator("#slider-slant .thumbs"), (0.98, 0.5), (0.45, 0.5))
     expect(first).to_contain_text("upright")
     demo.locator("[name='is.script']").select_option("joined")
     expect(demo.locator("#count")).to_contain_text("12 of 48")
@@ -101,7 +94,7 @@ def test_the_profile_and_the_strokes_are_linked_both_ways(demo, accessible):
     accessible(demo)
     demo.reload()
     demo.wait_for_selector("#viewer[data-ready]")
-    drag(demo, demo.locator("#profile"), 0.04, 0.07)
+    drag(demo, demo.locator("#profile"), (0.04, 0.5), (0.07, 0.5))
     red, other = demo.locator(".strokes").evaluate(LIT)
     assert red > 20 * other + 100
     expect(demo).to_have_url(re.compile(r"from=0&to=\d"))

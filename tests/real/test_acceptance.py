@@ -52,3 +52,27 @@ def test_the_iam_distribution_imports_as_it_was_downloaded(imported):
     assert (document.file, document.writer) == ("forms/a01-000u.png", "000")
     expected = rex.describe(real("pages/iam") / "a01-000u.png")["slant"]
     assert document.values["slant"][0] == pytest.approx(expected, abs=SAME_SLANT)
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "figure", "least"),
+    [
+        ("retrieval", "arabic", "map", 98.5),
+        ("retrieval", "csafe", "map", 99),
+        ("grouping", "arabic", "ari", 93),
+    ],
+)
+def test_hands_are_found_and_grouped(task, name, figure, least):
+    assert score(task, f"pages/{name}")[figure] >= least
+
+
+def test_lines_are_identified_with_honest_confidence():
+    figures = score("identification", "pages/iam-lines")
+    assert figures["accuracy"] >= 98
+    assert abs(figures["confidence"] - figures["accuracy"]) <= 3
+
+
+def test_one_writers_two_copies_of_a_text_are_no_duplicates():
+    copies = sorted(real("pages/csafe").glob("w0001_*pLND*"))
+    hands = rex.Hands(map(rex.embed, copies))
+    assert not any(found.duplicate.any() for found in hands.all_similar())
