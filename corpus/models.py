@@ -136,6 +136,7 @@ class Suggestion(models.Model):
         ACCEPTED = "accepted"
         CORRECTED = "corrected"
         REJECTED = "rejected"
+        REPLACED = "replaced"  # by a later run's
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="suggestions")
     job = models.ForeignKey(Job, models.CASCADE, related_name="suggestions")

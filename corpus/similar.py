@@ -92,11 +92,12 @@ class Search:
         if by_writer:
             among = among & np.array([bool(writer) for writer in self.index.writers])
         found = self.nearest(top * (PAGES_TO_A_WRITER if by_writer else 1) + SPARE, among)
+        twins = [own for own in (self.nearest(SPARE) if by_writer else found) if own.duplicate]
         firsts: dict[object, Match] = {}
         for match in found:
             if not match.duplicate:
                 firsts.setdefault(match.document.writer if by_writer else match.row, match)
-        return list(firsts.values())[:top], [match for match in found if match.duplicate]
+        return list(firsts.values())[:top], twins
 
     def stands_out(self, match: Match) -> bool:
         return self.index.hands.stands_out(self.query, match.row)

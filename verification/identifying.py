@@ -26,7 +26,7 @@ def run(job: Job) -> str:
     found = hands.identify(index.writers, own.method, record)
     with transaction.atomic():
         earlier = Suggestion.objects.filter(document__collection=collection)
-        earlier.filter(state=Suggestion.State.OPEN).delete()
+        earlier.filter(state=Suggestion.State.OPEN).update(state=Suggestion.State.REPLACED)
         refused = set(earlier.filter(state="rejected").values_list("document", "writer"))
         left = set(collection.documents.values_list("pk", flat=True))
         Suggestion.objects.bulk_create(
@@ -45,8 +45,9 @@ def run(job: Job) -> str:
             if index.ids[one.row] in left
         )
         collection.touch()
-    strangers = sum(one.none_of_these for one in found)
+    made = job.suggestions.filter(state=Suggestion.State.OPEN)
+    named, strangers = (made.filter(none_of_these=own).count() for own in (False, True))
     return (
-        f"Suggested a writer for {len(found) - strangers:,} of {len(found):,} documents, and none "
+        f"Suggested a writer for {named:,} of {len(found):,} documents, and none "
         f"of the known writers for {strangers:,}. These are model-labelled."
     )

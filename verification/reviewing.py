@@ -29,6 +29,8 @@ def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
         name_documents(document.collection, [document.pk], writer)
         suggestion.state = State.CORRECTED
     elif action == "accept" and not suggestion.none_of_these:
+        if not document.collection.documents.filter(writer=suggestion.writer).exists():
+            raise InputError(f"No document is by {suggestion.writer} any more. Identify again.")
         name_documents(document.collection, [document.pk], suggestion.writer)
         suggestion.state = State.ACCEPTED
     else:
@@ -45,3 +47,6 @@ def undo(run: Run) -> None:
         Document.objects.filter(pk__in=accepted.values("document")).update(writer="")
         run.collection.touch()
         run.job.delete()
+        done = run.collection.runs.filter(job__kind="identify", job__state="done")
+        if latest := done.order_by("pk").last():
+            latest.job.suggestions.filter(state=State.REPLACED).update(state=State.OPEN)

@@ -16,7 +16,6 @@ from verification import evaluating, reviewing
 from verification.models import Run
 
 EXAMPLES = 2  # labelled documents of the suggested writer, beside the one in question
-RECENT = 8  # runs
 
 
 def identify(request: HttpRequest, pk: int) -> HttpResponse:
@@ -49,7 +48,7 @@ def evaluate(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _runs(collection: Collection, kind: str) -> list[tuple[Run, str]]:
-    found = collection.runs.filter(job__kind=kind).select_related("job").order_by("-pk")[:RECENT]
+    found = collection.runs.filter(job__kind=kind).select_related("job").order_by("-pk")
     return [(run, METHODS[run.method].label) for run in found]
 
 

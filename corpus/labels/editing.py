@@ -5,7 +5,7 @@ from django.db import transaction
 from corpus.labels.label import Label, check_fields, clean_column, clean_text
 from corpus.labels.matching import match
 from corpus.labels.table import read_labels
-from corpus.models import Collection, Document
+from corpus.models import Collection, Document, Suggestion
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME
 
@@ -22,6 +22,9 @@ def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> No
         check_fields(fields)
     except InputError as error:
         raise InputError(f"The labels were not saved: {error}.") from error
+    if fields["writer"] != document.writer:  # It is the person's own now, and no undo takes it.
+        accepted = document.suggestions.filter(state=Suggestion.State.ACCEPTED)
+        accepted.update(state=Suggestion.State.CORRECTED)
     document.writer = fields.pop("writer")
     document.metadata = {name: value for name, value in fields.items() if value}
     document.save(update_fields=["writer", "metadata"])

@@ -75,7 +75,7 @@ def _comparison(search: Search, match: Match) -> dict[str, Any]:
         "shared": [
             _shown(sheets, own, colour) for own, colour in zip(why.shared, COLOURS, strict=False)
         ],
-        "differing": [_shown(sheets, own, "#26211a") for own in why.differing],
+        "differing": [_shown(sheets, own, "#e0201b") for own in why.differing],
         "terms": {
             "count": len(why.terms),
             "for": why.terms.clip(0).sum(),

@@ -22,11 +22,12 @@ LONGEST_FADED = 8  # probes for which a rule may be missing
 BEND = 1.0  # px that a rule may stray from where it was heading
 
 
-def lift_ruling(mask: np.ndarray, thickest: float, shortest: float) -> np.ndarray:
-    """Clear rules in both directions from `mask`, and return their pixels as (n, 2) y and x."""
+def lift_ruling(
+    mask: np.ndarray, thickest: float, shortest: float, upright: bool = True
+) -> np.ndarray:
+    """Clear level rules, and `upright` ones, from `mask`. Returns (pixels, 2) y and x."""
     lifted = []
-    for upright in (False, True):
-        view = mask.T if upright else mask
+    for view in (mask, mask.T)[: 1 + upright]:
         # Strides make one kernel serve both directions, and one signature for numba.
         flat, (down, along) = mask.reshape(-1), view.strides
         probes = np.ascontiguousarray(view[:, ::PROBE_STEP].T)

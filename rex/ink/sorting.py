@@ -42,18 +42,18 @@ class Hand:
 
 
 def estimate_hand(marks: Marks, pieces: Pieces) -> Hand:
-    visible = np.flatnonzero(_visible(marks, pieces))
-    if not len(visible):
+    seen = np.flatnonzero(visible(marks, pieces))
+    if not len(seen):
         raise NoHandwritingError("it is blank")
-    peak = pieces.peak[visible]
+    peak = pieces.peak[seen]
     # Capped, so that one frame or picture cannot outvote the words.
-    weights = np.minimum(pieces.length[visible], max(marks.mask.shape) / 8) * peak
+    weights = np.minimum(pieces.length[seen], max(marks.mask.shape) / 8) * peak
     contrast = weighted_quantile(peak, weights, 0.5)
     weights = weights * (peak >= FAINT_NEARBY * contrast)
     return Hand(
         contrast=contrast,
-        pen=weighted_quantile(pieces.thickness[visible], weights, 0.5),
-        height=weighted_quantile(pieces.height[visible], weights, 0.5),
+        pen=weighted_quantile(pieces.thickness[seen], weights, 0.5),
+        height=weighted_quantile(pieces.height[seen], weights, 0.5),
     )
 
 
@@ -66,16 +66,16 @@ def sort_pieces(marks: Marks, pieces: Pieces, hand: Hand) -> np.ndarray:
         Kind.PICTURE
     )
     kinds[(longer > SLIVER * shorter) & (longer > 2.5 * hand.height)] = Kind.RULING
-    kept = np.flatnonzero((kinds == Kind.WRITING) & _visible(marks, pieces))
+    kept = np.flatnonzero((kinds == Kind.WRITING) & visible(marks, pieces))
     kinds[kept[_at_edge(marks, pieces, kept, hand)]] = Kind.PICTURE
-    speck = (longer < SPECK * hand.pen) | ~_visible(marks, pieces)
+    speck = (longer < SPECK * hand.pen) | ~visible(marks, pieces)
     kinds[speck | (pieces.peak < FAINT_ON_PAGE * hand.contrast)] = Kind.FAINT
     kept = np.flatnonzero(kinds == Kind.WRITING)
     kinds[kept[pieces.peak[kept] < FAINT_NEARBY * _ink_nearby(pieces, kept, hand)]] = Kind.FAINT
     return kinds
 
 
-def _visible(marks: Marks, pieces: Pieces) -> np.ndarray:
+def visible(marks: Marks, pieces: Pieces) -> np.ndarray:
     least = max(255 * LEAST_CONTRAST, min(ABOVE_GRAIN * marks.grain, 128))
     return (pieces.peak >= least) & (pieces.area >= SMALLEST_AREA)
 

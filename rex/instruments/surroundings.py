@@ -15,15 +15,16 @@ DIRECTIONS = 8
 MARGIN = 4  # cells
 
 
-def surroundings(contours: Contours, at: np.ndarray) -> np.ndarray:
-    """(points, 128) of unit length: the root of the edge in each direction, at each place."""
+def surroundings(contours: Contours, places: np.ndarray) -> np.ndarray:
+    """(places, 128) of unit length: the root of the edge in each direction, around each."""
     points = contours.points
-    corner = np.array([points[:, 0].min(), points[:, 1].min()]) - np.float32(MARGIN * CELL)
-    columns, rows = (int((points[:, axis].max() - corner[axis]) / CELL) + MARGIN for axis in (0, 1))
+    low, high = (np.array([end(points[:, 0]), end(points[:, 1])]) for end in (np.min, np.max))
+    corner, places = low - np.float32(MARGIN * CELL), places.clip(low, high)
+    columns, rows = ((high - corner) / CELL).astype(int) + MARGIN
     grid = np.zeros((rows + 1, (columns + 1) * DIRECTIONS), np.float32)
     _lay(points, contours.spans, corner, grid)
-    found = np.empty((len(at), SIDE * SIDE * DIRECTIONS), np.float32)
-    _look((points.take(at, axis=0) - corner) / np.float32(CELL), grid, found)
+    found = np.empty((len(places), SIDE * SIDE * DIRECTIONS), np.float32)
+    _look((places - corner) / np.float32(CELL), grid, found)
     found /= found.sum(axis=1, keepdims=True) + np.float32(1e-6)
     return np.sqrt(found, out=found)
 

@@ -9,12 +9,14 @@ import numpy as np
 from rex.ink.contours import Contours
 from rex.ink.find import UNITS
 from rex.kernel import kernel
+from rex.writers.vectors import Neighbours
 
 LANDMARKS = 128  # the longest outlines of a page
 LANDMARK = 7  # numbers: x and y in sizes, then five for its shape. Unused rows are zeros.
 TOLERANCE = 0.2  # sizes by which a landmark may be out of place
 LEAST_SHARE = 0.2  # of the landmarks that must coincide,
 FEWEST = 8  # and this many at least
+AMOUNT_TOLERANCE = 0.3  # in logarithms, between the lengths of contour on two scans
 
 
 def landmarks_of(contours: Contours) -> np.ndarray:
@@ -38,6 +40,27 @@ def same_page(one: np.ndarray, other: np.ndarray) -> bool:
     if matrix is None or not 0.6 < np.hypot(*matrix[0, :2]) < 1.6:
         return False
     return bool(fitting.sum() >= max(FEWEST, LEAST_SHARE * min(len(one), len(other))))
+
+
+def first_scans(vectors: np.ndarray, records: np.ndarray) -> np.ndarray:
+    """For each row, the first row that shows the same page. Scans of one are nearest neighbours."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    pages, marks, amounts = (
+        DisjointSet(range(len(vectors))),
+        records["landmarks"],
+        records["amount"],
+    )
+    for row, nearest in enumerate(Neighbours(vectors).rows.tolist()):
+        for other in nearest:
+            alike = abs(np.log(amounts[row] / amounts[other])) < AMOUNT_TOLERANCE
+            if not (pages.connected(row, other) or (alike and same_page(marks[row], marks[other]))):
+                break
+            pages.merge(row, other)
+    firsts = np.empty(len(vectors), int)
+    for rows in pages.subsets():
+        firsts[list(rows)] = min(rows)
+    return firsts
 
 
 @kernel

@@ -65,28 +65,33 @@ class Tree:
         return np.repeat(np.arange(len(sizes)), sizes)[self.spans[: self.size, 0]]
 
 
-def grow(places: np.ndarray, records: np.ndarray) -> Tree:
-    """Average linkage, cut where the piles have the best silhouette."""
-    from scipy.cluster.hierarchy import linkage
-
-    count = len(places)
+def check_count(count: int) -> None:
     if count < 2:
         raise InputError("Sorting into hands needs at least two documents. Import some more.")
     if count > MOST_GROUPED:
         raise InputError(f"Rex sorts {MOST_GROUPED:,} documents at most. Import them in parts.")
-    both = np.hstack([places, Neighbours(places).blend(places)])
+
+
+def grow(places: np.ndarray, records: np.ndarray, first_scans: np.ndarray) -> Tree:
+    """Average linkage, cut where the piles have the best silhouette. A page counts once in that."""
+    from scipy.cluster.hierarchy import linkage
+
+    count, (pages, page) = len(places), np.unique(first_scans, return_inverse=True)
+    places = places[pages]
+    both = np.hstack([places, Neighbours(places).blend(places)])[page]
     apart, end = np.empty(count * (count - 1) // 2), 0
     for first in range(0, count, 256):
         for at, row in enumerate(1 - both[first : first + 256] @ both[first:].T / 2):
             apart[end : (end := end + len(row) - at - 1)] = row[at + 1 :]
     joins = linkage(apart.clip(0, out=apart), "average")
     tree = Tree(joins[:, :2].astype(int), joins[:, 2], 1)
-    low, high, best = 2, count - 1, count
-    for _ in range(2 * (count > 2)):
+    low, high, best = 2, len(pages) - 1, len(pages)
+    for _ in range(2 * (len(pages) > 2)):
         tried = np.unique(np.geomspace(low, high, CUTS_TRIED).round().astype(int)).tolist()
-        at = int(np.argmax([_silhouette(places, tree.labels(hands)) for hands in tried]))
+        at = int(np.argmax([_silhouette(places, tree.labels(hands)[pages]) for hands in tried]))
         low, best, high = tried[max(at - 1, 0)], tried[at], tried[min(at + 1, len(tried) - 1)]
-    return Tree(tree.merges, tree.heights, count - _within_reason(tree, records, count - best))
+    merged = _within_reason(tree, records, count - best, count - len(pages))
+    return Tree(tree.merges, tree.heights, count - merged)
 
 
 def _silhouette(places: np.ndarray, labels: np.ndarray) -> float:
@@ -100,7 +105,7 @@ def _silhouette(places: np.ndarray, labels: np.ndarray) -> float:
     return float(np.where(sizes[labels] > 1, widths, LONE * min(1, len(labels) / 50)).mean())
 
 
-def _within_reason(tree: Tree, records: np.ndarray, merged: int) -> int:
+def _within_reason(tree: Tree, records: np.ndarray, merged: int, least: int) -> int:
     """A silhouette finds piles even in one hand's pages, or in a class with one page each."""
 
     @cache
@@ -110,9 +115,9 @@ def _within_reason(tree: Tree, records: np.ndarray, merged: int) -> int:
         return float(one.mean(axis=0) @ other.mean(axis=0))
 
     def usual(first: int, end: int) -> float:
-        return median(map(likeness, range(max(first, 0), min(end, len(tree.merges)))))
+        return median(map(likeness, range(max(first, least), min(end, len(tree.merges)))))
 
-    while merged and usual(merged - 5, merged) < SURELY_TWO:
+    while merged > least and usual(merged - 5, merged) < SURELY_TWO:
         merged -= 1
     while merged < len(tree.merges) and usual(merged, merged + 3) > SURELY_ONE:
         merged += 1

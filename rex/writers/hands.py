@@ -8,6 +8,7 @@ import numpy as np
 from rex.errors import InputError
 from rex.ink.find import Ink
 from rex.writers import evaluation, explanation, grouping, identification, mapping, search
+from rex.writers.duplicates import first_scans
 from rex.writers.handprint import RECORD, Handprint
 from rex.writers.methods import DEFAULT, method_named
 from rex.writers.space import DIMENSIONS, Space
@@ -34,15 +35,20 @@ class Hands:
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.records["vector"])
+        return Space(self.records)
 
     @cached_property
     def places(self) -> np.ndarray:
         return self.space.place(self.records["vector"])
 
     @cached_property
+    def first_scans(self) -> np.ndarray:
+        return first_scans(self.places, self.records)
+
+    @cached_property
     def tree(self) -> grouping.Tree:
-        return grouping.grow(self.places, self.records)
+        grouping.check_count(len(self))
+        return grouping.grow(self.places, self.records, self.first_scans)
 
     @cached_property
     def map(self) -> tuple[np.ndarray, np.ndarray]:
@@ -67,11 +73,9 @@ class Hands:
                 else places[query]
             )
         likeness = places @ place
-        if among is not None:
-            likeness[~among] = -np.inf
         if not isinstance(query, Handprint):
             likeness[query] = -np.inf
-        return self._ranking(record, places, place, likeness, top, method)
+        return self._ranking(record, places, place, likeness, top, method, among)
 
     def all_similar(self, top: int = 10, method: str = "handprint") -> Iterator[search.Ranking]:
         """What `similar` gives for each row in turn, but faster."""
@@ -120,8 +124,10 @@ class Hands:
         pages: Sequence[Hashable] | None = None,
         method: str = DEFAULT,
     ) -> Iterator[evaluation.Result]:
-        """`pages` tells which rows were cut from one page."""
-        pages = range(len(self)) if pages is None else pages
+        """`pages` tells which rows were cut from one page. Second scans are found."""
+        if pages is not None and len(pages) != len(self):
+            raise InputError("Give one page to each handprint.")
+        pages = [row if pages is None else pages[row] for row in self.first_scans.tolist()]
         return evaluation.evaluate(
             method_named(method), self.views(method), self._each(writers), pages
         )
@@ -145,7 +151,7 @@ class Hands:
     def _each(self, writers: Sequence[str | None]) -> Sequence[str | None]:
         if len(writers) != len(self):
             raise InputError("Give one writer, or None, to each handprint.")
-        return writers
+        return [None if writer is None else str(writer) for writer in writers]
 
     def _record(self, query: int | Handprint) -> np.ndarray:
         return (
@@ -168,15 +174,15 @@ class Hands:
         likeness: np.ndarray,
         top: int,
         method: str,
+        among: np.ndarray | None = None,
     ) -> search.Ranking:
         if top < 1:
             raise InputError("Ask for one match at least.")
-        if method == "profile":
-            scores = likeness[rows := search.nearest(likeness, top)]
-        else:
-            rows, scores = search.rank(places, place, likeness, top)
+        # Scored before filtering, so that a filter changes no score.
+        scores = likeness if method == "profile" else search.supported(places, place, likeness)
+        rows = search.nearest(scores if among is None else np.where(among, scores, -np.inf), top)
         duplicate = search.second_scans(record, self.records, rows, likeness[rows])
-        return search.Ranking(rows, scores, likeness[rows], duplicate)
+        return search.Ranking(rows, scores[rows], likeness[rows], duplicate)
 
 
 def _rooted(profiles: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from rex.writers.rounds import Round
 SHARPNESSES = np.geomspace(0.5, 8, 25)  # of the softmax, by which standardised scores are scaled
 USUAL_SHARPNESS = 2.8  # where no label can be hidden
 DOUBT = 8  # how firmly that is held, against the rehearsal's evidence
+PRIOR_SPREAD = 0.4  # of scores, as one more of them: a few that are nearly equal show nothing
 RUNNERS_UP = 3
 EXAMPLES = 50  # labelled documents of a writer that are enough to stand for them
 SOFTNESS = 0.03  # on the common scale, of the step from known to stranger
@@ -118,7 +119,8 @@ def _standardised(scores: np.ndarray) -> np.ndarray:
     """From each document's best, in deviations of the scores that are not the best."""
     best = scores.max(axis=1, keepdims=True)
     rest = scores[scores < best]
-    return (scores - best) / max(float(rest.std()) if len(rest) else 0, 0.02)
+    squares = float(rest.var() * len(rest)) if len(rest) else 0
+    return (scores - best) / np.sqrt((squares + PRIOR_SPREAD**2) / (len(rest) + 1))
 
 
 def _sharpness(scores: np.ndarray, truth: np.ndarray) -> float:

@@ -35,16 +35,13 @@ def nearest(likeness: np.ndarray, top: int) -> np.ndarray:
     return rows[np.isfinite(likeness[rows])]
 
 
-def rank(
-    places: np.ndarray, query: np.ndarray, likeness: np.ndarray, top: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and scores. `likeness` is `places @ query`, with -inf for rows that are not wanted."""
-    rows = nearest(likeness, max(top, SHORTLIST))
-    scores, short = likeness[rows], np.vstack([query, places[rows[:SHORTLIST]]])
+def supported(places: np.ndarray, query: np.ndarray, likeness: np.ndarray) -> np.ndarray:
+    """Every row's score. `likeness` is `places @ query`, with -inf for the query's own row."""
+    rows, scores = nearest(likeness, SHORTLIST), likeness.copy()
+    short = np.vstack([query, places[rows]])
     blended = Neighbours(short).blend(short)
-    scores[:SHORTLIST] += SUPPORT * (blended[1:] @ blended[0] - scores[:SHORTLIST]).clip(0)
-    order = np.argsort(-scores, kind="stable")[:top]
-    return rows[order], scores[order]
+    scores[rows] += SUPPORT * (blended[1:] @ blended[0] - scores[rows]).clip(0)
+    return scores
 
 
 def second_scans(

@@ -7,7 +7,8 @@ between them (the words, the pen, chance) is damped.
 
 import numpy as np
 
-from rex.writers.handprint import QUANTUM
+from rex.writers.duplicates import first_scans
+from rex.writers.handprint import QUANTUM, on_common_scale
 from rex.writers.vectors import Neighbours, levelling, principal, unit
 from rex.writers.vocabulary import VIEWS
 
@@ -22,11 +23,12 @@ BLOCK = 4096  # documents placed at a time
 
 
 class Space:
-    def __init__(self, vectors: np.ndarray) -> None:
-        """From (documents, LENGTH) stored vectors."""
-        count = min(len(vectors), MOST_FITTED)
-        self.fitted = vectors[np.arange(count) * len(vectors) // count]
-        self.mean = self.fitted.sum(axis=0, dtype=np.float32) / (count + PRIOR)
+    def __init__(self, records: np.ndarray) -> None:
+        count = min(len(records), MOST_FITTED)
+        some = records[np.arange(count) * len(records) // count]
+        # A second scan would be each page's nearest neighbour, and show nothing of its writer.
+        self.fitted = some["vector"][np.unique(first_scans(on_common_scale(some), some))]
+        self.mean = self.fitted.sum(axis=0, dtype=np.float32) / (len(self.fitted) + PRIOR)
         centred = self.centred(self.fitted)
         axes = [
             principal(centred[:, own], most) for own, most in zip(VIEWS, DIMENSIONS, strict=True)

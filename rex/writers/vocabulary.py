@@ -31,7 +31,7 @@ class Family:
 FAMILIES = {
     "curves": Family(partial(chords, steps=(1, 2, 4, 6, 9, 13)), 96, 24, 8_000, 13),
     "strokes": Family(partial(chords, steps=(3, 6, 10, 15, 22, 32)), 96, 24, 8_000, 32),
-    "surroundings": Family(surroundings, 64, 40, 4_000, 12),
+    "surroundings": Family(lambda own, at: surroundings(own, own.points[at]), 64, 40, 4_000, 12),
 }
 # The first two follow one stroke's edge, and the third sees what lies near: two views of a hand.
 _LENGTHS = np.cumsum([family.shapes * family.numbers for family in FAMILIES.values()])

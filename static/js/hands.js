@@ -7,6 +7,15 @@ const tree = document.getElementById("tree");
 const cuts = JSON.parse(document.getElementById("cuts")?.textContent ?? "[]");
 const controls = document.querySelectorAll("[data-hands]");
 
+const unticked = new Set(); // They stay so when the piles are drawn again.
+
+on("change", "[name=documents]", (box) => {
+  for (const id of box.value.split(",")) unticked[box.checked ? "delete" : "add"](id);
+});
+document.addEventListener("refreshed", () => {
+  for (const box of document.querySelectorAll("[name=documents]")) box.checked = !box.value.split(",").some((id) => unticked.has(id));
+});
+
 function show(count) {
   for (const control of controls) control.value = count;
   tree.querySelector(".cut").setAttribute("d", `M0 ${cuts[count - 1]}H1000`);

@@ -41,6 +41,11 @@ export function go(changes) {
   return refresh("query");
 }
 
+function restore(field, given) {
+  if (field.type === "checkbox") field.checked = given.getAll(field.name).includes(field.value);
+  else field.value = given.get(field.name) ?? field.options?.[0].value ?? "";
+}
+
 function inWords(job) {
   if (job.cancelling) return "Cancelling…";
   if (!job.done) return job.message;
@@ -82,5 +87,14 @@ on("click", "a[data-stay]", async (link, event) => {
   await refresh("query");
   if (link.dataset.stay === "top") scrollTo(0, 0);
 });
-addEventListener("popstate", reporting(() => (held.body ? refresh("query") : location.reload())));
+addEventListener(
+  "popstate",
+  reporting(() => {
+    const given = new URLSearchParams(location.search);
+    if (!held.body || given.has("document")) return location.reload();
+    // A reload would lose the file, so the form is put back by hand.
+    for (const field of document.querySelectorAll("#query [name], [form=query]")) restore(field, given);
+    return refresh("query");
+  }),
+);
 reporting(follow)();

@@ -68,8 +68,9 @@ def test_undoing_a_run_takes_back_what_was_accepted_and_keeps_what_was_typed(cli
     suggested = {own["file"]: own["model_labelled_writer"] for own in queue}
     assert "w1.png" not in suggested
     assert suggested["z2.png"] == "Z"
-    for own in (again, run):
-        client.delete(f"/api/identifications/{own['id']}/")
+    client.delete(f"/api/identifications/{again['id']}/")
+    assert client.get(f"/api/identifications/{run['id']}/suggestions/").json()["count"] == 5
+    client.delete(f"/api/identifications/{run['id']}/")
     assert writers() == before | {"z1.png": "Z"}
     assert not Suggestion.objects.exists()
 

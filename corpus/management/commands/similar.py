@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,16 +27,20 @@ class Command(CollectionVerb):
         from corpus.index import index_of
         from corpus.similar import Subject
 
-        searched = dict.fromkeys([self.opened(name), *map(collections.named, options["also"])])
+        searched = dict.fromkeys(
+            [own := self.opened(name), *map(collections.named, options["also"])]
+        )
         index = index_of(*searched)
         queries, rankings = index.files, index.hands.all_similar(top, method)
         if files := options["query"]:
             handprints = [Subject.of_file(file, Path(file)).handprint for file in files]
             queries = [(file, 1) for file in files]
-            rankings = (index.hands.similar(own, top, method) for own in handprints)
+            rankings = (index.hands.similar(one, top, method) for one in handprints)
 
         def rows() -> Iterator["Row"]:
-            for (query, page), found in zip(queries, rankings, strict=True):
+            for at, ((query, page), found) in enumerate(zip(queries, rankings, strict=True)):
+                if not files and index.collections[at] != own.name:
+                    continue
                 matches = zip(
                     found.rows.tolist(), found.scores.tolist(), found.duplicate, strict=True
                 )
@@ -56,5 +60,5 @@ class Command(CollectionVerb):
                     ]
 
         table = rows()
-        first = next(table)  # so that a refusal comes before the header
-        self.print_table(chain([[*HEADER, "collection"], first], table))
+        first = list(islice(table, 1))  # so that a refusal comes before the header
+        self.print_table(chain([[*HEADER, "collection"]], first, table))

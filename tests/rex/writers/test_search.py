@@ -45,6 +45,8 @@ def test_a_second_scan_is_a_duplicate():
 def test_filters_leave_out_rows_and_a_lone_document_is_told_what_to_add():
     hands = rex.Hands(handprints(2, 3))
     assert set(hands.similar(0, among=np.arange(6) > 3).rows) == {4, 5}
+    whole, part = hands.similar(0), hands.similar(0, among=[0, 0, 0, 0, 1, 0])
+    assert part.scores.tolist() == whole.scores[whole.rows == 4].tolist()
     with pytest.raises(rex.InputError, match="Import others"):
         next(rex.Hands(handprints(2, 3)[:1]).all_similar())
 

@@ -2,7 +2,16 @@ from typing import Any
 
 from verification.management.running import RunVerb
 
-HEADER = ("file", "page", "writer", "confidence", "none_of_these", "chance_of_none", "source")
+HEADER = (
+    "file",
+    "page",
+    "writer",
+    "confidence",
+    "none_of_these",
+    "chance_of_none",
+    "source",
+    "state",
+)
 
 
 class Command(RunVerb):
@@ -14,6 +23,8 @@ class Command(RunVerb):
         rows: list[Row] = [list(HEADER)]
         columns = ("document__file", "document__page", "writer", "confidence")
         found = run.job.suggestions.order_by(*columns[:2])
-        for *named, none, stranger in found.values_list(*columns, "none_of_these", "stranger"):
-            rows.append([*named, "yes" if none else "no", stranger, "model-labelled"])
+        for *named, none, stranger, state in found.values_list(
+            *columns, "none_of_these", "stranger", "state"
+        ):
+            rows.append([*named, "yes" if none else "no", stranger, "model-labelled", state])
         self.print_table(rows)
