@@ -14,6 +14,8 @@ from rex.errors import InputError, NoHandwritingError, UnreadableError
 if TYPE_CHECKING:
     from rex.description import Description, Value, describe, describe_pages, embed
     from rex.descriptors import DESCRIPTORS
+    from rex.signatures.signature import read_signature
+    from rex.signatures.verifier import Verdict, Verifier
     from rex.writers.handprint import Handprint
     from rex.writers.hands import Hands
 
@@ -26,16 +28,24 @@ __all__ = [
     "NoHandwritingError",
     "UnreadableError",
     "Value",
+    "Verdict",
+    "Verifier",
     "describe",
     "describe_pages",
     "embed",
+    "read_signature",
 ]
+
+_HOMES = {
+    "Hands": "rex.writers.hands",
+    "Verdict": "rex.signatures.verifier",
+    "Verifier": "rex.signatures.verifier",
+    "read_signature": "rex.signatures.signature",
+}
 
 
 def __getattr__(name: str) -> Any:
     """numba and OpenCV load on first use, so that `rex --help` does not wait for them."""
     if name in __all__:
-        return getattr(
-            import_module("rex.writers.hands" if name == "Hands" else "rex.description"), name
-        )
+        return getattr(import_module(_HOMES.get(name, "rex.description")), name)
     raise AttributeError(f"module 'rex' has no attribute {name!r}")

@@ -1,1 +1,1 @@
-"""The app for writer identification: runs, their review, and their evaluation."""
+"""The app for writer identification and for signatures."""

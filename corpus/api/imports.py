@@ -79,7 +79,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         """Import files, in the background."""
         given = parsed(StartSerializer, request)
         labels = table_in(given["labels"]) if "labels" in given else None
-        staging = _receive(given)
+        staging = receive(given)
         return _accepted(
             start.import_upload(
                 staging, given["collection"], labels, given.get("dpi"), given["folder"]
@@ -93,7 +93,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     @action(detail=False, methods=["post"])
     def uploads(self, request: Request) -> Response:
         """Send files ahead, when one request cannot hold them all. Pass `upload` on each time."""
-        return Response({"upload": _receive(parsed(UploadSerializer, request)).key})
+        return Response({"upload": receive(parsed(UploadSerializer, request)).key})
 
     @extend_schema(request=None, responses={202: ImportSerializer})
     @action(detail=False, methods=["post"])
@@ -106,7 +106,7 @@ def table_in(file: "UploadedFile[bytes]") -> start.Table:
     return file.name or "labels", file.read(MOST_TABLE_BYTES + 1)
 
 
-def _receive(given: dict[str, Any]) -> Staging:
+def receive(given: dict[str, Any]) -> Staging:
     files = given["files"]
     names = [path for path in given["paths"] if path] or [file.name for file in files]
     if len(names) != len(files):

@@ -21,6 +21,7 @@ from corpus.models import Entry, Import
 from rex.errors import InputError
 from rex.limits import MOST_FILES, MOST_TABLE_BYTES
 from rex.site import jobs
+from rex.site.models import Job
 
 TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 NOTES = TABLES | {".txt", ".md", ".xml", ".json", ".xmp", ".dtd", ".log", ".md5", ".sha256"}
@@ -29,14 +30,17 @@ REPORT_EVERY = 100  # files
 
 
 def list_files(task: Import) -> None:
-    sources = _collect(task)
+    sources = gather(task.job, bytes(task.source), staging := Staging(task.staging), task.demo)
     distribution = iam.Distribution(sources)
     scans = [
         source
         for source in sources
-        if source.fault or not (_is_note(source) or distribution.is_cut_from_another(source))
+        if source.fault or not (is_note(source) or distribution.is_cut_from_another(source))
     ]
-    labels, complaints = _tables(task, sources, alone=not scans)
+    if task.labels_name:
+        labels, complaints = read_labels(staging.labels.read_bytes(), task.labels_name), list[str]()
+    else:
+        labels, complaints = tables_among(sources, alone=not scans)
     names = {scan.name: task.folder for scan in scans}
     # Another box's table must not label this one's files of the same names.
     before = files_of(task.collection).items()
@@ -63,28 +67,27 @@ def list_files(task: Import) -> None:
         task.save()
 
 
-def _collect(task: Import) -> list[Source]:
+def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> list[Source]:
+    """The files of a path, an upload or a `drawn` demo, with archives opened."""
     sources: list[Source] = []
-    for count, source in enumerate(_sources(task)):
+    shutil.rmtree(staging.unpacked, ignore_errors=True)  # from an attempt that was cut off
+    for count, found in enumerate(
+        demo.draw(staging.unpacked) if drawn else _opened(source, staging)
+    ):
         if count == MOST_FILES:
             raise InputError(f"There are more than {MOST_FILES:,} files; import them in parts.")
         if count % REPORT_EVERY == 0:
-            jobs.report(task.job, f"Finding files ({count:,} so far)" if count else "Finding files")
-            jobs.stop_if_cancelled(task.job)
-        if not source.is_litter:
-            sources.append(source)
+            jobs.report(job, f"Finding files ({count:,} so far)" if count else "Finding files")
+            jobs.stop_if_cancelled(job)
+        if not found.is_litter:
+            sources.append(found)
     return sources
 
 
-def _sources(task: Import) -> Iterator[Source]:
-    staging = Staging(task.staging)
-    shutil.rmtree(staging.unpacked, ignore_errors=True)  # from an attempt that was cut off
-    if task.demo:
-        yield from demo.draw(staging.unpacked)
-        return
-    root, uploads = Path(os.fsdecode(bytes(task.source))), staging.uploads()
-    alone = not root.is_dir() if task.source else sum(map(archives.is_archive, uploads)) == 1
-    for number, source in enumerate(walk(root) if task.source else uploads):
+def _opened(path: bytes, staging: Staging) -> Iterator[Source]:
+    root, uploads = Path(os.fsdecode(path)), staging.uploads()
+    alone = not root.is_dir() if path else sum(map(archives.is_archive, uploads)) == 1
+    for number, source in enumerate(walk(root) if path else uploads):
         if archives.is_archive(source) and not source.is_litter:
             prefix = "" if alone and "/" not in source.name else f"{source.name}/"
             yield from archives.unpack(source, prefix, staging.unpacked / str(number))
@@ -92,14 +95,12 @@ def _sources(task: Import) -> Iterator[Source]:
             yield source
 
 
-def _is_note(source: Source) -> bool:
+def is_note(source: Source) -> bool:
     return source.suffix in NOTES or posixpath.basename(source.name).lower() in NOTE_NAMES
 
 
-def _tables(task: Import, sources: list[Source], alone: bool) -> tuple[list[Label], list[str]]:
-    """The table that was given, or else any that lie among the scans or came `alone`."""
-    if task.labels_name:
-        return read_labels(Staging(task.staging).labels.read_bytes(), task.labels_name), []
+def tables_among(sources: list[Source], alone: bool) -> tuple[list[Label], list[str]]:
+    """Their rows and their faults. A table that came `alone` replaces labels."""
     labels, complaints = [], []
     for table in sources:
         if table.suffix not in TABLES or table.fault:

@@ -26,7 +26,7 @@ def import_path(
     path = Path(os.path.abspath(path))
     folder = path.name.encode(errors="replace").decode() if path.is_dir() else ""
     name = (folder or path.stem) if name is None else name
-    table = labels and _read_table(labels)
+    table = labels and read_table(labels)
     return _start(name, Staging(), table or None, dpi, source=os.fsencode(path), folder=folder)
 
 
@@ -42,7 +42,7 @@ def import_demo() -> Import:
     return _start(demo.NAME, Staging(), None, None, demo=True)
 
 
-def _read_table(path: Path) -> Table:
+def read_table(path: Path) -> Table:
     try:
         with path.open("rb") as file:
             return path.name, file.read(MOST_TABLE_BYTES + 1)

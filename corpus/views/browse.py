@@ -41,7 +41,7 @@ def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
     collection = get_object_or_404(Collection, pk=pk)
     # Jobs first: if none is running, the catalogue below is not about to change.
     latest = collection.imports.select_related("job").order_by("-pk").first()
-    running = list(jobs.unfinished().filter(Q(subject=pk, kind="import") | Q(subject=None)))
+    running = list(jobs.unfinished().filter(Q(subject=pk, kind="import") | Q(kind="remeasure")))
     collection.refresh_from_db()
     catalogue, problem = catalogue_of(collection), ""
     try:

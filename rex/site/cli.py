@@ -13,7 +13,8 @@ VERBS = {
     "similar": "print the nearest hands to each document, or to a file",
     "hands": "sort a collection into hands, without labels",
     "identify": "name the writers of the unlabelled documents",
-    "evaluate": "measure how well a labelled collection is identified",
+    "verify": "judge questioned signatures against known ones",
+    "evaluate": "measure error rates on a labelled collection or set of signatures",
 }
 
 

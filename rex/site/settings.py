@@ -101,6 +101,8 @@ JOBS = {
     "remeasure": "corpus.remeasuring.run",
     "identify": "verification.identifying.run",
     "evaluate": "verification.evaluating.run",
+    "verify": "verification.signatures.cases.run",
+    "evaluate-signatures": "verification.signatures.evaluating.run",
 }
 
 LOGGING = {

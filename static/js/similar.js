@@ -1,11 +1,10 @@
 // The page of similar hands: a file to search for, and a box drawn on the page.
 
 import { on } from "./api.js";
+import { dragBox } from "./boxes.js";
 import { takeDrops } from "./drops.js";
 import { go, held } from "./live.js";
 import "./query.js";
-
-const LEAST_BOX = 0.02; // of the page. A smaller drag is a click.
 
 const fields = document.getElementById("query").elements;
 
@@ -28,25 +27,7 @@ on("change", "#sheet-number", (input) => searchFor({ sheet: input.value, box: nu
 on("click", "#unbox", () => searchFor({ box: null }));
 on("submit", "#edges", (form) => searchFor({ box: [...form.querySelectorAll("input")].map((edge) => edge.value / 100).join() }));
 
-on("pointerdown", "#subject svg", (svg, down) => {
-  const { width, height } = svg.viewBox.baseVal;
-  const frame = svg.querySelector(".box");
-  const at = ({ clientX, clientY }) => {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
-    return [x / width, y / height].map((share) => Math.min(Math.max(share, 0), 1));
-  };
-  const start = at(down);
-  let box;
-  svg.setPointerCapture(down.pointerId);
-  svg.onpointermove = (event) => {
-    const edges = ["min", "max"].flatMap((end) => at(event).map((share, axis) => Math[end](share, start[axis])));
-    if (Math.min(edges[2] - edges[0], edges[3] - edges[1]) < LEAST_BOX) return;
-    box = edges;
-    const sides = { x: box[0], y: box[1], width: box[2] - box[0], height: box[3] - box[1] };
-    for (const [name, share] of Object.entries(sides)) frame.setAttribute(name, `${100 * share}%`);
-  };
-  return new Promise((resume) => (svg.onlostpointercapture = resume)).then(() => {
-    svg.onpointermove = null;
-    return box && searchFor({ box: box.map((edge) => edge.toFixed(3)).join() });
-  });
+on("pointerdown", "#subject svg", async (svg, down) => {
+  const box = await dragBox(svg, down);
+  if (box) await searchFor({ box: box.map((edge) => edge.toFixed(3)).join() });
 });

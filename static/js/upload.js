@@ -1,4 +1,5 @@
-// The drop zone: files and whole folders go to Rex in batches, and then become an import.
+// The drop zone: files and whole folders go to Rex in batches, and then become an import,
+// or whatever job the zone names.
 
 import { call, on } from "./api.js";
 import { takeDrops } from "./drops.js";
@@ -43,7 +44,8 @@ async function upload(files) {
   const oneFolder = files.every(([path]) => path.startsWith(`${top}/`));
   const fallback = oneFolder ? top : files.length === 1 ? top.replace(/\.[^.]*$/, "") : "My scans";
   const start = new FormData(zone);
-  start.set("collection", start.get("collection").trim() || fallback);
+  const naming = zone.dataset.naming ?? "collection";
+  start.set(naming, start.get(naming)?.trim() || fallback);
   start.set("folder", oneFolder ? top : "");
 
   const stopping = new AbortController();
@@ -63,7 +65,9 @@ async function upload(files) {
       start.set("upload", (await call("POST", "/api/imports/uploads/", body, stopping.signal)).upload);
       sent += batch.length;
     }
-    watch(await call("POST", "/api/imports/", start, stopping.signal));
+    const started = await call("POST", zone.dataset.to ?? "/api/imports/", start, stopping.signal);
+    if (zone.dataset.then) location.assign(`${zone.dataset.then}${started.id}/`);
+    else watch(started);
   } finally {
     panel.hidden = true;
   }

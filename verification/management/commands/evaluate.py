@@ -1,19 +1,66 @@
-from typing import Any
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from rex.site.folder import open_data_folder
 from verification.management.running import RunVerb
 
+if TYPE_CHECKING:
+    from corpus.exporting import Row
+
 COUNTS = ("labels", "labelled", "tested")
-FIGURES = ("baseline", "cotraining", "gain")
+ACCURACIES = ("baseline", "cotraining", "gain")
+RATES = ("eer", "far", "frr", "inconclusive", "cllr")
 
 
 class Command(RunVerb):
-    def handle(self, *_: Any, name: str, method: str, **options: Any) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "name", metavar="NAME", help="a collection, or with --signatures a path"
+        )
+        parser.add_argument("--method", action="append", help="may be repeated for signatures")
+        parser.add_argument("--signatures", action="store_true", help="NAME is a folder or a ZIP")
+        parser.add_argument("--studies", action="store_true", help="vary the known signatures too")
+
+    def handle(self, *_: Any, name: str, method: list[str] | None, **options: Any) -> None:
+        if options["signatures"]:
+            self.print_table(self.signatures(Path(name), method or [], options["studies"]))
+            return
+        from rex.writers.methods import DEFAULT
         from verification import evaluating
 
-        self.finish(run := evaluating.start(self.opened(name), method))
-        header = [*COUNTS, *(name + end for name in FIGURES for end in ("", "_low", "_high"))]
-        rows = [
-            [*(own[name] for name in COUNTS), *(value for name in FIGURES for value in own[name])]
-            for own in run.results
-        ]
-        self.print_table([[*header], *rows])
+        self.finish(run := evaluating.start(self.opened(name), (method or [DEFAULT])[-1]))
+        rows = [[*(own[key] for key in COUNTS), *_cells(own, ACCURACIES)] for own in run.results]
+        self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
+
+    def signatures(self, path: Path, methods: list[str], studies: bool) -> list["Row"]:
+        from corpus.importing.staging import Staging
+        from verification.signatures import evaluating
+
+        open_data_folder()
+        self.finish(own := evaluating.start(path.name, path, Staging(), methods, studies))
+        for complaint in own.skipped:
+            self.tell(f"Skipped {complaint}")
+        rows: list[Row] = [["method", "against", *_header(RATES)]]
+        for result in own.results:
+            studied = [
+                *((f"skilled, {name}", eer) for name, eer in result["time"].items()),
+                *((f"skilled, {count} known", eer) for count, eer in result.get("counts", [])),
+                *(
+                    (f"skilled, choice {at}", eer)
+                    for at, eer in enumerate(result.get("choices", []), 1)
+                ),
+            ]
+            rows += [
+                [result["method"], row["against"], *_cells(row, RATES)] for row in result["figures"]
+            ]
+            rows += [[result["method"], *row, *[None] * (3 * len(RATES) - 1)] for row in studied]
+        return rows
+
+
+def _header(names: tuple[str, ...]) -> list[str]:
+    return [name + end for name in names for end in ("", "_low", "_high")]
+
+
+def _cells(row: dict[str, Any], names: tuple[str, ...]) -> list[float]:
+    return [value for name in names for value in row[name]]

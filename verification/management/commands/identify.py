@@ -1,3 +1,4 @@
+from argparse import ArgumentParser
 from typing import Any
 
 from verification.management.running import RunVerb
@@ -15,6 +16,12 @@ HEADER = (
 
 
 class Command(RunVerb):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--method", default="cotraining", help="cotraining-forest is the published one"
+        )
+
     def handle(self, *_: Any, name: str, method: str, **options: Any) -> None:
         from corpus.exporting import Row
         from verification import identifying

@@ -1,0 +1,1 @@
+"""From scores to evidence: calibration, error rates and the verbal scale."""

@@ -1,0 +1,1 @@
+"""Is this signature genuine: scanned, or recorded by a pen."""

@@ -1,0 +1,95 @@
+"""The ink of one signature, without signing lines, boxes, print or dirt."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rex.errors import NoHandwritingError
+from rex.ink.contours import Contours, trace
+from rex.ink.pieces import Pieces, find_pieces
+from rex.ink.printed import find_print
+from rex.ink.ruling import lift_ruling
+from rex.ink.sorting import FAINT_ON_PAGE, Hand, estimate_hand, visible
+from rex.ink.threshold import Marks, find_marks
+
+PAD = 4  # px of paper around the image
+RULE = 0.7  # of the image's side that a signing line or a box spans
+STRAIGHT = 0.6  # px, root mean square, from a straight line. No underlining by hand is.
+SPECK = 0.002  # of all the stroke. Smaller pieces count only if they lie near the rest.
+NEAR = 2.6  # deviations of the ink from its centre
+LEAST_LENGTH = 25  # pen widths of stroke
+MOST_WINDING = 48  # the stroke's length over the signature's radius. Beyond that it is text,
+TALLEST = 1.6  # and so it is if its height deviates by this many usual pieces,
+MOST_PIECES = 40  # of which there are more than this.
+
+
+@dataclass(frozen=True)
+class SignatureInk:
+    shape: tuple[int, ...]
+    pieces: Pieces
+    kept: np.ndarray  # whether each piece is part of the signature
+    contours: Contours  # in pixels
+
+    def mask(self) -> np.ndarray:
+        image = np.zeros(self.shape, np.uint8)
+        self.pieces.paint(self.kept, image)
+        return image
+
+
+def find_signature(grey: np.ndarray) -> SignatureInk:
+    """In a (height, width) uint8 image, or raise `NoHandwritingError`."""
+    # A tight crop cuts through strokes, and a margin of paper lets them close.
+    marks = find_marks(np.pad(grey, PAD, constant_values=int(np.median(grey[::4, ::4]))))
+    pieces = find_pieces(marks)
+    hand = estimate_hand(marks, pieces)
+    if _lift_straight_lines(marks, hand):
+        pieces = find_pieces(marks)
+        hand = estimate_hand(marks, pieces)
+    kept = visible(marks, pieces) & (pieces.peak >= FAINT_ON_PAGE * hand.contrast)
+    kept &= ~_at_border(pieces, marks.mask.shape, hand)
+    contours = trace(marks, pieces, kept)
+    kept &= ~find_print(pieces, contours, 0.0)
+    length = pieces.length * kept
+    if length.sum() < LEAST_LENGTH * hand.pen:
+        raise NoHandwritingError("it has too little ink to be a signature")
+    main = contours.of(length > SPECK * length.sum())
+    points = np.concatenate(
+        [contours.points[first:end] for first, end, _ in main.spans] or [contours.points]
+    )
+    centres = np.c_[pieces.left + pieces.right, pieces.top + pieces.bottom] / 2
+    near = (np.abs(centres - points.mean(axis=0)) < NEAR * points.std(axis=0)).all(axis=1)
+    kept &= near | (length > 10 * SPECK * length.sum())
+    tall = points[:, 1].std() > TALLEST * hand.height and kept.sum() > MOST_PIECES
+    if tall or length.sum() > MOST_WINDING * np.hypot(*points.std(axis=0)) or not kept.any():
+        raise NoHandwritingError("it looks like a page of text; crop it to the signature")
+    return SignatureInk(marks.mask.shape, pieces, kept, contours.of(kept))
+
+
+def _lift_straight_lines(marks: Marks, hand: Hand) -> bool:
+    """What looks like a rule but wavers is a flourish, and is put back."""
+    lifted = False
+    for mask in (marks.mask, marks.mask.T):
+        trial = np.array(mask, order="C")
+        y, x = lift_ruling(trial, 2 * hand.pen + 2, RULE * mask.shape[1], upright=False).T
+        if not len(y):
+            continue
+        _, labels = cv2.connectedComponents(cv2.dilate(mask - trial, np.ones((3, 41), np.uint8)))
+        for line in (labels[y, x] == label for label in np.unique(labels[y, x])):
+            columns, column = np.unique(x[line], return_inverse=True)
+            middles = np.bincount(column, y[line]) / np.bincount(column)
+            if len(columns) > 8:
+                astray = middles - np.polyval(np.polyfit(columns, middles, 1), columns)
+                if np.sqrt(np.mean(astray**2)) < STRAIGHT:
+                    mask[y[line], x[line]], lifted = 0, True
+    return lifted
+
+
+def _at_border(pieces: Pieces, shape: tuple[int, ...], hand: Hand) -> np.ndarray:
+    """Thin bars along the edge: what a crop left of the box around the signature."""
+    edge = 2 * PAD + 3 * hand.pen
+    upright = (pieces.right < edge) | (pieces.left > shape[1] - edge)
+    level = (pieces.bottom < edge) | (pieces.top > shape[0] - edge)
+    return (upright & (pieces.height > 4 * pieces.width)) | (
+        level & (pieces.width > 4 * pieces.height)
+    )

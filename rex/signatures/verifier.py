@@ -1,0 +1,178 @@
+"""Known signatures, and the verdict on any number of questioned ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rex.errors import InputError
+from rex.evidence.scale import in_words
+from rex.signatures.fusion import Comparison, Known, count_class
+from rex.signatures.methods import DEFAULT, PUBLISHED, Model, check_method, shipped
+from rex.signatures.pen import acceleration_dtw
+from rex.signatures.signature import Signature
+
+MOST_KNOWN = 40  # Every pair of them is matched.
+GENUINE, SIMULATED = 0.8, -0.7  # log10 of the ratios beyond which a decision is given
+HABITUAL = 1.1  # of the known ones' own variation, within which the writer's habits are intact
+MISFIT = -1.5  # log10 of the ratio for a known signature against the rest, below which it is odd
+PROPOSITIONS = ("the writer of the known signatures wrote it", "someone else imitated them")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    score: float  # higher is more alike
+    log10_lr: float | None  # of PROPOSITIONS; None where it would mislead
+    decision: str  # genuine, simulated, disguised or inconclusive
+    method: str  # that was used
+    kind: str  # what was compared: scan, pen or acceleration
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        return (
+            "no ratio is given" if self.log10_lr is None else in_words(self.log10_lr, *PROPOSITIONS)
+        )
+
+
+class Verifier:
+    """A verdict depends on the known signatures and its own questioned one, and on nothing else."""
+
+    def __init__(
+        self, known: Sequence[Signature], method: str = DEFAULT, model: Model | None = None
+    ) -> None:
+        check_method(method)
+        if not 1 <= len(known) <= MOST_KNOWN:
+            raise InputError(f"Give from 1 to {MOST_KNOWN} known signatures.")
+        self.known, self.method, self.model = list(known), method, model or shipped()
+        self._enrolled: dict[tuple[str, bool], Enrolment] = {}
+        self._published: dict[tuple[str, int], Callable[[Signature], float]] = {}
+
+    def enrolment(self, questioned: Signature) -> "Enrolment":
+        """In the richest form that all of the signatures share."""
+        every = [*self.known, questioned]
+        kinds = {own.kind for own in every}
+        if {"acceleration", "scan"} <= kinds:
+            raise InputError(f"{questioned.name}: acceleration cannot be compared with a scan")
+        pen = kinds == {"pen"} and (self.method == DEFAULT or PUBLISHED[self.method].kind == "pen")
+        form = (
+            "pen" if pen else "scan",
+            pen and all(own.recording.pressure is not None for own in every),
+        )
+        if form not in self._enrolled:
+            self._enrolled[form] = Enrolment(self.known, *form, self.model)
+        return self._enrolled[form]
+
+    def verify(self, questioned: Signature) -> Verdict:
+        kinds = {own.kind for own in (*self.known, questioned)}
+        if "acceleration" in kinds and "scan" not in kinds:
+            return self._by_acceleration(questioned)
+        enrolled = self.enrolment(questioned)
+        comparison, warnings = enrolled.compare(questioned), list(enrolled.warnings)
+        if enrolled.kind == "scan" and "pen" in kinds:
+            warnings.append("Pen data was drawn and compared as an image, without its timing.")
+        if self.method == DEFAULT:
+            score, ratio = enrolled.scored(enrolled.known, comparison)
+        elif PUBLISHED[self.method].kind != enrolled.kind:
+            raise InputError(f"{questioned.name}: {self.method} needs pen data, and not scans")
+        else:
+            score, ratio = self._as_published(self.method, enrolled.signatures, questioned)
+        decision = _decision(ratio)
+        if comparison.too_close:
+            twin = enrolled.signatures[comparison.nearest].name
+            warnings.append(f"It is too like {twin} to be natural: it may be traced or pasted.")
+            return Verdict(score, None, "inconclusive", self.method, enrolled.kind, warnings)
+        habits = [comparison.excess[name] for name in enrolled.known.matcher.HABITS]
+        if decision == "simulated" and len(enrolled.signatures) > 2 and max(habits) < HABITUAL:
+            warnings.append("Its form differs while its fine habits do not, as in a disguise.")
+            return Verdict(score, None, "disguised", self.method, enrolled.kind, warnings)
+        return Verdict(score, ratio, decision, self.method, enrolled.kind, warnings)
+
+    def _by_acceleration(self, questioned: Signature) -> Verdict:
+        method = "acceleration-dtw"
+        if self.method not in (DEFAULT, method):
+            raise InputError(f"{questioned.name}: {self.method} needs more than acceleration")
+        score, ratio = self._as_published(method, self.known, questioned)
+        warnings = [f"Only acceleration was compared, by {method}."]
+        if acceleration_dtw.is_replayed(self.known, questioned):
+            warnings.append("It is too like a known signature to be natural: it may be a copy.")
+            return Verdict(score, None, "inconclusive", method, "acceleration", warnings)
+        return Verdict(score, ratio, _decision(ratio), method, "acceleration", warnings)
+
+    def _as_published(
+        self, method: str, known: list[Signature], questioned: Signature
+    ) -> tuple[float, float]:
+        own = PUBLISHED[method]
+        if len(known) < own.fewest:
+            raise InputError(f"{method} needs at least {own.fewest} different known signatures.")
+        if (key := (method, id(known))) not in self._published:
+            self._published[key] = own.enrol(known, self.model)
+        score = float(self._published[key](questioned))
+        # These are calibrated on five known signatures, and say less from fewer.
+        ratio = _ratio(self.model, f"{method}_calibration", own.kind, score)
+        return round(score, 5), round(ratio * min(len(known) / 5, 1), 3)
+
+
+class Enrolment:
+    """The known signatures in one form, without repeats, and checked against each other."""
+
+    def __init__(
+        self, signatures: list[Signature], kind: str, pressure: bool, model: Model
+    ) -> None:
+        self.kind, self._pressure, self.model = kind, pressure, model
+        self.warnings: list[str] = []
+        pairs: dict[Any, Any] = {}
+        self.signatures: list[Signature] = []
+        for own in signatures:
+            if twin := self._twin(own, pairs):
+                self.warnings.append(f"{own.name} repeats {twin.name}, and was left out.")
+            else:
+                self.signatures.append(own)
+        self.known = Known(kind, [self.prepared(own) for own in self.signatures], model, pairs)
+        self.own_scores: list[float] = []  # of each, as if it were questioned
+        if len(self.signatures) == 1:
+            return
+        for own, sample in zip(self.signatures, self.known.samples, strict=True):
+            rest = self.known.without(sample)
+            score, ratio = self.scored(rest, rest.compare(sample))
+            self.own_scores.append(score)
+            if ratio < MISFIT:
+                self.warnings.append(f"{own.name} does not fit the other known signatures.")
+
+    def prepared(self, signature: Signature) -> Any:
+        return signature.motion(self._pressure) if self.kind == "pen" else signature.scan
+
+    def compare(self, questioned: Signature) -> Comparison:
+        return self.known.compare(self.prepared(questioned))
+
+    def scored(self, known: Known, comparison: Comparison) -> tuple[float, float]:
+        score = float(known.terms(comparison).sum())
+        name = f"{self.kind}_calibration_{count_class(len(known.samples))}"
+        return round(score, 5), round(_ratio(self.model, name, self.kind, score), 3)
+
+    def _twin(self, signature: Signature, pairs: dict[Any, Any]) -> Signature | None:
+        sample = self.prepared(signature)
+        for earlier in self.signatures:
+            other = self.prepared(earlier)
+            if (
+                other is sample
+                or Known(self.kind, [other, sample], self.model, pairs)
+                .without(sample)
+                .compare(sample)
+                .too_close
+            ):
+                return earlier
+        return None
+
+
+def _ratio(model: Model, calibration: str, kind: str, score: float) -> float:
+    """Bounded by the number of writers that it was fitted on: they can support no more."""
+    bound = np.log10(model[f"{kind}_writers"])
+    return float(np.clip(model[calibration] @ [score, 1], -bound, bound))
+
+
+def _decision(log10_lr: float) -> str:
+    if log10_lr >= GENUINE:
+        return "genuine"
+    return "simulated" if log10_lr <= SIMULATED else "inconclusive"

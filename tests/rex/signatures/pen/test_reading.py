@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+import rex
+from rex.signatures.pen.reading import read_recording
+from rex.signatures.pen.warping import warp
+from rex.signatures.synthetic import recording, samples
+from tests.needs import real
+
+ROWS = samples(1, 0)
+X, Y, T, P = ROWS.T
+TWICE = np.array([np.interp(np.arange(0, T[-1], 0.005), T, own) for own in ROWS.T]).T
+
+
+def table(header, rows, separator=","):
+    return header + "\n" + "\n".join(separator.join(f"{own:.5f}" for own in row) for row in rows)
+
+
+def inkml(rows):
+    steps = ",".join(f"'{x:.5f}'{y:.5f}'{p:.5f}" for x, y, p in np.diff(rows, axis=0))
+    channels = "".join(f'<channel name="{name}"/>' for name in "XYF")
+    return (
+        f'<ink xmlns="http://www.w3.org/2003/InkML"><traceFormat>{channels}</traceFormat>'
+        f"<trace>{' '.join(map(str, rows[0]))},{steps}</trace></ink>"
+    )
+
+
+FORMS = {
+    "csv": table("x,y,time,pressure", ROWS),
+    "other units": table(
+        "Time (ms),X (mm),Y (mm),Force", np.c_[1.7e12 + 1000 * T, 40 * X, 40 * Y, 900 * P]
+    ),
+    "semicolons": "Recorded today\n\n" + table("X;Y;T;P", ROWS, ";").replace(".", ","),
+    "200 Hz": table("x\ty\tt\tp", TWICE, "\t"),
+    "repeated stamps": table(
+        "x,y,t,p", np.c_[TWICE[:, :2], (TWICE[:, 2] + 1e-6) // 0.015 * 15, TWICE[:, 3]]
+    ),
+    "svc2004": table(str(len(ROWS)), np.c_[X, -Y, 1000 * T, T > 0, T, T, P], " "),
+    "hwr with hovering": table(
+        "", np.r_[TWICE[:, [0, 1, 3]] * (1, -1, 1), np.zeros((400, 3))], " "
+    ),
+    "inkml": inkml(ROWS[:, [0, 1, 3]]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_recording_reads_alike_in_any_format_unit_and_rate(form, tmp_path):
+    (tmp_path / "a").write_text(FORMS[form])
+    found, clean = read_recording(tmp_path / "a"), recording(1, 0)
+    assert abs(len(found.points) - len(clean.points)) <= 2
+    count = min(len(found.points), len(clean.points))
+    for mine, theirs in zip(
+        (*found.points.T, found.pressure), (*clean.points.T, clean.pressure), strict=True
+    ):
+        assert np.corrcoef(mine[:count], theirs[:count])[0, 1] > 0.99
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x,y\n1,1\n2,2", "too little movement"),
+        ("x,y\n" + "1,1\n" * 30, "too little movement"),
+        ("x,y\n1,two", "neither an image nor pen data"),
+        ("x,y\n" + "1,nan\n" * 30, "not numbers"),
+        ("Dear Sir", "neither an image"),
+        ("<html></html>", "not InkML"),
+        ("1 2 3 4\n" * 30, "no names"),
+    ],
+)
+def test_bad_pen_data_is_refused_by_name_and_cause(text, cause, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(rex.InputError, match=rf"a\.csv: .*{cause}"):
+        rex.read_signature(tmp_path / "a.csv")
+
+
+def test_real_inkml_is_read():
+    for path in real("formats/inkml").glob("*.inkml"):
+        assert len(read_recording(path).strokes()) > 3
+
+
+SERIES = arrays(float, st.tuples(st.integers(1, 9), st.just(2)), elements=st.integers(-5, 5))
+
+
+@given(SERIES, SERIES, st.sampled_from([0, 0.5]))
+def test_warping_agrees_with_the_plain_recurrence(one, other, stall):
+    costs = np.linalg.norm(one[:, None] - other, axis=2)
+    best = {(-1, -1): 0}
+    for (i, j), cost in np.ndenumerate(costs):
+        steps = (((i - 1, j - 1), 0), ((i - 1, j), stall), ((i, j - 1), stall))
+        best[i, j] = cost + min(best.get(cell, np.inf) + extra for cell, extra in steps)
+    total, path = warp(one, other, stall)
+    assert total == pytest.approx(best[i, j], abs=1e-3)
+    stalls = (np.diff(path, axis=0).sum(axis=1) == 1).sum()
+    assert costs[*path.T].sum() + stall * stalls == pytest.approx(total, abs=1e-3)

@@ -1,0 +1,21 @@
+"""Synthetic signatures, in memory and as files."""
+
+import numpy as np
+from PIL import Image
+
+from rex.signatures.signature import Signature
+from rex.signatures.synthetic import recording, samples
+
+
+def signature(kind, writer, attempt, forged=False):
+    pen = Signature(f"{writer}-{attempt}", recording(writer, attempt, forged))
+    return pen if kind == "pen" else Signature(pen.name, pen.image)
+
+
+def save(path, writer, attempt, forged=False):
+    if path.suffix == ".csv":
+        rows = samples(writer, attempt, forged)
+        np.savetxt(path, rows, "%.4f", ",", header="x,y,time,pressure", comments="")
+    else:
+        Image.fromarray(signature("scan", writer, attempt, forged).image).save(path)
+    return path

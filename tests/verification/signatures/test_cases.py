@@ -1,0 +1,76 @@
+import csv
+import io
+
+import pytest
+
+from rex.site import jobs
+from tests.signatures import save
+
+
+def table(done):
+    return list(csv.DictReader(io.StringIO(done.stdout.lstrip("\ufeff"))))
+
+
+def test_verify_goes_on_after_a_bad_file_and_a_result_depends_on_its_own_case_alone(rex, scans):
+    known = [save(scans / f"k{own}.png", 1, own) for own in range(5)]
+    asked = [save(scans / "g.png", 1, 7), scans / "absent.png", save(scans / "f.png", 1, 7, True)]
+    done = rex.run("verify", "--known", *known, "--questioned", *asked)
+    assert [own["decision"] for own in table(done)] == ["genuine", "simulated"]
+    assert (done.returncode, "absent.png" in done.stderr, rex.data.exists()) == (1, True, False)
+    rows = [
+        *(f"A;Known;{own.name}" for own in known),
+        "A;questioned;f.png",
+        "B;known;g.png",
+        "B;questioned;k0.png",
+    ]
+    (scans / "cases.csv").write_text("\n".join(["Case;Role;File", *rows]))
+    first, second = table(rex.run("verify", "--cases", scans / "cases.csv"))
+    assert (first["file"], first["score"], second["case"]) == (
+        "f.png",
+        table(done)[1]["score"],
+        "B",
+    )
+
+
+def test_evaluate_reads_a_public_layout(rex, scans):
+    for writer, number in (
+        (writer, number) for writer in (1, 2) for number in (*range(1, 8), 11, 21, 22)
+    ):
+        save(scans / f"U{writer}S{number}.csv", writer, number, number > 20).rename(
+            scans / f"U{writer}S{number}.TXT"
+        )
+    (scans / "U1S23.TXT").touch()
+    done = rex.run("evaluate", scans, "--signatures", "--method", "all", "--studies")
+    rows = {(own["method"], own["against"]): own for own in table(done)}
+    assert {method for method, _ in rows} == {"fusion", "acceleration-dtw", "strong-features"}
+    for against in (
+        "skilled",
+        "random",
+        "skilled, another day",
+        "skilled, 3 known",
+        "skilled, choice 4",
+    ):
+        assert float(rows["fusion", against]["eer"]) == 0
+    assert "U1S23.TXT" in done.stderr
+
+
+@pytest.mark.parametrize("suffix", ["png", "csv"])
+def test_a_change_voids_the_verdicts_and_deleting_leaves_no_file(
+    suffix, client, data_folder, scans
+):
+    case = f"/api/cases/{client.post('/api/cases/', {'title': 'Will'}).json()['id']}/"
+
+    def add(role, *attempts):
+        files = [io.BytesIO(save(scans / f"a.{suffix}", 1, own).read_bytes()) for own in attempts]
+        return client.post(f"{case}exhibits/", {"role": role, "files": files}).json()
+
+    add("questioned", 7)
+    assert "Add a known" in client.post(f"{case}verify/").json()["detail"]
+    add("known", 0, 1, 2)
+    jobs.run(client.post(f"{case}verify/").json()["job"]["id"])
+    exhibit = client.get(case).json()["exhibits"][0]
+    assert exhibit["verdict"]["decision"] == "genuine"
+    assert "What the score is made of" in client.get(f"/signatures/exhibits/{exhibit['id']}/").text
+    assert add("known", 3)["exhibits"][0]["verdict"] is None
+    client.delete(case)
+    assert not list(data_folder.glob("cases/*"))

@@ -1,0 +1,1 @@
+"""Signature cases and their evaluation, in the site."""
