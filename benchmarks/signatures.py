@@ -28,9 +28,7 @@ def warping() -> None:
             seconds(partial(method, one, other), 25)
             for method in (warp, dtw_ndim.distance_fast, dtw)
         )
-        print(
-            f"{length} x {channels}: {1000 * own:.2f} ms, x{min(peers) / own:.1f} the best peer"
-        )
+        print(f"{length} x {channels}: {1000 * own:.2f} ms, x{min(peers) / own:.1f} the best peer")
 
 
 def case(scratch: Path) -> None:

@@ -16,6 +16,8 @@ MATCHERS: dict[str, Any] = {"scan": scanned, "pen": pen}
 COUNTS = (1, 2, 3, 5)  # of known signatures, each with weights of its own
 TINY = 1e-3  # keeps the logarithm of a perfect match finite
 COPY = 0.45  # of the usual distance between two known ones. No hand repeats itself so well.
+RESCALED = 0.2  # in logarithms: less than the step from one usual resolution to the next
+FURTHEST = 5  # deviations that one trait can count for. Another pen alone condemns nothing.
 PRIOR = 0.5  # signatures' worth of the usual variation, beside that of the known ones
 
 
@@ -81,7 +83,13 @@ class Known:
         )
         ways = len(self.matcher.WAYS)
         allowed = np.hypot(self.traits.std(axis=0), self.model[f"{self.kind}_traits"])
-        away = (np.array(list(sample.traits.values())) - self.traits.mean(axis=0)) / allowed
+        apart = np.array(list(sample.traits.values())) - self.traits.mean(axis=0)
+        if self.kind == "scan":
+            # Another resolution changes size and pen alike, so what they share is no evidence.
+            both = [list(sample.traits).index(name) for name in scanned.IN_PIXELS]
+            shared = np.median([*apart[both], 0])
+            apart[both] -= shared * (abs(shared) > RESCALED)
+        away = (apart / allowed).clip(-FURTHEST, FURTHEST)
         # Slower and more halting is what a forger is. For a scan, neither direction is the worse.
         sides = [away > 0, away < 0] if self.kind == "pen" else [1]
         odd = [np.log1p(away**2) * side for side in sides]

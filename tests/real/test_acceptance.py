@@ -76,3 +76,11 @@ def test_one_writers_two_copies_of_a_text_are_no_duplicates():
     copies = sorted(real("pages/csafe").glob("w0001_*pLND*"))
     hands = rex.Hands(map(rex.embed, copies))
     assert not any(found.duplicate.any() for found in hands.all_similar())
+
+
+@pytest.mark.parametrize("name", ["signatures/dutch", "pen/dutch"])
+def test_signatures_get_honest_ratios_and_few_forgeries_pass(name):
+    figures = score("verification", name)
+    assert figures["cllr"] <= 0.3
+    assert max(figures["random_eer"], figures["strongly_misleading"]) <= 1
+    assert figures["forgeries_accepted"] <= 3

@@ -7,6 +7,8 @@ import numpy as np
 
 from rex.errors import NoHandwritingError
 from rex.ink.contours import Contours, trace
+from rex.ink.find import UNITS, find_ink
+from rex.ink.layout import clear_nodes
 from rex.ink.pieces import Pieces, find_pieces
 from rex.ink.printed import find_print
 from rex.ink.ruling import lift_ruling
@@ -18,10 +20,11 @@ RULE = 0.7  # of the image's side that a signing line or a box spans
 STRAIGHT = 0.6  # px, root mean square, from a straight line. No underlining by hand is.
 SPECK = 0.002  # of all the stroke. Smaller pieces count only if they lie near the rest.
 NEAR = 2.6  # deviations of the ink from its centre
-LEAST_LENGTH = 25  # pen widths of stroke
-MOST_WINDING = 48  # the stroke's length over the signature's radius. Beyond that it is text,
-TALLEST = 1.6  # and so it is if its height deviates by this many usual pieces,
-MOST_PIECES = 40  # of which there are more than this.
+LEAST_LENGTH = 12  # pen widths of stroke
+MANY_PIECES = 25  # With more it may be text, which is
+TEXT_LINES, TEXT_LENGTH = 3, 22  # this many lines of this many sizes,
+ONE_PIECE = 0.25  # with no piece that holds this much of the ink,
+CRUMBS = 0.45  # and a pen finer than this many sizes. A dry stroke falls into rows of crumbs.
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,19 @@ def find_signature(grey: np.ndarray) -> SignatureInk:
     )
     centres = np.c_[pieces.left + pieces.right, pieces.top + pieces.bottom] / 2
     near = (np.abs(centres - points.mean(axis=0)) < NEAR * points.std(axis=0)).all(axis=1)
-    kept &= near | (length > 10 * SPECK * length.sum())
-    tall = points[:, 1].std() > TALLEST * hand.height and kept.sum() > MOST_PIECES
-    if tall or length.sum() > MOST_WINDING * np.hypot(*points.std(axis=0)) or not kept.any():
+    kept &= near | (length >= min(10 * SPECK * length.sum(), length.max()))
+    if kept.sum() > MANY_PIECES and length.max() < ONE_PIECE * length.sum() and _is_text(grey):
         raise NoHandwritingError("it looks like a page of text; crop it to the signature")
     return SignatureInk(marks.mask.shape, pieces, kept, contours.of(kept))
+
+
+def _is_text(grey: np.ndarray) -> bool:
+    try:
+        ink = find_ink(grey)
+    except NoHandwritingError:
+        return False
+    long = np.bincount(ink.lines.line, clear_nodes(ink.lines)) >= TEXT_LENGTH
+    return bool(long.sum() >= TEXT_LINES and ink.contours.pen < CRUMBS * UNITS)
 
 
 def _lift_straight_lines(marks: Marks, hand: Hand) -> bool:

@@ -19,6 +19,7 @@ FINE = 150  # the same, for the shape of the contour itself
 LOOSE, TIGHT = 0.25, 1.0  # the cost of lying one radius apart, before and after aligning
 STIFFNESS = 0.6  # radii over which the alignment may bend
 BINS = 24  # of direction
+IN_PIXELS = ("size", "width of pen")  # among the traits
 WAYS = ("the forms of whole letters", "the forms of strokes", "fine detail", "the run of the edge")
 WHOLES = ("the placing of the parts", "the bending needed to fit", "the directions of strokes")
 HABITS = ("fine detail", "the directions of strokes")  # what a writer can hardly change on purpose
@@ -31,7 +32,7 @@ class Scan:
     places: np.ndarray  # the same, from the centre, in radii
     looks: list[np.ndarray]  # of each point, in several ways, as rows of about unit length
     directions: np.ndarray  # the roots of the shares of pairs of directions along the contour
-    traits: dict[str, float]  # of the whole, as logarithms
+    traits: dict[str, float]  # of the whole; those that cannot be negative, as logarithms
     smoothing: np.ndarray  # (POINTS, POINTS): the weight of each point near each other
     centre: np.ndarray  # px
     unit_length: np.ndarray  # px to a radius, across and down
@@ -85,7 +86,17 @@ def prepare(ink: SignatureInk) -> Scan:
         unit_length := np.sqrt(spread * radius).astype(np.float32)
     )
     near = np.exp(-_squares(places, places) / np.float32(2 * STIFFNESS**2))
+    x, y = ((traced.points - centre) / spread).T
+    leaning = np.exp(2j * angles[:, 1]).mean()
+    signed = {
+        "rise of the line": (x * y).mean() * spread[1] / spread[0],
+        "slant": leaning.imag,
+        "flatness": leaning.real,
+        "weight to one side": (x**3).mean() / 3,
+        "weight above or below": (y**3).mean() / 3,
+    }
     logarithms = {name: float(np.log(value)) for name, value in traits.items()}
+    logarithms |= {name: float(value) for name, value in signed.items()}
     return Scan(
         ink,
         traced.points[at],

@@ -109,3 +109,17 @@ def test_a_recording_is_compared_in_the_richest_form_that_all_share():
 )
 def test_the_public_sets_are_read_as_distributed(name, origin):
     assert origin_of(name) == origin
+
+
+@pytest.mark.parametrize("scale", [0.5, 2])
+def test_another_resolution_does_not_condemn_a_genuine_signature(scale):
+    image = Image.fromarray(signature("scan", 1, 7).image)
+    scaled = image.resize(np.multiply(image.size, scale).astype(int).tolist())
+    assert verifier("scan").verify(Signature("", np.array(scaled))).decision == "genuine"
+
+
+def test_another_form_in_the_same_habits_is_called_disguised(monkeypatch):
+    known, asked = verifier("scan"), signature("scan", 1, 7, True)
+    assert known.verify(asked).decision == "simulated"
+    monkeypatch.setattr("rex.signatures.verifier.HABITUAL", 99)
+    assert (known.verify(asked).decision, known.verify(asked).log10_lr) == ("disguised", None)
