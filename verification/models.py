@@ -42,7 +42,7 @@ class Exhibit(models.Model):
     page = models.IntegerField(default=1)
     box = models.JSONField(default=list)  # empty for the whole page
     problem = models.TextField()  # why it cannot be used as it is
-    verdict = models.JSONField(null=True)  # a `Verdict`, as a dict
+    verdict = models.JSONField(null=True)  # a `Verdict` as a dict, or why it was `refused`
 
     class Meta:
         ordering = ("pk",)

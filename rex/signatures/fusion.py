@@ -16,6 +16,7 @@ MATCHERS: dict[str, Any] = {"scan": scanned, "pen": pen}
 COUNTS = (1, 2, 3, 5)  # of known signatures, each with weights of its own
 TINY = 1e-3  # keeps the logarithm of a perfect match finite
 COPY = 0.45  # of the usual distance between two known ones. No hand repeats itself so well.
+SUSPECT = 1.0  # the same, below which a scan is looked at more closely
 RESCALED = 0.2  # in logarithms: less than the step from one usual resolution to the next
 FURTHEST = 5  # deviations that one trait can count for. Another pen alone condemns nothing.
 PRIOR = 0.5  # signatures' worth of the usual variation, beside that of the known ones
@@ -105,7 +106,12 @@ class Known:
             dict(zip(names, ratios, strict=True)),
             matches,
             int(closeness.argmin()),
-            bool(closeness.min() < COPY),
+            bool(closeness.min() < COPY)
+            or (
+                self.kind == "scan"
+                and bool(closeness.min() < SUSPECT)
+                and scanned.is_copy(sample, self.samples[closeness.argmin()])
+            ),
         )
 
     def terms(self, comparison: Comparison) -> np.ndarray:

@@ -1,6 +1,7 @@
 """One signature, from a scan or from a pen, in each form that a method may ask for."""
 
 import os
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,17 +16,20 @@ from rex.signatures.pen import matching as pen
 from rex.signatures.pen.reading import is_recording, read_recording
 from rex.signatures.pen.recording import Acceleration, Recording
 from rex.signatures.scanned import matching as scanned
-from rex.signatures.scanned.ink import SignatureInk, find_signature
+from rex.signatures.scanned.ink import PAD, SignatureInk, find_signature
 
 DRAWN = 700  # px: the longer side of a recording, drawn as an image
 DRAWN_PEN = 4  # px
 LONGEST = 2400  # px. A larger image is reduced, since no signature has finer detail.
+BLACK, COLOURED = 0.12, 0.4  # how unevenly an ink absorbs red, green and blue
+SECOND_INK = 0.18  # of all the ink
 REDNESS = 45  # grey levels by which a stamp's red exceeds its green
 
 
 class Signature:
     def __init__(self, name: str, source: np.ndarray | Recording | Acceleration) -> None:
         self.name, self.source = name, source
+        self.two_inks = False  # black and a colour, as under a blue stamp
         self._motions: dict[bool, pen.Motion] = {}
 
     @property
@@ -52,6 +56,10 @@ class Signature:
     def scan(self) -> scanned.Scan:
         return scanned.prepare(self.ink)
 
+    @cached_property
+    def turned_over(self) -> "Signature":
+        return Signature(self.name, replace(self.recording, points=self.recording.points * (1, -1)))
+
     def motion(self, with_pressure: bool) -> pen.Motion:
         if with_pressure not in self._motions:
             self._motions[with_pressure] = pen.prepare(self.recording, with_pressure)
@@ -73,8 +81,10 @@ def read_signature(
         image = cut(read_page(file, page, colour=True).image, checked(box))
     except InputError as cause:
         raise type(cause)(f"{name}: {cause}") from cause
-    signature = Signature(name, _without_stamp(image.reduce(max(image.size) // LONGEST + 1)))
-    _ = signature.ink  # A blank, a dot or a page of text is refused now.
+    image = image.reduce(max(image.size) // LONGEST + 1)
+    signature = Signature(name, _without_stamp(image))
+    # Finding the ink here also refuses a blank, a dot or a page of text.
+    signature.two_inks = _has_two_inks(image, signature.ink.mask()[PAD:-PAD, PAD:-PAD] > 0)
     return signature
 
 
@@ -91,6 +101,13 @@ def _without_stamp(image: Image.Image) -> np.ndarray:
         return grey
     near = cv2.dilate(stamped.view(np.uint8), np.ones((5, 5), np.uint8)) > 0
     return np.where(near & ~dark, paper, red).astype(np.uint8)
+
+
+def _has_two_inks(image: Image.Image, used: np.ndarray) -> bool:
+    colours = np.asarray(image)
+    absorbed = 1 - colours[used] / np.maximum(np.median(colours[::8, ::8], axis=(0, 1)), 1)
+    tint = np.ptp(absorbed, axis=1) / np.maximum(absorbed.max(axis=1), 0.1)
+    return bool(min((tint < BLACK).mean(), (tint > COLOURED).mean()) > SECOND_INK)
 
 
 def _drawn(recording: Recording) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from rex.evidence.scale import in_words
 from rex.signatures.fusion import Comparison, Known, count_class
 from rex.signatures.methods import DEFAULT, PUBLISHED, Model, check_method, shipped
 from rex.signatures.pen import acceleration_dtw
+from rex.signatures.pen.matching import is_upside_down
 from rex.signatures.signature import Signature
 
 MOST_KNOWN = 40  # Every pair of them is matched.
-GENUINE, SIMULATED = 0.8, -0.7  # log10 of the ratios beyond which a decision is given
+GENUINE, SIMULATED = 0.7, -0.6  # log10 of the ratios beyond which a decision is given
 HABITUAL = 1.1  # of the known ones' own variation, within which the writer's habits are intact
 MISFIT = -1.5  # log10 of the ratio for a known signature against the rest, below which it is odd
 PROPOSITIONS = ("the writer of the known signatures wrote it", "someone else imitated them")
@@ -83,6 +85,11 @@ class Verifier:
             twin = enrolled.signatures[comparison.nearest].name
             warnings.append(f"It is too like {twin} to be natural: it may be traced or pasted.")
             return Verdict(score, None, "inconclusive", self.method, enrolled.kind, warnings)
+        if decision == "simulated" and any(own.two_inks for own in (questioned, *self.known)):
+            warnings.append(
+                "There is ink of two colours, as under a stamp, which may be the cause."
+            )
+            return Verdict(score, None, "inconclusive", self.method, enrolled.kind, warnings)
         habits = [comparison.excess[name] for name in enrolled.known.matcher.HABITS]
         if decision == "simulated" and len(enrolled.signatures) > 2 and max(habits) < HABITUAL:
             warnings.append("Its form differs while its fine habits do not, as in a disguise.")
@@ -93,12 +100,26 @@ class Verifier:
         method = "acceleration-dtw"
         if self.method not in (DEFAULT, method):
             raise InputError(f"{questioned.name}: {self.method} needs more than acceleration")
-        score, ratio = self._as_published(method, self.known, questioned)
-        warnings = [f"Only acceleration was compared, by {method}."]
+        known, remarks = self._sound_accelerations
+        score, ratio = self._as_published(method, known, questioned)
+        warnings = [f"Only acceleration was compared, by {method}.", *remarks]
         if acceleration_dtw.is_replayed(self.known, questioned):
             warnings.append("It is too like a known signature to be natural: it may be a copy.")
             return Verdict(score, None, "inconclusive", method, "acceleration", warnings)
         return Verdict(score, ratio, _decision(ratio), method, "acceleration", warnings)
+
+    @cached_property
+    def _sound_accelerations(self) -> tuple[list[Signature], list[str]]:
+        """The threshold is the known ones' own distance, which one odd file would widen."""
+        known: list[Signature] = []
+        for own in self.known:
+            known += [] if acceleration_dtw.is_replayed(known, own) else [own]
+        odd = acceleration_dtw.misfits(known)
+        return [own for own in known if own not in odd], [
+            f"{own.name} {'does not fit' if own in odd else 'repeats'} the rest: left out."
+            for own in self.known
+            if own in odd or own not in known
+        ]
 
     def _as_published(
         self, method: str, known: list[Signature], questioned: Signature
@@ -121,6 +142,7 @@ class Enrolment:
         self, signatures: list[Signature], kind: str, pressure: bool, model: Model
     ) -> None:
         self.kind, self._pressure, self.model = kind, pressure, model
+        self._first = signatures[0]
         self.warnings: list[str] = []
         pairs: dict[Any, Any] = {}
         self.signatures: list[Signature] = []
@@ -141,7 +163,12 @@ class Enrolment:
                 self.warnings.append(f"{own.name} does not fit the other known signatures.")
 
     def prepared(self, signature: Signature) -> Any:
-        return signature.motion(self._pressure) if self.kind == "pen" else signature.scan
+        if self.kind == "scan":
+            return signature.scan
+        motion = signature.motion(self._pressure)
+        if is_upside_down(motion, self._first.motion(self._pressure)):
+            return signature.turned_over.motion(self._pressure)
+        return motion
 
     def compare(self, questioned: Signature) -> Comparison:
         return self.known.compare(self.prepared(questioned))

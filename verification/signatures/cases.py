@@ -99,8 +99,11 @@ def run(job: Job) -> str:
     verifier = verifier_of(job.case)
     for done, exhibit in enumerate(asked, 1):
         jobs.stop_if_cancelled(job)
-        verdict = verifier.verify(signature_of(exhibit))
-        exhibit.verdict = asdict(verdict) | {"words": verdict.words}
+        try:
+            verdict = verifier.verify(signature_of(exhibit))
+            exhibit.verdict = asdict(verdict) | {"words": verdict.words}
+        except InputError as cause:
+            exhibit.verdict = {"refused": str(cause)}
         exhibit.save(update_fields=["verdict"])
         jobs.report(job, "Comparing", done)
     return f"Compared {len(asked):,} with {len(verifier.known)} known."

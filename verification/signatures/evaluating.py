@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -117,13 +118,12 @@ def _samples(own: SignatureEvaluation) -> list[Sample]:
                     f"{source.name}: {source.fault or 'its writer and kind are not known'}"
                 )
 
-    def checked(pair: tuple[Source, Origin]) -> Sample | str:
+    def checked(pair: tuple[Source, Origin]) -> tuple[str, Sample, str] | str:
         sample = Sample(pair[1], partial(read_signature, pair[0].path, name=pair[0].name))
         try:
-            sample.read()
+            return sample.read().kind, sample, pair[0].name
         except InputError as cause:
             return str(cause)
-        return sample
 
     samples = []
     for count, found in enumerate(in_parallel(checked, list(origins()))):
@@ -134,7 +134,11 @@ def _samples(own: SignatureEvaluation) -> list[Sample]:
             own.skipped.append(found)
         else:
             samples.append(found)
+    usual = mode([kind for kind, _, _ in samples] or [""])
+    own.skipped += [
+        f"{name}: it is not a {usual} like the rest" for kind, _, name in samples if kind != usual
+    ]
     own.save(update_fields=["skipped"])
     if not samples:
         raise InputError("No signatures were found. Add a table of file, writer and kind.")
-    return samples
+    return [sample for kind, sample, _ in samples if kind == usual]

@@ -42,8 +42,9 @@ def case(request: HttpRequest, pk: int) -> HttpResponse:
 
 def verdict(request: HttpRequest, pk: int) -> HttpResponse:
     exhibit = get_object_or_404(Exhibit, pk=pk)
-    context: dict[str, Any] = {"exhibit": exhibit, "case": exhibit.case, "verdict": exhibit.verdict}
-    if exhibit.verdict:
+    context: dict[str, Any] = {"exhibit": exhibit, "case": exhibit.case, "verdict": None}
+    if exhibit.verdict and "refused" not in exhibit.verdict:
+        context["verdict"] = exhibit.verdict
         ratio = exhibit.verdict["log10_lr"]
         context |= {
             "times": ratio is not None and 10 ** abs(ratio),

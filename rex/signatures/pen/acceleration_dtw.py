@@ -17,6 +17,7 @@ from rex.signatures.pen.warping import warp
 from rex.signatures.signature import Signature
 
 BLUR = 1.3  # samples: half the power at 10 Hz, which is the paper's bandwidth
+ODD = 2.2  # times the usual distance to the nearest other known signature
 REPLAYED = (
     0.08  # deviations to a sample. Two signatures of one writer are several times that apart.
 )
@@ -48,3 +49,11 @@ def enrol(known: Sequence[Signature]) -> Callable[[Signature], float]:
 def is_replayed(known: Sequence[Signature], questioned: Signature) -> bool:
     series = magnitude(questioned)
     return any(warp(series, magnitude(own))[0] < REPLAYED * len(series) for own in known)
+
+
+def misfits(known: Sequence[Signature]) -> list[Signature]:
+    if len(known) < 3:
+        return []
+    series = [magnitude(own) for own in known]
+    nearest = [min(warp(own, other)[0] for other in series if other is not own) for own in series]
+    return [own for own, far in zip(known, nearest, strict=True) if far > ODD * np.median(nearest)]

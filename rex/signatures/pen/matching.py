@@ -10,6 +10,7 @@ from rex.signatures.pen.warping import warp
 
 SMOOTHING = 1.0  # samples: the deviation of the blur that hides a tablet's grain
 STALL = 0.1  # the cost of a step that advances only one recording
+MIRRORED = 0.62  # of the cost as it is, that a recording has when turned, if it was upside down
 MOST_SAMPLES = 1200  # A longer recording is thinned, since warping costs their product.
 # Each channel's columns, and their weight in finding the path.
 CHANNELS = {
@@ -116,3 +117,9 @@ def _smooth(columns: np.ndarray) -> np.ndarray:
 
 def _standard(columns: np.ndarray) -> np.ndarray:
     return (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-9)
+
+
+def is_upside_down(one: Motion, other: Motion) -> bool:
+    """A table does not say which way its y runs."""
+    mine, theirs = (own.series[:, 1:4:2] for own in (one, other))
+    return warp(-mine, theirs, STALL)[0] < MIRRORED * warp(mine, theirs, STALL)[0]

@@ -17,6 +17,7 @@ from rex.signatures.pen.recording import (
 )
 
 MOST_BYTES = 20 << 20
+LIFT = 3.5  # usual steps of time without a sample, during which the pen was off the tablet
 HWR_RATE = 200  # Hz. The format has no timestamps.
 NAMES = {
     "x": ("x", "posx", "positionx", "xcoord", "xcoordinate"),
@@ -32,6 +33,7 @@ NAMES = {
     "a": ("a", "acceleration"),
 }
 _INK = "{http://www.w3.org/2003/InkML}"
+_UNIT_OR_PUNCTUATION = re.compile(r"(?i)[(\[].*|[_ ]([mun]?s|sec|mm|cm|px|in)\W*$|[\W_]")
 _VALUE = re.compile(r"""(['"!]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[*?TF])""")
 
 
@@ -63,6 +65,8 @@ def read_recording(path: Path) -> Recording | Acceleration:
         axes = [columns[name] for name in ("ax", "ay", "az") if name in columns] or [columns["a"]]
         return regular_acceleration(time, np.column_stack(axes))
     starts = np.diff(columns.get("stroke", np.zeros(count)), prepend=np.nan) != 0
+    if not columns.keys() & {"stroke", "down"} and (steps := np.diff(time)).any():
+        starts[1:] |= steps > LIFT * np.median(steps[steps != 0])
     if "down" in columns and columns["down"].any():
         pressure = (np.ones(count) if pressure is None else pressure + 1e-9) * (columns["down"] > 0)
     return regular(time, np.c_[columns["x"], columns["y"]], pressure, starts)
@@ -77,7 +81,9 @@ def _table(text: str) -> dict[str, np.ndarray]:
     for number, line in enumerate(lines[:30]):
         separator = next((own for own in ";\t," if own in line), None)
         # "Time (ms)" is the time.
-        header = [re.sub(r"[(\[].*|[\W_]", "", cell).lower() for cell in line.split(separator)]
+        header = [
+            re.sub(_UNIT_OR_PUNCTUATION, "", cell.strip()).lower() for cell in line.split(separator)
+        ]
         found = {
             key: header.index(name)
             for key, own in NAMES.items()
@@ -85,7 +91,10 @@ def _table(text: str) -> dict[str, np.ndarray]:
             if name in header
         }
         if _suffice(found):
-            rows = lines[number + 1 :]
+            rows = [
+                row.lower().replace("true", "1").replace("false", "0")
+                for row in lines[number + 1 :]
+            ]
             rows = rows if separator == "," else [row.replace(",", ".") for row in rows]
             return dict(zip(found, _numbers(rows, separator, list(found.values())), strict=True))
     counted = bool(lines) and len(lines[0].split()) == 1 and lines[0].strip().isdecimal()

@@ -11,6 +11,7 @@ SHORTEST, LONGEST = (
     0.1,
     100,
 )  # seconds that a signature takes. The range also tells the time's unit.
+STRAIGHT = 0.01  # of its length, the least that a signature strays from a line
 FEWEST = 10  # samples with the pen down
 
 
@@ -52,6 +53,9 @@ def regular(
     down = np.ones(len(time), bool) if pressure is None else pressure > 0
     if down.sum() < FEWEST or not np.ptp(points[down], axis=0).any():
         raise NoHandwritingError("it has too little movement to be a signature")
+    narrow, wide = np.linalg.eigvalsh(np.cov(points[down].T))
+    if narrow < STRAIGHT**2 * wide:
+        raise NoHandwritingError("it is a straight line, and no signature")
     first, last = np.flatnonzero(down)[[0, -1]]
     kept = slice(first, last + 1)
     seconds = _rising(time[kept])

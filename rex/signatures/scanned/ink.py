@@ -16,8 +16,10 @@ from rex.ink.sorting import FAINT_ON_PAGE, Hand, estimate_hand, visible
 from rex.ink.threshold import Marks, find_marks
 
 PAD = 4  # px of paper around the image
-RULE = 0.7  # of the image's side that a signing line or a box spans
-STRAIGHT = 0.6  # px, root mean square, from a straight line. No underlining by hand is.
+RULE = 0.8  # of the extent of all ink that a signing line or a box spans
+LEVEL = 0.06  # its slope at most
+ROW = 10  # small pieces on one baseline, within a pixel: a caption, or a dotted line
+STRAIGHT = 0.45  # px, root mean square, from a straight line. No underlining by hand is.
 SPECK = 0.002  # of all the stroke. Smaller pieces count only if they lie near the rest.
 NEAR = 2.6  # deviations of the ink from its centre
 LEAST_LENGTH = 12  # pen widths of stroke
@@ -51,6 +53,7 @@ def find_signature(grey: np.ndarray) -> SignatureInk:
         hand = estimate_hand(marks, pieces)
     kept = visible(marks, pieces) & (pieces.peak >= FAINT_ON_PAGE * hand.contrast)
     kept &= ~_at_border(pieces, marks.mask.shape, hand)
+    kept &= ~_in_rows(pieces, kept)
     contours = trace(marks, pieces, kept)
     kept &= ~find_print(pieces, contours, 0.0)
     length = pieces.length * kept
@@ -81,8 +84,11 @@ def _lift_straight_lines(marks: Marks, hand: Hand) -> bool:
     """What looks like a rule but wavers is a flourish, and is put back."""
     lifted = False
     for mask in (marks.mask, marks.mask.T):
+        if not mask.any():
+            break
         trial = np.array(mask, order="C")
-        y, x = lift_ruling(trial, 2 * hand.pen + 2, RULE * mask.shape[1], upright=False).T
+        shortest = RULE * max(np.ptp(np.flatnonzero(mask.any(axis=0))), 0.3 * max(mask.shape))
+        y, x = lift_ruling(trial, 2 * hand.pen + 2, shortest, upright=False).T
         if not len(y):
             continue
         _, labels = cv2.connectedComponents(cv2.dilate(mask - trial, np.ones((3, 41), np.uint8)))
@@ -90,10 +96,24 @@ def _lift_straight_lines(marks: Marks, hand: Hand) -> bool:
             columns, column = np.unique(x[line], return_inverse=True)
             middles = np.bincount(column, y[line]) / np.bincount(column)
             if len(columns) > 8:
-                astray = middles - np.polyval(np.polyfit(columns, middles, 1), columns)
-                if np.sqrt(np.mean(astray**2)) < STRAIGHT:
+                slope, start = np.polyfit(columns, middles, 1)
+                if abs(slope) < LEVEL and np.std(middles - slope * columns - start) < STRAIGHT:
                     mask[y[line], x[line]], lifted = 0, True
     return lifted
+
+
+def _in_rows(pieces: Pieces, kept: np.ndarray) -> np.ndarray:
+    """A caption is too short to be known as print by its twins, but no hand keeps such a line."""
+    found = np.zeros(len(pieces), bool)
+    small = kept & (pieces.height < 0.7 * pieces.height[kept].max(initial=0))
+    while (counts := np.bincount(pieces.bottom[small & ~found], minlength=2)).max() >= ROW / 2:
+        foot = int((counts[:-1] + counts[1:]).argmax())
+        row = small & ~found & (pieces.bottom >= foot) & (pieces.bottom <= foot + 1)
+        if row.sum() < ROW:
+            break
+        reach = np.median(pieces.height[row]) + 1
+        found |= row | (small & (pieces.top >= foot - 2 * reach) & (pieces.bottom <= foot + reach))
+    return found
 
 
 def _at_border(pieces: Pieces, shape: tuple[int, ...], hand: Hand) -> np.ndarray:

@@ -19,6 +19,8 @@ FINE = 150  # the same, for the shape of the contour itself
 LOOSE, TIGHT = 0.25, 1.0  # the cost of lying one radius apart, before and after aligning
 STIFFNESS = 0.6  # radii over which the alignment may bend
 BINS = 24  # of direction
+FITS = 12  # steps of laying a suspected copy on its model
+TRACED = 0.032  # radii within which nearly all of a copy then lies
 IN_PIXELS = ("size", "width of pen")  # among the traits
 WAYS = ("the forms of whole letters", "the forms of strokes", "fine detail", "the run of the edge")
 WHOLES = ("the placing of the parts", "the bending needed to fit", "the directions of strokes")
@@ -115,6 +117,26 @@ def match(one: Scan, other: Scan) -> tuple[Match, Match]:
     unlike = [_squares(mine, theirs) for mine, theirs in zip(one.looks, other.looks, strict=True)]
     turned = [np.asarray(cv2.transpose(own)) for own in unlike]
     return _one_way(one, other, turned), _one_way(other, one, unlike)
+
+
+def is_copy(one: Scan, other: Scan) -> bool:
+    """Whether a uniform stretch lays one exactly on the other, whatever a scan did to the edges."""
+    points = other.ink.contours.points
+    dense = ((points[:: len(points) // 2000 + 1] - other.centre) / other.unit_length).astype("f")
+    mine, theirs = ((own.pixels - own.centre) @ (1, 1j) for own in (one, other))
+    turned = mine[::3] * np.exp(0.5j * np.angle((theirs**2).sum() * (mine**2).sum().conjugate()))
+    moved = np.c_[turned.real, turned.imag]
+    moved = (moved * other.places.std(axis=0) / (moved.std(axis=0) + 1e-6)).astype("f")
+    basis = np.c_[moved, np.ones(len(moved), np.float32)]
+    solver = np.linalg.pinv(basis)
+    lifted, apart = np.c_[dense, -(dense**2).sum(axis=1) / 2].T.copy(), np.inf
+    for _ in range(FITS):
+        nearest = dense[(np.c_[moved, basis[:, 2]] @ lifted).argmax(axis=1)]
+        moved = basis @ (solver @ nearest)
+        before, apart = apart, np.sort(np.hypot(*(moved - nearest).T))[int(0.85 * len(moved))]
+        if apart < TRACED or apart > 0.95 * before:
+            break
+    return bool(apart < TRACED)
 
 
 def _one_way(one: Scan, other: Scan, unlike: list[np.ndarray]) -> Match:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import rex
 from rex.signatures.layouts import Origin, origin_of
@@ -52,7 +52,7 @@ def test_the_reasons_add_up_to_the_score(kind):
 @pytest.mark.parametrize("method", ["fusion", "graphometric"])
 def test_a_pasted_copy_is_never_genuine(count, method):
     image = Image.fromarray(signature("scan", 1, 0).image).rotate(
-        2, Image.BICUBIC, True, fillcolor=255
+        5, Image.BICUBIC, True, fillcolor=255
     )
     copy = Signature(
         "copy", np.array(image.resize(np.multiply(image.size, 0.8).astype(int).tolist()))
@@ -123,3 +123,18 @@ def test_another_form_in_the_same_habits_is_called_disguised(monkeypatch):
     assert known.verify(asked).decision == "simulated"
     monkeypatch.setattr("rex.signatures.verifier.HABITUAL", 99)
     assert (known.verify(asked).decision, known.verify(asked).log10_lr) == ("disguised", None)
+
+
+def test_a_recording_whose_y_runs_the_other_way_gets_the_same_score():
+    known, asked = verifier("pen"), signature("pen", 1, 7)
+    assert known.verify(asked.turned_over).score == known.verify(asked).score
+
+
+def test_a_blue_stamp_does_not_make_a_forgery(tmp_path):
+    image = Image.fromarray(signature("scan", 1, 7).image).convert("RGB")
+    for inset in (10, 30, 50):
+        ImageDraw.Draw(image).ellipse(
+            [300 + inset, inset, 560 - inset, 200 - inset], None, "blue", 5
+        )
+    image.save(tmp_path / "a.png")
+    assert verifier("scan").verify(rex.read_signature(tmp_path / "a.png")).decision != "simulated"

@@ -34,6 +34,7 @@ FORMS = {
         "Time (ms),X (mm),Y (mm),Force", np.c_[1.7e12 + 1000 * T, 40 * X, 40 * Y, 900 * P]
     ),
     "semicolons": "Recorded today\n\n" + table("X;Y;T;P", ROWS, ";").replace(".", ","),
+    "units in names": table("x_mm,y_mm,time_ms,pressure", TWICE * (1, 1, 1000, 1)),
     "200 Hz": table("x\ty\tt\tp", TWICE, "\t"),
     "repeated stamps": table(
         "x,y,t,p", np.c_[TWICE[:, :2], (TWICE[:, 2] + 1e-6) // 0.015 * 15, TWICE[:, 3]]
@@ -63,6 +64,7 @@ def test_a_recording_reads_alike_in_any_format_unit_and_rate(form, tmp_path):
     [
         ("x,y\n1,1\n2,2", "too little movement"),
         ("x,y\n" + "1,1\n" * 30, "too little movement"),
+        (table("x,y", np.c_[T, 2 * T]), "straight line"),
         ("x,y\n1,two", "neither an image nor pen data"),
         ("x,y\n" + "1,nan\n" * 30, "not numbers"),
         ("Dear Sir", "neither an image"),
