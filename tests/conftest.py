@@ -7,6 +7,13 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """No test may touch the real data folder of whoever runs it."""
+    from django.conf import settings
+
+    settings.SECRET_KEY, settings.DATA_DIR = "for tests", None
+
+
 @pytest.fixture
 def rex(tmp_path):
     return Rex(tmp_path / "data; of é rex")
@@ -23,14 +30,6 @@ def data_folder(db, settings, tmp_path):
     settings.DATA_DIR = settings.MEDIA_ROOT = tmp_path / "data"
     settings.DATA_DIR.mkdir()
     return settings.DATA_DIR
-
-
-@pytest.fixture(autouse=True)
-def _never_the_real_data_folder(monkeypatch, tmp_path):
-    from django.conf import settings
-
-    monkeypatch.setattr(settings, "SECRET_KEY", "for tests")
-    monkeypatch.setattr(settings, "DATA_DIR", tmp_path / "absent")
 
 
 @pytest.fixture
