@@ -77,7 +77,7 @@ def _suffice(names: Collection[str]) -> bool:
 
 
 def _table(text: str) -> dict[str, np.ndarray]:
-    lines = [line for line in text.splitlines() if line.strip(" \t,;") and line[0] != "#"]
+    lines = [line for line in text.splitlines() if line.strip(" \t,;") and line[:2] != "# "]
     for number, line in enumerate(lines[:30]):
         separator = next((own for own in ";\t," if own in line), None)
         # "Time (ms)" is the time.
@@ -112,7 +112,10 @@ def _table(text: str) -> dict[str, np.ndarray]:
 def _numbers(rows: list[str], separator: str | None, columns: list[int] | None) -> np.ndarray:
     if not rows:
         raise UnreadableError("it has no samples")
-    return np.loadtxt(rows, delimiter=separator, usecols=columns, ndmin=2, quotechar='"').T
+    try:
+        return np.loadtxt(rows, float, None, separator, usecols=columns, ndmin=2, quotechar='"').T
+    except ValueError as error:
+        raise UnreadableError(f"some of its samples are not numbers ({error})") from error
 
 
 def _inkml(data: bytes) -> dict[str, np.ndarray]:
