@@ -9,13 +9,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from corpus.catalogue import catalogue_of
+from corpus.fetching import documents_by_id, in_parts
 from corpus.models import Collection, Document, StoredHandprint
 from corpus.query import Query
 from rex.errors import InputError
 from rex.writers.handprint import Handprint
 from rex.writers.hands import Hands
-
-AT_ONCE = 900  # SQLite takes 999 values to a query
 
 _loading = threading.Lock()
 
@@ -63,9 +62,7 @@ class Index:
 
     def documents(self, rows: np.ndarray | list[int]) -> list[Document | None]:
         """None for one that has just been deleted."""
-        ids = self.ids[rows].tolist()
-        found = Document.objects.select_related("collection").in_bulk(ids)
-        return [found.get(pk) for pk in ids]
+        return documents_by_id(self.ids[rows].tolist())
 
     def passing(self, query: Query) -> np.ndarray:
         """Whether each row passes the filters. Another collection may lack one of their labels."""
@@ -84,8 +81,7 @@ def index_of(*collections: Collection) -> Index:
 
 
 def stored_handprints(ids: list[int]) -> Iterator[StoredHandprint]:
-    for first in range(0, len(ids), AT_ONCE):
-        wanted = ids[first : first + AT_ONCE]
+    for wanted in in_parts(ids):
         found = StoredHandprint.objects.in_bulk(wanted)
         if len(found) < len(wanted):
             raise InputError("A document was deleted just now. Try again.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from corpus.catalogue import Catalogue
+from corpus.fetching import documents_by_id, in_parts
 from corpus.labels.label import clean_column, clean_text
 from corpus.measurements import profile_of
 from corpus.models import Document
@@ -16,7 +17,6 @@ from rex.errors import InputError
 Range = tuple[float, float]
 UNLIMITED: Range = (-math.inf, math.inf)
 NO_LABEL = "(none)"  # as a filter's value
-PROFILES_AT_ONCE = 900  # SQLite takes 999 values to a query
 
 
 @dataclass
@@ -76,15 +76,12 @@ class Query:
 
 def documents_at(catalogue: Catalogue, rows: list[int]) -> list[Document]:
     """In the same order, without any that has just been deleted."""
-    ids = catalogue.ids[rows].tolist()
-    found = Document.objects.select_related("collection").in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found]
+    return list(filter(None, documents_by_id(catalogue.ids[rows].tolist())))
 
 
 def profiles_at(catalogue: Catalogue, rows: np.ndarray) -> Iterator[list[float]]:
     """One to a row, read a part at a time. It is empty if the document has none."""
-    for first in range(0, len(rows), PROFILES_AT_ONCE):
-        ids = catalogue.ids[rows[first : first + PROFILES_AT_ONCE]].tolist()
+    for ids in in_parts(catalogue.ids[rows].tolist()):
         found = Document.objects.only("pipeline", "profile").in_bulk(ids)
         yield from (profile_of(found[pk]) if pk in found else [] for pk in ids)
 

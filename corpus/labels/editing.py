@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from corpus.fetching import in_parts
 from corpus.labels.label import Label, check_fields, clean_column, clean_text
 from corpus.labels.matching import match
 from corpus.labels.table import read_labels
@@ -38,8 +39,7 @@ def name_documents(collection: Collection, ids: list[int], writer: str) -> int:
         raise InputError(f"A writer's name must have 1 to {LONGEST_NAME} characters.")
     collection.touch()
     unlabelled = collection.documents.filter(writer="")
-    parts = (ids[first : first + 900] for first in range(0, len(ids), 900))
-    return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in parts)
+    return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in in_parts(ids))
 
 
 def files_of(collection: Collection) -> dict[str, str]:

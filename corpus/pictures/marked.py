@@ -8,6 +8,7 @@ from PIL import Image
 
 from corpus.pictures.pyramid import encoded
 from corpus.pictures.sheet import Sheet
+from corpus.pictures.svg import spelt
 
 LONGEST = 1800  # px of a whole page
 CROP = 3.2  # sizes across a crop: a letter and its neighbours
@@ -37,8 +38,7 @@ def crop(sheet: Sheet, stretch: np.ndarray) -> Picture:
 
 
 def path_of(sheet: Sheet, stretches: list[np.ndarray]) -> str:
-    lines = (" ".join(f"{x:.1f},{y:.1f}" for x, y in sheet.on_page(own)) for own in stretches)
-    return "".join(f"M{line}" for line in lines)
+    return "".join(f"M{spelt(sheet.on_page(own))}" for own in stretches)
 
 
 def _inline(image: Image.Image) -> str:

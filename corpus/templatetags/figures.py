@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from django import template
 
+from corpus.pictures.svg import spelt
 from rex.descriptors import Descriptor
 
 register = template.Library()
@@ -33,7 +34,7 @@ def polyline(values: list[float | None], top: float, width: int, height: int) ->
     points = (
         (at * step, height * (1 - own / top)) for at, own in enumerate(values) if own is not None
     )
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return spelt(points)
 
 
 @register.filter

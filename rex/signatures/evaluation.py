@@ -14,7 +14,6 @@ from rex.errors import InputError
 from rex.evidence import rates
 from rex.parallel import in_parallel
 from rex.signatures.layouts import Origin
-from rex.signatures.methods import Model
 from rex.signatures.signature import Signature
 from rex.signatures.verifier import Verifier
 
@@ -83,11 +82,11 @@ def trials(samples: Sequence[Sample], count: int = KNOWN, draw: int = 0) -> list
     return found
 
 
-def outcomes(chosen: list[Trial], method: str, model: Model | None = None) -> Iterator[np.ndarray]:
+def outcomes(chosen: list[Trial], method: str) -> Iterator[np.ndarray]:
     """For each trial in turn."""
 
     def run(trial: Trial) -> np.ndarray:
-        verifier, rows = Verifier([own.read() for own in trial.known], method, model), []
+        verifier, rows = Verifier([own.read() for own in trial.known], method), []
         sessions = {own.origin.session for own in trial.known}
         for kind, sample in trial.questioned:
             own = verifier.verify(sample.read())

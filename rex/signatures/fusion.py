@@ -97,10 +97,7 @@ class Known:
         features = -np.concatenate([np.log(distances / expected), np.log(distances[:ways]), *odd])
         names = (*self.matcher.WAYS, *self.matcher.WHOLES)
         ratios = np.delete(distances / expected, np.s_[ways : 2 * ways]).tolist()
-        each = np.array(
-            [(there.costs.mean(axis=1) + back.costs.mean(axis=1)) / 2 for there, back in matches]
-        )
-        closeness = (each / np.minimum(expected, usual)[:ways]).mean(axis=1)
+        closeness = (_both_ways(matches) / np.minimum(expected, usual)[:ways]).mean(axis=1)
         return Comparison(
             features,
             dict(zip(names, ratios, strict=True)),
@@ -145,7 +142,7 @@ class Known:
 
     def _distances(self, matches: list[tuple[Any, Any]], variation: list[Any]) -> np.ndarray:
         """In each way; the same with each known one's stable places counting more; the wholes."""
-        both = [(there.costs.mean(axis=1) + back.costs.mean(axis=1)) / 2 for there, back in matches]
+        both = _both_ways(matches)
         stable = [
             back.costs.mean(axis=1) if varied is None else _weighted(back.costs, varied)
             for (_, back), varied in zip(matches, variation, strict=True)
@@ -156,6 +153,11 @@ class Known:
 
 def count_class(count: int) -> int:
     return max(own for own in COUNTS if own <= count)
+
+
+def _both_ways(matches: list[tuple[Any, Any]]) -> np.ndarray:
+    """(matches, ways): the mean cost, there and back."""
+    return np.array([(there.costs.mean(1) + back.costs.mean(1)) / 2 for there, back in matches])
 
 
 def _weighted(costs: np.ndarray, varied: np.ndarray) -> np.ndarray:

@@ -41,13 +41,11 @@ class Verdict:
 class Verifier:
     """A verdict depends on the known signatures and its own questioned one, and on nothing else."""
 
-    def __init__(
-        self, known: Sequence[Signature], method: str = DEFAULT, model: Model | None = None
-    ) -> None:
+    def __init__(self, known: Sequence[Signature], method: str = DEFAULT) -> None:
         check_method(method)
         if not 1 <= len(known) <= MOST_KNOWN:
             raise InputError(f"Give from 1 to {MOST_KNOWN} known signatures.")
-        self.known, self.method, self.model = list(known), method, model or shipped()
+        self.known, self.method, self.model = list(known), method, shipped()
         self._enrolled: dict[tuple[str, bool], Enrolment] = {}
         self._published: dict[tuple[str, int], Callable[[Signature], float]] = {}
 
@@ -146,12 +144,16 @@ class Enrolment:
         self.warnings: list[str] = []
         pairs: dict[Any, Any] = {}
         self.signatures: list[Signature] = []
+        samples: list[Any] = []
         for own in signatures:
-            if twin := self._twin(own, pairs):
+            sample, earlier = self.prepared(own), zip(self.signatures, samples, strict=True)
+            twins = (one for one, other in earlier if self._repeats(sample, other, pairs))
+            if twin := next(twins, None):
                 self.warnings.append(f"{own.name} repeats {twin.name}, and was left out.")
             else:
                 self.signatures.append(own)
-        self.known = Known(kind, [self.prepared(own) for own in self.signatures], model, pairs)
+                samples.append(sample)
+        self.known = Known(kind, samples, model, pairs)
         self.own_scores: list[float] = []  # of each, as if it were questioned
         if len(self.signatures) == 1:
             return
@@ -178,19 +180,12 @@ class Enrolment:
         name = f"{self.kind}_calibration_{count_class(len(known.samples))}"
         return round(score, 5), round(_ratio(self.model, name, self.kind, score), 3)
 
-    def _twin(self, signature: Signature, pairs: dict[Any, Any]) -> Signature | None:
-        sample = self.prepared(signature)
-        for earlier in self.signatures:
-            other = self.prepared(earlier)
-            if (
-                other is sample
-                or Known(self.kind, [other, sample], self.model, pairs)
-                .without(sample)
-                .compare(sample)
-                .too_close
-            ):
-                return earlier
-        return None
+    def _repeats(self, sample: Any, other: Any, pairs: dict[Any, Any]) -> bool:
+        """Enrolling both first puts their match among `pairs`, where it is needed again."""
+        if other is sample:
+            return True
+        both = Known(self.kind, [other, sample], self.model, pairs)
+        return both.without(sample).compare(sample).too_close
 
 
 def _ratio(model: Model, calibration: str, kind: str, score: float) -> float:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from corpus.pictures.svg import spelt
 from rex.signatures.fusion import Comparison
 from rex.signatures.pen.matching import Motion
 from rex.signatures.pen.recording import RATE
@@ -113,7 +114,7 @@ def _view(points: np.ndarray) -> list[float]:
 
 
 def _line(points: np.ndarray) -> str:
-    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
+    return f"M{spelt(points.tolist())}"
 
 
 def _dots(points: np.ndarray) -> str:
