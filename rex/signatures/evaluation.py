@@ -109,6 +109,7 @@ def figures(found: np.ndarray) -> list[dict[str, Any]]:
             row: dict[str, Any] = {"against": name, "curve": _curve(found, name)}
             for key, value in whole.items():
                 ends = np.quantile([own[key] for own in again], (0.025, 0.975))
+                ends = ends[: 2 * (len(by_writer) > 1)]  # One writer shows no variation.
                 row[key] = np.round([value, *ends], 3 if key == "cllr" else 1).tolist()
             rows.append(row)
     return rows

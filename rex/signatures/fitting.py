@@ -71,8 +71,8 @@ def fit(kind: str, sets: dict[str, list[Trial]]) -> Model:
         (np.mean(own.own, axis=0), own.traits.std(axis=0))
         for own in in_parallel(enrolled, (own for _, own in every))
     ]
-    model[f"{kind}_usual"] = np.median([own for own, _ in variation], axis=0)
-    model[f"{kind}_traits"] = np.median([own for _, own in variation], axis=0) + 0.01
+    model[f"{kind}_usual"] = np.nanmedian([own for own, _ in variation], axis=0)
+    model[f"{kind}_traits"] = np.nanmedian([own for _, own in variation], axis=0) + 0.01
 
     def features(trial: Trial) -> Callable[[Signature], Any]:
         whole = enrolled(trial)

@@ -94,13 +94,17 @@ class Known:
         # Slower and more halting is what a forger is. For a scan, neither direction is the worse.
         sides = [away > 0, away < 0] if self.kind == "pen" else [1]
         odd = [np.log1p(away**2) * side for side in sides]
-        features = -np.concatenate([np.log(distances / expected), np.log(distances[:ways]), *odd])
+        plain = np.delete(distances / usual, np.s_[ways : 2 * ways])
+        # What a scanner or tablet did not record is NaN, and counts neither way.
+        features = -np.nan_to_num(
+            np.concatenate([np.log(distances / expected), np.log(plain), *odd])
+        )
         names = (*self.matcher.WAYS, *self.matcher.WHOLES)
         ratios = np.delete(distances / expected, np.s_[ways : 2 * ways]).tolist()
         closeness = (_both_ways(matches) / np.minimum(expected, usual)[:ways]).mean(axis=1)
         return Comparison(
             features,
-            dict(zip(names, ratios, strict=True)),
+            {name: own for name, own in zip(names, ratios, strict=True) if own > 0},
             matches,
             int(closeness.argmin()),
             bool(closeness.min() < COPY)
@@ -123,7 +127,8 @@ class Known:
             self.model[f"{self.kind}_{own}_{count}"] for own in ("weights", "typical")
         )
         ways, traits = self.matcher.WAYS, list(self.samples[0].traits)
-        names = [*ways, *ways, *self.matcher.WHOLES, *ways, *traits, *traits]
+        wholes = self.matcher.WHOLES
+        names = [*ways, *ways, *wholes, *ways, *wholes, *traits, *traits]
         found = dict.fromkeys(names, 0.0)
         for name, term in zip(names, weights[:-1] * (comparison.features - typical), strict=False):
             found[name] += float(term)

@@ -40,8 +40,8 @@ PUBLISHED = {
     "global-cells": Published("64 cells by centre of gravity", global_cells, "scan", 2),
     "optical-flow": Published("Optical flow and a decision tree", optical_flow, "scan", 2),
     "graphometric": Published("Graphometric grid and a network", graphometric, "scan", 1),
-    "acceleration-dtw": Published("Warping of acceleration", acceleration_dtw, "pen", 2),
-    "strong-features": Published("Each signer's strongest features", strong_features, "pen", 2),
+    "acceleration-dtw": Published("Warping of acceleration", acceleration_dtw, "pen", 1),
+    "strong-features": Published("Each signer's strongest features", strong_features, "pen", 1),
 }
 LABELS = {DEFAULT: "Rex's own fusion"} | {name: own.label for name, own in PUBLISHED.items()}
 

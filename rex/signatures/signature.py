@@ -7,7 +7,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from rex.boxes import WHOLE_PAGE, Box, checked, cut
 from rex.errors import InputError, UnreadableError
@@ -16,20 +15,19 @@ from rex.signatures.pen import matching as pen
 from rex.signatures.pen.reading import is_recording, read_recording
 from rex.signatures.pen.recording import Acceleration, Recording
 from rex.signatures.scanned import matching as scanned
-from rex.signatures.scanned.ink import PAD, SignatureInk, find_signature
+from rex.signatures.scanned.ink import SignatureInk, find_signature
+from rex.signatures.scanned.stamps import without_stamp
 
 DRAWN = 700  # px: the longer side of a recording, drawn as an image
 DRAWN_PEN = 4  # px
 LONGEST = 2400  # px. A larger image is reduced, since no signature has finer detail.
-BLACK, COLOURED = 0.12, 0.4  # how unevenly an ink absorbs red, green and blue
-SECOND_INK = 0.18  # of all the ink
-REDNESS = 45  # grey levels by which a stamp's red exceeds its green
 
 
 class Signature:
-    def __init__(self, name: str, source: np.ndarray | Recording | Acceleration) -> None:
-        self.name, self.source = name, source
-        self.two_inks = False  # black and a colour, as under a blue stamp
+    def __init__(
+        self, name: str, source: np.ndarray | Recording | Acceleration, two_inks: bool = False
+    ) -> None:
+        self.name, self.source, self.two_inks = name, source, two_inks
         self._motions: dict[bool, pen.Motion] = {}
 
     @property
@@ -82,32 +80,9 @@ def read_signature(
     except InputError as cause:
         raise type(cause)(f"{name}: {cause}") from cause
     image = image.reduce(max(image.size) // LONGEST + 1)
-    signature = Signature(name, _without_stamp(image))
-    # Finding the ink here also refuses a blank, a dot or a page of text.
-    signature.two_inks = _has_two_inks(image, signature.ink.mask()[PAD:-PAD, PAD:-PAD] > 0)
+    signature = Signature(name, *without_stamp(image))
+    _ = signature.ink  # refuses a blank, a dot or a page of text
     return signature
-
-
-def _without_stamp(image: Image.Image) -> np.ndarray:
-    """Red ink vanishes in the red channel. If nothing else is left, the red was the signature."""
-    grey, red, green = (np.array(own) for own in (image.convert("L"), *image.split()[:2]))
-    excess = cv2.subtract(red, green)
-    stamped = excess > REDNESS + np.median(excess[::4, ::4])
-    if not stamped.any():
-        return grey
-    paper = np.median(red[::4, ::4])
-    dark = red < 0.55 * paper
-    if (dark & ~stamped).sum() < 0.15 * stamped.sum():
-        return grey
-    near = cv2.dilate(stamped.view(np.uint8), np.ones((5, 5), np.uint8)) > 0
-    return np.where(near & ~dark, paper, red).astype(np.uint8)
-
-
-def _has_two_inks(image: Image.Image, used: np.ndarray) -> bool:
-    colours = np.asarray(image)
-    absorbed = 1 - colours[used] / np.maximum(np.median(colours[::8, ::8], axis=(0, 1)), 1)
-    tint = np.ptp(absorbed, axis=1) / np.maximum(absorbed.max(axis=1), 0.1)
-    return bool(min((tint < BLACK).mean(), (tint > COLOURED).mean()) > SECOND_INK)
 
 
 def _drawn(recording: Recording) -> np.ndarray:

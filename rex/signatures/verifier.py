@@ -9,6 +9,7 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.evidence.scale import in_words
+from rex.signatures.disguise import undone
 from rex.signatures.fusion import Comparison, Known, count_class
 from rex.signatures.methods import DEFAULT, PUBLISHED, Model, check_method, shipped
 from rex.signatures.pen import acceleration_dtw
@@ -17,7 +18,7 @@ from rex.signatures.signature import Signature
 
 MOST_KNOWN = 40  # Every pair of them is matched.
 GENUINE, SIMULATED = 0.7, -0.6  # log10 of the ratios beyond which a decision is given
-HABITUAL = 1.1  # of the known ones' own variation, within which the writer's habits are intact
+UNDISGUISED = 0.3  # the same, once a disguise is undone, which blurs a scan a little
 MISFIT = -1.5  # log10 of the ratio for a known signature against the rest, below which it is odd
 PROPOSITIONS = ("the writer of the known signatures wrote it", "someone else imitated them")
 
@@ -88,9 +89,8 @@ class Verifier:
                 "There is ink of two colours, as under a stamp, which may be the cause."
             )
             return Verdict(score, None, "inconclusive", self.method, enrolled.kind, warnings)
-        habits = [comparison.excess[name] for name in enrolled.known.matcher.HABITS]
-        if decision == "simulated" and len(enrolled.signatures) > 2 and max(habits) < HABITUAL:
-            warnings.append("Its form differs while its fine habits do not, as in a disguise.")
+        if decision != "genuine" and self.method == DEFAULT and enrolled.fits_undone(questioned):
+            warnings.append("It fits once its slant and width are changed back, as in a disguise.")
             return Verdict(score, None, "disguised", self.method, enrolled.kind, warnings)
         return Verdict(score, ratio, decision, self.method, enrolled.kind, warnings)
 
@@ -174,6 +174,12 @@ class Enrolment:
 
     def compare(self, questioned: Signature) -> Comparison:
         return self.known.compare(self.prepared(questioned))
+
+    def fits_undone(self, questioned: Signature) -> bool:
+        if not (changed := undone(questioned, self.signatures, self.kind)):
+            return False
+        comparison = self.compare(changed)
+        return not comparison.too_close and self.scored(self.known, comparison)[1] >= UNDISGUISED
 
     def scored(self, known: Known, comparison: Comparison) -> tuple[float, float]:
         score = float(known.terms(comparison).sum())

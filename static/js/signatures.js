@@ -44,6 +44,12 @@ on("submit", "#verify", async (form) => {
   location.reload();
 });
 
+on("click", "#use-stored", async ({ form }) => {
+  const body = new FormData(form);
+  body.set("collection", document.getElementById("stored").value);
+  location.assign(`${form.dataset.then}${(await call("POST", form.dataset.to, body)).id}/`);
+});
+
 on("change", "#boxing [name=page]", (input) => {
   const image = document.querySelector("#boxed img");
   if (input.reportValidity()) image.src = `${image.src.split("?")[0]}?page=${input.value}`;

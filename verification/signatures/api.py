@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.api.imports import UploadSerializer, receive
+from corpus.models import Collection
 from rex.errors import InputError
 from rex.signatures.methods import DEFAULT, LABELS
 from rex.site.api import on_disk, parsed
@@ -58,6 +59,9 @@ class SetSerializer(UploadSerializer):
     title = serializers.CharField(default="uploaded signatures", max_length=200)
     methods = serializers.ListField(
         child=serializers.CharField(), default=list, help_text="Or `all`."
+    )
+    collection = serializers.PrimaryKeyRelatedField(
+        queryset=Collection.objects.all(), required=False, help_text="In place of files."
     )
     studies = serializers.BooleanField(default=False, help_text="They take seven times as long.")
 
@@ -130,7 +134,7 @@ class SignatureEvaluationViewSet(viewsets.ReadOnlyModelViewSet[SignatureEvaluati
     def create(self, request: Request) -> Response:
         """Evaluate in the background. A large set is sent ahead to `/api/imports/uploads/`."""
         given = parsed(SetSerializer, request)
-        own = evaluating.start(
-            given["title"], None, receive(given), given["methods"], given["studies"]
-        )
+        stored = given.get("collection")
+        title = stored.name if stored else given["title"]
+        own = evaluating.start(title, stored, receive(given), given["methods"], given["studies"])
         return Response(SignatureEvaluationSerializer(own).data, status=202)

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from PIL import Image
 
+from corpus.models import Collection
 from corpus.pictures.pyramid import encoded
 from corpus.query import whole_number
 from rex.errors import InputError
@@ -29,6 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "cases": Case.objects.order_by("-pk"),
         "evaluations": SignatureEvaluation.objects.select_related("job").order_by("-pk"),
         "methods": LABELS,
+        "collections": Collection.objects.order_by("name"),
     }
     return render(request, "signatures/home.html", context)
 

@@ -3,7 +3,8 @@
 From "The Effect of Training Data Selection and Sampling Time Intervals on Signature Verification"
 (AFHA 2011), where the threshold comes from the references' own distances. Departures: from a
 tablet, the acceleration is derived from position; magnitudes are standardised, so that units do not
-matter; and the score is the logarithm of the ratio that the paper thresholds.
+matter; one reference is given a usual distance; and the score is the logarithm of the ratio that
+the paper thresholds.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ from rex.signatures.pen.warping import warp
 from rex.signatures.signature import Signature
 
 BLUR = 1.3  # samples: half the power at 10 Hz, which is the paper's bandwidth
+USUAL = 0.25  # deviations to a sample between two of a writer, for when only one is known
 ODD = 2.2  # times the usual distance to the nearest other known signature
 REPLAYED = (
     0.08  # deviations to a sample. Two signatures of one writer are several times that apart.
@@ -37,7 +39,8 @@ def magnitude(signature: Signature) -> np.ndarray:
 
 def enrol(known: Sequence[Signature]) -> Callable[[Signature], float]:
     references = [magnitude(own) for own in known]
-    own = np.mean([warp(*pair)[0] for pair in combinations(references, 2)]) + 0.1
+    apart = [warp(*pair)[0] for pair in combinations(references, 2)]
+    own = np.mean(apart or [USUAL * len(references[0])]) + 0.1
 
     def score(questioned: Signature) -> float:
         series = magnitude(questioned)

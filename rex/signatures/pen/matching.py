@@ -24,8 +24,8 @@ CHANNELS = {
 }
 _WEIGHTS = np.concatenate([[weight] * (own.stop - own.start) for own, weight in CHANNELS.values()])
 WAYS = (*CHANNELS, "the movement as a whole")
-WHOLES = ("rhythm",)
-HABITS = ("acceleration", "pressure")  # what a writer can hardly change on purpose
+WHOLES = ("rhythm", "the worst moments", "the tilt of the pen", "the play of its tilt")
+STILL = 0.005  # of a pen's length: less play of tilt is the tablet's grain
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,15 @@ class Motion:
     series: np.ndarray  # (moments, 12), without units
     speed: np.ndarray  # as a multiple of its mean
     force: np.ndarray
-    traits: dict[str, float]  # of the whole, as logarithms
+    tilt: np.ndarray  # (moments, 4): as it is, and standardised; NaN if it was not recorded
+    traits: dict[str, float]  # of the whole; those that cannot be negative, as logarithms
 
 
 @dataclass(frozen=True)
 class Match:
     costs: np.ndarray  # (channels + 1, samples): how unlike its partners each moment is
     path: np.ndarray
-    wholes: tuple[float]  # the share of steps that advance only one recording
+    wholes: tuple[float, ...]  # as named in WHOLES
 
 
 def prepare(recording: Recording, with_pressure: bool) -> Motion:
@@ -87,8 +88,25 @@ def prepare(recording: Recording, with_pressure: bool) -> Motion:
     # Tablets differ in what they record of a lifted pen, and so do two signatures of one writer.
     moments = np.flatnonzero(down | np.roll(down, 1) | np.roll(down, -1))
     moments = moments[:: len(moments) // MOST_SAMPLES + 1]
+    tilt = np.full((len(moments), 2), np.nan) if recording.tilt is None else recording.tilt[moments]
+    steps = velocity[down] @ (1, 1j)
+    leaning = (steps**2 / (np.abs(steps) + 1e-9)).sum() / (np.abs(steps).sum() + 1e-9)
+    signed = {
+        "slant": leaning.imag,
+        "flatness": leaning.real,
+        "weight above or below": ((points[down, 1] / spread[1]) ** 3).mean() / 3,
+        "tilt across": tilt[:, 0].mean(),
+        "tilt along": tilt[:, 1].mean(),
+        "amount of play of tilt": np.log(np.hypot(*tilt.std(axis=0)) + STILL),
+    }
     return Motion(
-        recording, moments, series[moments], speed[moments] / usual, force[moments, 0], logarithms
+        recording,
+        moments,
+        series[moments],
+        speed[moments] / usual,
+        force[moments, 0],
+        np.c_[tilt, (tilt - tilt.mean(axis=0)) / (tilt.std(axis=0) + STILL)],
+        logarithms | {name: float(value) for name, value in signed.items()},
     )
 
 
@@ -100,11 +118,17 @@ def match(one: Motion, other: Motion) -> tuple[Match, Match]:
         [*(squares[:, own].sum(axis=1) for own, _ in CHANNELS.values()), squares @ _WEIGHTS**2]
     )
     stalling = 2 - (len(one.series) + len(other.series)) / len(path)
+    tilts = (one.tilt[path[:, 0]] - other.tilt[path[:, 1]]).T
+    wholes = (
+        stalling,
+        np.quantile(costs[-1], 0.75),
+        *np.hypot(tilts[::2], tilts[1::2]).mean(axis=1),
+    )
     first, second = (
         Match(
             np.array([np.bincount(own[:, 0], row) for row in costs]) / np.bincount(own[:, 0]),
             own,
-            (stalling,),
+            wholes,
         )
         for own in (path, path[:, ::-1])
     )

@@ -1,5 +1,6 @@
 """Pen files: SVC2004 text, SigComp's .hwr, InkML, and CSV with named columns."""
 
+import codecs
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -24,6 +25,8 @@ NAMES = {
     "y": ("y", "posy", "positiony", "ycoord", "ycoordinate"),
     "time": ("t", "time", "timestamp", "ms", "seconds"),
     "pressure": ("p", "pressure", "force", "f", "z"),
+    "azimuth": ("azimuth",),
+    "altitude": ("altitude", "elevation"),
     "stroke": ("stroke", "strokeid"),
     "down": ("down", "pendown", "button", "contact"),
     **{
@@ -32,6 +35,8 @@ NAMES = {
     },
     "a": ("a", "acceleration"),
 }
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CLOCK = re.compile(r"(?:\d{4}-\d\d-\d\d[t ])?(\d\d?):(\d\d):(\d\d(?:\.\d+)?)(?:z|[-+]\d\d:?\d\d)?")
 _INK = "{http://www.w3.org/2003/InkML}"
 _UNIT_OR_PUNCTUATION = re.compile(r"(?i)[(\[].*|[_ ]([mun]?s|sec|mm|cm|px|in)\W*$|[\W_]")
 _VALUE = re.compile(r"""(['"!]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[*?TF])""")
@@ -41,7 +46,9 @@ def is_recording(path: Path) -> bool:
     """By content: every image format and PDF begins otherwise than with plain text."""
     with path.open("rb") as file:
         start = file.read(512)
-    return bool(start) and not re.search(rb"^%PDF|[\x00-\x08\x0e-\x1f]", start)
+    return start.startswith(_UTF_16) or (
+        bool(start) and not re.search(rb"^%PDF|[\x00-\x08\x0e-\x1f]", start)
+    )
 
 
 def read_recording(path: Path) -> Recording | Acceleration:
@@ -49,7 +56,7 @@ def read_recording(path: Path) -> Recording | Acceleration:
         raise UnreadableError(f"it is larger than the limit of {MOST_BYTES >> 20} MiB for pen data")
     data = path.read_bytes()
     try:
-        text = data.decode("utf-8-sig", "replace").strip()
+        text = data.decode("utf-16" if data.startswith(_UTF_16) else "utf-8-sig", "replace").strip()
         columns = _inkml(data) if text.startswith("<") else _table(text)
     except InputError:
         raise
@@ -69,7 +76,17 @@ def read_recording(path: Path) -> Recording | Acceleration:
         starts[1:] |= steps > LIFT * np.median(steps[steps != 0])
     if "down" in columns and columns["down"].any():
         pressure = (np.ones(count) if pressure is None else pressure + 1e-9) * (columns["down"] > 0)
-    return regular(time, np.c_[columns["x"], columns["y"]], pressure, starts)
+    return regular(time, np.c_[columns["x"], columns["y"]], pressure, starts, _tilt(columns))
+
+
+def _tilt(columns: dict[str, np.ndarray]) -> np.ndarray | None:
+    """An altitude is at most a right angle, which tells radians, degrees and tenths apart."""
+    if not {"azimuth", "altitude"} <= columns.keys():
+        return None
+    highest = np.abs(columns["altitude"]).max()
+    unit = 1 if highest < 1.6 else np.pi / (180 if highest <= 90 else 1800)
+    azimuth, shadow = columns["azimuth"] * unit, np.cos(columns["altitude"] * unit)
+    return np.c_[shadow * np.cos(azimuth), shadow * np.sin(azimuth)]
 
 
 def _suffice(names: Collection[str]) -> bool:
@@ -96,6 +113,7 @@ def _table(text: str) -> dict[str, np.ndarray]:
                 for row in lines[number + 1 :]
             ]
             rows = rows if separator == "," else [row.replace(",", ".") for row in rows]
+            rows = [_CLOCK.sub(_seconds, row) if ":" in row else row for row in rows]
             return dict(zip(found, _numbers(rows, separator, list(found.values())), strict=True))
     counted = bool(lines) and len(lines[0].split()) == 1 and lines[0].strip().isdecimal()
     if re.search(r"[a-df-zA-DF-Z]", "".join(lines[:3])):
@@ -103,10 +121,16 @@ def _table(text: str) -> dict[str, np.ndarray]:
     x, y, *rest = _numbers(lines[counted:], None, None)
     if counted and len(rest) in (2, 5):  # SVC2004: time, button, and perhaps angles and pressure
         columns = {"x": x, "y": -y, "time": rest[0], "stroke": np.cumsum(rest[1] == 0)}
-        return columns | ({"pressure": rest[4] + 1e-9} if len(rest) == 5 else {})
+        if len(rest) == 5:
+            columns |= {"azimuth": rest[2], "altitude": rest[3], "pressure": rest[4] + 1e-9}
+        return columns
     if len(rest) == 1:
         return {"x": x, "y": -y, "pressure": rest[0], "time": np.arange(len(x)) / HWR_RATE}
     raise UnreadableError("its columns have no names; put x, y, time and pressure above them")
+
+
+def _seconds(clock: re.Match[str]) -> str:
+    return str(3600 * int(clock[1]) + 60 * int(clock[2]) + float(clock[3]))
 
 
 def _numbers(rows: list[str], separator: str | None, columns: list[int] | None) -> np.ndarray:

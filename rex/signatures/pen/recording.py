@@ -22,6 +22,7 @@ class Recording:
     points: np.ndarray  # (samples, 2)
     pressure: np.ndarray | None  # from 0 to 1
     down: np.ndarray  # whether the pen touches
+    tilt: np.ndarray | None = None  # (samples, 2): the shadow of a pen of length 1, from above
 
     def strokes(self) -> list[np.ndarray]:
         """The samples of each stroke."""
@@ -45,7 +46,11 @@ def regular_acceleration(time: np.ndarray, axes: np.ndarray) -> Acceleration:
 
 
 def regular(
-    time: np.ndarray, points: np.ndarray, pressure: np.ndarray | None, starts: np.ndarray
+    time: np.ndarray,
+    points: np.ndarray,
+    pressure: np.ndarray | None,
+    starts: np.ndarray,
+    tilt: np.ndarray | None = None,
 ) -> Recording:
     """`time` is in seconds or any thousandth of them. `starts` marks where strokes begin."""
     if pressure is not None and not np.ptp(pressure):
@@ -67,7 +72,9 @@ def regular(
         return np.interp(grid, seconds, values[kept])
 
     force = None if pressure is None else at_rate(pressure / pressure.max()) * touching
-    return Recording(np.c_[at_rate(points[:, 0]), at_rate(points[:, 1])], force, touching)
+    tilted = tilt is not None and np.ptp(tilt, axis=0).any()
+    tilt = np.apply_along_axis(at_rate, 0, tilt) if tilt is not None and tilted else None
+    return Recording(np.apply_along_axis(at_rate, 0, points), force, touching, tilt)
 
 
 def _rising(time: np.ndarray) -> np.ndarray:

@@ -31,13 +31,13 @@ CRUMBS = 0.45  # and a pen finer than this many sizes. A dry stroke falls into r
 
 @dataclass(frozen=True)
 class SignatureInk:
-    shape: tuple[int, ...]
+    grey: np.ndarray  # with PAD around it
     pieces: Pieces
     kept: np.ndarray  # whether each piece is part of the signature
     contours: Contours  # in pixels
 
     def mask(self) -> np.ndarray:
-        image = np.zeros(self.shape, np.uint8)
+        image = np.zeros(self.grey.shape, np.uint8)
         self.pieces.paint(self.kept, image)
         return image
 
@@ -68,7 +68,7 @@ def find_signature(grey: np.ndarray) -> SignatureInk:
     kept &= near | (length >= min(10 * SPECK * length.sum(), length.max()))
     if kept.sum() > MANY_PIECES and length.max() < ONE_PIECE * length.sum() and _is_text(grey):
         raise NoHandwritingError("it looks like a page of text; crop it to the signature")
-    return SignatureInk(marks.mask.shape, pieces, kept, contours.of(kept))
+    return SignatureInk(marks.grey, pieces, kept, contours.of(kept))
 
 
 def _is_text(grey: np.ndarray) -> bool:

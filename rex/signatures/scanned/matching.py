@@ -11,6 +11,7 @@ from rex.instruments.chords import chords
 from rex.instruments.surroundings import surroundings
 from rex.kernel import kernel
 from rex.signatures.scanned.ink import SignatureInk
+from rex.signatures.scanned.weight import weight_along
 from rex.writers.vectors import unit
 
 POINTS = 320  # that are matched
@@ -23,8 +24,16 @@ FITS = 12  # steps of laying a suspected copy on its model
 TRACED = 0.032  # radii within which nearly all of a copy then lies
 IN_PIXELS = ("size", "width of pen")  # among the traits
 WAYS = ("the forms of whole letters", "the forms of strokes", "fine detail", "the run of the edge")
-WHOLES = ("the placing of the parts", "the bending needed to fit", "the directions of strokes")
-HABITS = ("fine detail", "the directions of strokes")  # what a writer can hardly change on purpose
+WHOLES = (
+    *("the placing of the parts", "the bending needed to fit", "the directions of strokes"),
+    *(
+        "thick and thin along the stroke",
+        "heavy and light letters",
+        "dark and pale along the stroke",
+    ),
+    *("the continuity of strokes", "how clearly the parts pair off"),
+)
+ASTRAY = 0.3  # radii. A partner that is further off than this is simply the wrong one.
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,7 @@ class Scan:
     smoothing: np.ndarray  # (POINTS, POINTS): the weight of each point near each other
     centre: np.ndarray  # px
     unit_length: np.ndarray  # px to a radius, across and down
+    weight: np.ndarray  # (3, POINTS)
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,7 @@ class Match:
 
     costs: np.ndarray  # (ways, POINTS): how unlike its best partner each point looks
     moved: np.ndarray  # (POINTS, 2): its place, aligned to the other signature
-    wholes: tuple[float, float, float]  # as named in WHOLES
+    wholes: tuple[float, ...]  # as named in WHOLES
 
 
 def prepare(ink: SignatureInk) -> Scan:
@@ -109,6 +119,7 @@ def prepare(ink: SignatureInk) -> Scan:
         near,
         centre,
         unit_length,
+        weight_along(ink.grey, ink.mask(), traced.points[at], places, ink.contours.pen),
     )
 
 
@@ -116,7 +127,8 @@ def match(one: Scan, other: Scan) -> tuple[Match, Match]:
     """Both ways."""
     unlike = [_squares(mine, theirs) for mine, theirs in zip(one.looks, other.looks, strict=True)]
     turned = [np.asarray(cv2.transpose(own)) for own in unlike]
-    return _one_way(one, other, turned), _one_way(other, one, unlike)
+    there, back = _one_way(one, other, turned), _one_way(other, one, unlike)
+    return _completed(one, other, *there, back[1]), _completed(other, one, *back, there[1])
 
 
 def is_copy(one: Scan, other: Scan) -> bool:
@@ -139,8 +151,8 @@ def is_copy(one: Scan, other: Scan) -> bool:
     return bool(apart < TRACED)
 
 
-def _one_way(one: Scan, other: Scan, unlike: list[np.ndarray]) -> Match:
-    """`unlike` has a row to each of the other's points."""
+def _one_way(one: Scan, other: Scan, unlike: list[np.ndarray]) -> tuple[Match, np.ndarray]:
+    """`unlike` has a row to each of the other's points. Also gives partners, by each finer look."""
     rough, moved = (unlike[0] + unlike[1]) / np.float32(2), one.places
     basis = np.c_[one.places, np.ones(POINTS, np.float32)]
     for _ in range(2):
@@ -152,10 +164,25 @@ def _one_way(one: Scan, other: Scan, unlike: list[np.ndarray]) -> Match:
         )
         bend = one.smoothing @ (trust * (shift - uniform)) / (one.smoothing @ trust + 1e-6)
         moved = one.places + uniform + bend
-    costs = np.sqrt([_best(own, moved, other.places, TIGHT)[0] for own in unlike])
+    costs, partners = zip(*(_best(own, moved, other.places, TIGHT) for own in unlike), strict=True)
     strain = float(np.median(np.hypot(*(other.places[partner] - moved).T)))
     directions = float(np.linalg.norm(one.directions - other.directions))
-    return Match(costs, moved, (strain, float(np.hypot(*bend.T).mean()), directions))
+    wholes = (strain, float(np.hypot(*bend.T).mean()), directions)
+    return Match(np.sqrt(costs), moved, wholes), np.array(partners[1:])
+
+
+def _completed(
+    one: Scan, other: Scan, found: Match, partners: np.ndarray, returning: np.ndarray
+) -> Match:
+    """With what the partners show: their weight, their order, and whether they point back."""
+    weights = np.abs(one.weight[:, None] - other.weight.take(partners, axis=1)).mean(axis=(1, 2))
+    mine, theirs, moved = (
+        own.view(np.complex64)[:, 0] for own in (one.places, other.places, found.moved)
+    )
+    jumps = np.diff(theirs[partners] - moved)
+    missed = mine[np.take_along_axis(returning, partners, 1)] - mine
+    strays = [np.minimum(np.abs(own), ASTRAY).mean() for own in (jumps, missed)]
+    return Match(found.costs, found.moved, (*found.wholes, *weights, *strays))
 
 
 def _squares(one: np.ndarray, other: np.ndarray) -> np.ndarray:

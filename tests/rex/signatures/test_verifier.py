@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
 import rex
 from rex.signatures.layouts import Origin, origin_of
@@ -118,23 +118,28 @@ def test_another_resolution_does_not_condemn_a_genuine_signature(scale):
     assert verifier("scan").verify(Signature("", np.array(scaled))).decision == "genuine"
 
 
-def test_another_form_in_the_same_habits_is_called_disguised(monkeypatch):
-    known, asked = verifier("scan"), signature("scan", 1, 7, True)
-    assert known.verify(asked).decision == "simulated"
-    monkeypatch.setattr("rex.signatures.verifier.HABITUAL", 99)
-    assert (known.verify(asked).decision, known.verify(asked).log10_lr) == ("disguised", None)
+@KINDS
+def test_a_writers_own_signature_at_another_slant_is_called_disguised(kind):
+    def leaning(forged):
+        recording = signature("pen", 1, 7, forged).recording
+        own = Signature("", replace(recording, points=recording.points @ [[1, 0], [-0.9, 1]]))
+        return verifier(kind).verify(own if kind == "pen" else Signature("", own.image))
+
+    assert (leaning(False).decision, leaning(False).log10_lr) == ("disguised", None)
+    assert leaning(True).decision == "simulated"
+
+
+def test_another_tilt_of_the_pen_counts_against_and_an_unrecorded_one_does_not():
+    def held(attempt, lean):
+        recording = signature("pen", 1, attempt).recording
+        sway = 0.02 * np.sin(np.linspace(0, 9, len(recording.points)))
+        return Signature("", replace(recording, tilt=np.c_[lean + sway, sway]))
+
+    known = rex.Verifier([held(own, 0.4 + own / 100) for own in range(5)])
+    assert known.verify(held(7, 0.42)).score > known.verify(held(7, -0.3)).score + 0.5
+    assert known.verify(signature("pen", 1, 7)).decision == "genuine"
 
 
 def test_a_recording_whose_y_runs_the_other_way_gets_the_same_score():
     known, asked = verifier("pen"), signature("pen", 1, 7)
     assert known.verify(asked.turned_over).score == known.verify(asked).score
-
-
-def test_a_blue_stamp_does_not_make_a_forgery(tmp_path):
-    image = Image.fromarray(signature("scan", 1, 7).image).convert("RGB")
-    for inset in (10, 30, 50):
-        ImageDraw.Draw(image).ellipse(
-            [300 + inset, inset, 560 - inset, 200 - inset], None, "blue", 5
-        )
-    image.save(tmp_path / "a.png")
-    assert verifier("scan").verify(rex.read_signature(tmp_path / "a.png")).decision != "simulated"

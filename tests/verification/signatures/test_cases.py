@@ -74,3 +74,14 @@ def test_a_change_voids_the_verdicts_and_deleting_leaves_no_file(
     assert add("known", 3)["exhibits"][0]["verdict"] is None
     client.delete(case)
     assert not list(data_folder.glob("cases/*"))
+
+
+def test_a_stored_collection_is_evaluated_and_one_writer_gets_no_intervals(rex, scans):
+    rows = ["file,writer,kind"]
+    for number in range(9):
+        save(scans / f"{number}.png", 1, number, number > 6)
+        rows.append(f"{number}.png,Ann,{'forged' if number > 6 else 'genuine'}")
+    (scans / "labels.csv").write_text("\n".join(rows))
+    rex.run("import", scans, "--collection", "signed")
+    [row] = table(rex.run("evaluate", "signed", "--signatures"))
+    assert (row["against"], row["eer"], row["eer_low"]) == ("skilled", "0.0", "")

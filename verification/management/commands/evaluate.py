@@ -16,10 +16,10 @@ RATES = ("eer", "far", "frr", "inconclusive", "cllr")
 class Command(RunVerb):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "name", metavar="NAME", help="a collection, or with --signatures a path"
+            "name", metavar="NAME", help="a collection; of signatures, also a folder or a ZIP"
         )
         parser.add_argument("--method", action="append", help="may be repeated for signatures")
-        parser.add_argument("--signatures", action="store_true", help="NAME is a folder or a ZIP")
+        parser.add_argument("--signatures", action="store_true", help="NAME holds signatures")
         parser.add_argument("--studies", action="store_true", help="vary the known signatures too")
 
     def handle(self, *_: Any, name: str, method: list[str] | None, **options: Any) -> None:
@@ -38,7 +38,8 @@ class Command(RunVerb):
         from verification.signatures import evaluating
 
         open_data_folder()
-        self.finish(own := evaluating.start(path.name, path, Staging(), methods, studies))
+        source = path if path.exists() else self.opened(str(path))
+        self.finish(own := evaluating.start(source.name, source, Staging(), methods, studies))
         for complaint in own.skipped:
             self.tell(f"Skipped {complaint}")
         rows: list[Row] = [["method", "against", *_header(RATES)]]
@@ -62,5 +63,5 @@ def _header(names: tuple[str, ...]) -> list[str]:
     return [name + end for name in names for end in ("", "_low", "_high")]
 
 
-def _cells(row: dict[str, Any], names: tuple[str, ...]) -> list[float]:
-    return [value for name in names for value in row[name]]
+def _cells(row: dict[str, Any], names: tuple[str, ...]) -> list[float | None]:
+    return [value for name in names for value in (*row[name], None, None)[:3]]

@@ -98,3 +98,12 @@ def test_warping_agrees_with_the_plain_recurrence(one, other, stall):
     assert total == pytest.approx(best[i, j], abs=1e-3)
     stalls = (np.diff(path, axis=0).sum(axis=1) == 1).sum()
     assert costs[*path.T].sum() + stall * stalls == pytest.approx(total, abs=1e-3)
+
+
+def test_utf16_and_clock_times_read_as_the_plain_file_does(tmp_path):
+    rows = samples(1, 0)
+    clock = [f"{x},{y},2026-05-01T10:15:{7 + t:06.3f}Z" for x, y, t, _ in rows]
+    (tmp_path / "a.csv").write_text("\n".join(["x,y,time", *clock]), "utf-16")
+    np.savetxt(tmp_path / "b.csv", rows[:, :3], delimiter=",", header="x,y,time", comments="")
+    one, other = (rex.read_signature(tmp_path / own).recording for own in ("a.csv", "b.csv"))
+    assert np.allclose(one.points, other.points, atol=1e-3)

@@ -1,0 +1,82 @@
+"""The labelled signatures of a folder, an upload or a collection."""
+
+from collections.abc import Iterator
+from functools import partial
+from statistics import mode
+
+from corpus import originals
+from corpus.catalogue import reading_order
+from corpus.importing.listing import gather, is_note, tables_among
+from corpus.importing.sources import Source
+from corpus.importing.staging import Staging
+from corpus.labels.matching import match
+from rex.errors import InputError
+from rex.parallel import in_parallel
+from rex.signatures.evaluation import Sample
+from rex.signatures.layouts import KINDS, Origin, origin_of
+from rex.signatures.signature import read_signature
+from rex.site import jobs
+from verification.models import SignatureEvaluation
+
+SYNONYMS = {"reference": "genuine", "forgery": "forged", "simulated": "forged", "skilled": "forged"}
+
+Listed = tuple[Source, int, dict[str, str]]  # a file, a page of it, and its labels
+
+
+def samples_of(own: SignatureEvaluation) -> list[Sample]:
+    """Files that cannot be used are noted in `own.skipped`."""
+    own.skipped = []
+
+    def checked(pair: tuple[Listed, Origin]) -> tuple[str, Sample, str] | str:
+        (source, page, _), origin = pair
+        sample = Sample(origin, partial(read_signature, source.path, page, name=source.name))
+        try:
+            return sample.read().kind, sample, source.name
+        except InputError as cause:
+            return str(cause)
+
+    samples = []
+    for count, found in enumerate(in_parallel(checked, list(_origins(own)))):
+        if count % 100 == 0:
+            jobs.report(own.job, f"Checking the files ({count:,} so far)")
+            jobs.stop_if_cancelled(own.job)
+        if isinstance(found, str):
+            own.skipped.append(found)
+        else:
+            samples.append(found)
+    usual = mode([kind for kind, _, _ in samples] or [""])
+    own.skipped += [
+        f"{name}: it is not a {usual} like the rest" for kind, _, name in samples if kind != usual
+    ]
+    own.save(update_fields=["skipped"])
+    if not samples:
+        raise InputError("No signatures were found. Add a table of file, writer and kind.")
+    return [sample for kind, sample, _ in samples if kind == usual]
+
+
+def _origins(own: SignatureEvaluation) -> Iterator[tuple[Listed, Origin]]:
+    for listed in sorted(_listed(own), key=lambda one: (reading_order(one[0].name), one[1])):
+        source, _, fields = listed
+        kind = SYNONYMS.get(typed := fields.get("kind", "").lower(), typed)
+        if fields.get("writer") and kind in KINDS:
+            yield listed, Origin(fields["writer"], kind, fields.get("session", ""))
+        elif origin := origin_of(source.name):
+            yield listed, origin
+        elif not is_note(source):
+            cause = source.fault or "its writer and kind are not known"
+            own.skipped.append(f"{source.name}: {cause}")
+
+
+def _listed(own: SignatureEvaluation) -> Iterator[Listed]:
+    if own.collection:
+        for one in own.collection.documents.all():
+            source = Source(one.file, originals.path_of(one.digest))
+            yield source, one.page, one.metadata | {"writer": one.writer}
+        return
+    sources = gather(own.job, bytes(own.source), Staging(own.staging))
+    labels, complaints = tables_among(sources, alone=False)
+    rows = match(labels, {source.name: "" for source in sources})
+    own.skipped += complaints + rows.complaints
+    for source in sources:
+        fields = (pair for row in rows.by_file[source.name] for pair in row.fields.items())
+        yield source, 1, dict(fields)
