@@ -9,7 +9,7 @@ from corpus import originals
 from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME
-from rex.site import jobs
+from rex.site import jobs, storage
 from rex.site.models import Job
 
 
@@ -60,5 +60,6 @@ def _delete(collection: Collection, documents: QuerySet[Document]) -> None:
         digests = set(documents.values_list("digest", flat=True))
         documents.delete()
         collection.touch()
+    storage.delete_below(collection.derived_folder)
     with transaction.atomic():
         originals.discard_unused(digests)

@@ -20,6 +20,11 @@ class Collection(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("browse", args=[self.pk])
 
+    @property
+    def derived_folder(self) -> str:
+        """In storage, for what is made from its documents together."""
+        return f"derived/collections/{self.pk}"
+
     def touch(self) -> None:
         self.revision = uuid.uuid4()
         Collection.objects.filter(pk=self.pk).update(revision=self.revision)
@@ -113,6 +118,11 @@ class Document(models.Model):
     @property
     def title(self) -> str:
         return page_title(self.file, self.page, self.pages)
+
+    @property
+    def sheet_key(self) -> str | int:
+        """Lines that share a label `page` or `form` were cut from one page."""
+        return self.metadata.get("form") or self.metadata.get("page") or self.pk
 
     @property
     def box(self) -> Box:

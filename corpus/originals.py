@@ -1,14 +1,13 @@
 """Originals, kept unchanged under their SHA-256, however many documents share them."""
 
 import hashlib
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from django.core.files import File
 from django.core.files.storage import default_storage
 
 from corpus.models import Document
+from rex.site import storage
 
 
 def digest_of(path: Path) -> str:
@@ -17,13 +16,11 @@ def digest_of(path: Path) -> str:
 
 
 def keep(path: Path, digest: str) -> None:
-    if not default_storage.exists(_name("originals", digest)):
-        with path.open("rb") as file:
-            default_storage.save(_name("originals", digest), File(file))
+    storage.keep_file(_name("originals", digest), path)
 
 
 def path_of(digest: str) -> Path:
-    return Path(default_storage.path(_name("originals", digest)))
+    return storage.local_path(_name("originals", digest))
 
 
 def derived_name(digest: str, name: str) -> str:
@@ -36,7 +33,7 @@ def discard_unused(digests: Iterable[str]) -> None:
     for digest in digests:
         if not Document.objects.filter(digest=digest).exists():
             default_storage.delete(_name("originals", digest))
-            shutil.rmtree(default_storage.path(_name("derived", digest)), ignore_errors=True)
+            storage.delete_below(_name("derived", digest))
 
 
 def _name(kind: str, digest: str) -> str:

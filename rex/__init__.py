@@ -16,12 +16,18 @@ if TYPE_CHECKING:
     from rex.descriptors import DESCRIPTORS
     from rex.signatures.signature import read_signature
     from rex.signatures.verifier import Verdict, Verifier
+    from rex.writers.comparison.calibrating import calibrate
+    from rex.writers.comparison.comparer import Comparer, Finding
+    from rex.writers.comparison.trials import read_member
+    from rex.writers.comparison.writing import read_writing
     from rex.writers.handprint import Handprint
     from rex.writers.hands import Hands
 
 __all__ = [
     "DESCRIPTORS",
+    "Comparer",
     "Description",
+    "Finding",
     "Handprint",
     "Hands",
     "InputError",
@@ -30,13 +36,21 @@ __all__ = [
     "Value",
     "Verdict",
     "Verifier",
+    "calibrate",
     "describe",
     "describe_pages",
     "embed",
+    "read_member",
     "read_signature",
+    "read_writing",
 ]
 
 _HOMES = {
+    "Comparer": "rex.writers.comparison.comparer",
+    "Finding": "rex.writers.comparison.comparer",
+    "calibrate": "rex.writers.comparison.calibrating",
+    "read_member": "rex.writers.comparison.trials",
+    "read_writing": "rex.writers.comparison.writing",
     "Hands": "rex.writers.hands",
     "Verdict": "rex.signatures.verifier",
     "Verifier": "rex.signatures.verifier",

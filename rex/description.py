@@ -72,7 +72,7 @@ def describe(
     `dpi` overrides the file's resolution. Raises `UnreadableError` or `NoHandwritingError`.
     """
     check_dpi(dpi)
-    return describe_page(_page_of(source, page), dpi=dpi)
+    return describe_page(page_of(source, page), dpi=dpi)
 
 
 def embed(
@@ -82,7 +82,7 @@ def embed(
     published: bool = False,
 ) -> Handprint:
     """The handprint of a page or a part of it. The published co-training needs `published`."""
-    ink, _ = ink_in(_page_of(source, page), checked(box))
+    ink, _ = ink_in(page_of(source, page), checked(box))
     handprint = handprint_of(ink, Readings(ink, None, 1).profiles[0])
     return replace(handprint, published=published_features(ink)) if published else handprint
 
@@ -135,7 +135,7 @@ def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     return find_ink(np.array(image.reduce(factor + 1))), factor + 1
 
 
-def _page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
+def page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
     if not isinstance(source, np.ndarray):
         return read_page(Path(source), page)
     if source.ndim != 2 or source.dtype != np.uint8:

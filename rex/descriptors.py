@@ -20,6 +20,7 @@ class Descriptor:
     words: tuple[str, ...]  # for its range, from low to high
     bounds: tuple[float, ...]  # between the words
     superlatives: tuple[str, str]  # for the lowest and the highest
+    extremes: tuple[str, str]  # the same, after "1 writer in 40"
     meaning: str
     formula: str
     examples: tuple[Style, Style]  # synthetic hands at the low and the high extreme
@@ -48,6 +49,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("leans far left", "leans left", "upright", "leans right", "leans far right"),
         bounds=(-15, -5, 5, 25),
         superlatives=("furthest left", "furthest right"),
+        extremes=("leans this far left", "leans this far right"),
         meaning="The direction in which most upright strokes lean.",
         formula=(
             "arctan t, for the t that maximises Σ p(θ) · sin θ · exp(−(cot θ − t)² / (2 · 0.35²)), "
@@ -64,6 +66,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very angular", "angular", "rounded", "very round"),
         bounds=(70, 82, 93),
         superlatives=("most angular", "roundest"),
+        extremes=("is this angular", "is this round"),
         meaning="How evenly the strokes use all directions. Circles score 100%.",
         formula=(
             "100 · exp(H) / 180, where H = −Σ p(θ) · ln p(θ) is the entropy of the orientation "
@@ -80,6 +83,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very airy", "airy", "evenly filled", "dense", "cramped"),
         bounds=(1.55, 1.85, 2.3, 2.65),
         superlatives=("airiest", "most cramped"),
+        extremes=("writes this airily", "is this cramped"),
         meaning="How much stroke is packed into a length of line, whatever the pen.",
         formula=(
             "A / (0.4 · L). A is the area that the writing covers when it is redrawn with a pen "
@@ -96,6 +100,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very changeable", "changeable", "fairly regular", "regular", "very regular"),
         bounds=(26, 32, 41, 48),
         superlatives=("most changeable", "most regular"),
+        extremes=("varies the slant this much", "is this regular"),
         meaning="How closely the upright strokes keep to one direction.",
         formula="100 · Σ p(θ) · sin θ · exp(−(cot θ − tan slant)² / (2 · 0.2²)) / Σ p(θ) · sin θ.",
         examples=(Style(wobble=20), Style(wobble=0)),
@@ -109,6 +114,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=_SIZE_WORDS,
         bounds=(1.5, 2.1, 3.4, 4.8),
         superlatives=("smallest", "largest"),
+        extremes=("writes this small", "writes this large"),
         meaning=_SIZE_MEANING,
         formula=_SIZE_FORMULA + "The resolution of the scan turns it into millimetres.",
         examples=(Style(size=15), Style(size=48)),
@@ -122,6 +128,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=_SIZE_WORDS,
         bounds=(12, 22, 40, 60),
         superlatives=("smallest", "largest"),
+        extremes=("writes this small", "writes this large"),
         meaning=_SIZE_MEANING + " It compares only scans of one resolution.",
         formula=_SIZE_FORMULA + "Other lengths are given in this unit, the size.",
         examples=(Style(size=15), Style(size=48)),
@@ -135,6 +142,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very fine", "fine", "medium", "heavy", "very heavy"),
         bounds=(9, 12, 20, 30),
         superlatives=("finest", "heaviest"),
+        extremes=("has so fine a stroke", "has so heavy a stroke"),
         meaning="How broad the trace of the pen is, for the size of the writing.",
         formula=(
             "100 · 2 · area / (outline · size) for each piece of ink, averaged geometrically, with "
@@ -151,6 +159,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("print", "mostly print", "mixed", "cursive", "fully joined"),
         bounds=(2.3, 3.2, 4.8, 8),
         superlatives=("most like print", "most cursive"),
+        extremes=("joins this little", "joins this much"),
         meaning="Print or cursive: how many strokes are joined before the ink breaks off.",
         formula=(
             "The pen's travel up and down in each piece of ink, in sizes, averaged geometrically, "
@@ -167,6 +176,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very close", "close", "medium", "wide", "very wide"),
         bounds=(0.85, 1.25, 2.1, 3),
         superlatives=("closest", "widest"),
+        extremes=("sets words this close", "sets words this far apart"),
         meaning="The usual space between two words.",
         formula=(
             "The geometric mean of the blanks from 0.3 to 8 sizes long in the middle of each line, "
@@ -183,6 +193,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very close", "close", "medium", "wide", "very wide"),
         bounds=(2.5, 3.3, 5.5, 7.5),
         superlatives=("closest", "widest"),
+        extremes=("sets lines this close", "sets lines this far apart"),
         meaning="The usual distance from one line to the next.",
         formula="The median distance, up to 16 sizes, from the middle of a line to the one below.",
         examples=(Style(line_space=2.8), Style(line_space=6.5)),
@@ -196,6 +207,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         words=("very wavy", "wavy", "fairly straight", "straight"),
         bounds=(35, 52, 78),
         superlatives=("waviest", "straightest"),
+        extremes=("has lines this wavy", "has lines this straight"),
         meaning="How well the lines keep their course. A line may climb and still be straight.",
         formula=(
             "The share of places along the middles of the lines that lie within 0.1 sizes of the "

@@ -1,4 +1,6 @@
-"""The version of the measuring pipeline, which every stored figure carries."""
+"""The versions of the methods, which every stored figure carries."""
 
 # Raise this with any change that moves a measured value. Stored documents are then measured again.
 PIPELINE = 2
+# Raise this with any change that moves a likelihood ratio. Results record it, and never change.
+CALIBRATION = 1

@@ -2,8 +2,6 @@
 
 import hashlib
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from PIL import Image
 
 from corpus import originals
@@ -11,6 +9,7 @@ from corpus.models import Document
 from corpus.pictures.pyramid import encoded
 from rex.boxes import WHOLE_PAGE, cut
 from rex.ink.decode import read_page
+from rex.site.storage import kept_bytes
 
 LARGEST = (720, 480)  # px: a card of the gallery, on a dense screen
 
@@ -19,11 +18,11 @@ def sample_of(document: Document) -> bytes:
     """A JPEG, kept on disk once it has been made."""
     box = tuple(document.sample) or WHOLE_PAGE
     key = hashlib.sha256(repr((document.page, box)).encode()).hexdigest()[:16]
-    name = originals.derived_name(document.digest, f"{key}.jpg")
-    if not default_storage.exists(name):
+
+    def make() -> bytes:
         page = read_page(originals.path_of(document.digest), document.page, colour=True)
         image = cut(page.image, box)
         image.thumbnail(LARGEST, Image.Resampling.BICUBIC)
-        default_storage.save(name, ContentFile(encoded(image)[0]))
-    with default_storage.open(name) as file:
-        return bytes(file.read())
+        return encoded(image)[0]
+
+    return kept_bytes(originals.derived_name(document.digest, f"{key}.jpg"), make)

@@ -21,6 +21,15 @@ class Contours:
         """Only the curves of the chosen pieces. The points are shared, not copied."""
         return Contours(self.points, self.spans[chosen[self.spans[:, 2]]])
 
+    def packed(self) -> "Contours":
+        """With only the points that its curves use."""
+        lengths = self.spans[:, 1] - self.spans[:, 0]
+        ends = np.cumsum(lengths)
+        at = np.arange(lengths.sum()) + np.repeat(self.spans[:, 1] - ends, lengths)
+        return Contours(
+            self.points[at], np.c_[ends - lengths, ends, self.spans[:, 2]].astype(np.int32)
+        )
+
     @cached_property
     def extents(self) -> np.ndarray:
         """(2, curves): the area that each encloses, negative for a hole, and its length."""

@@ -6,12 +6,14 @@ signatures of other writers stand in for random forgeries. One threshold serves 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rex.errors import InputError
 from rex.evidence import rates
+from rex.evidence.validation import det_curve, trial_table, with_intervals
 from rex.parallel import in_parallel
 from rex.signatures.layouts import Origin
 from rex.signatures.signature import Signature
@@ -19,10 +21,8 @@ from rex.signatures.verifier import Verifier
 
 KNOWN = 5
 STRANGERS = 5
-RESAMPLES = 200
 STUDIED_COUNTS = (1, 2, 3)  # beside KNOWN
 CHOICES = 3  # other draws of the known signatures
-CURVE_POINTS = 60
 # What must be accepted, and what must be rejected. A disguised signature is still its writer's.
 CONTRASTS = {
     "skilled": (("genuine",), ("forged",)),
@@ -99,20 +99,18 @@ def outcomes(chosen: list[Trial], method: str) -> Iterator[np.ndarray]:
 
 def figures(found: np.ndarray) -> list[dict[str, Any]]:
     """A row to each contrast that the set has. Each figure is a value and its 95% interval."""
-    by_writer = [found[found["writer"] == writer] for writer in np.unique(found["writer"])]
-    draws = np.random.default_rng(0).integers(len(by_writer), size=(RESAMPLES, len(by_writer)))
-    resampled = [np.concatenate([by_writer[at] for at in draw]) for draw in draws]
-    rows = []
-    for name in CONTRASTS:
-        if whole := _rates(found, name):
-            again = [own for one in resampled if (own := _rates(one, name))]
-            row: dict[str, Any] = {"against": name, "curve": _curve(found, name)}
-            for key, value in whole.items():
-                ends = np.quantile([own[key] for own in again], (0.025, 0.975))
-                ends = ends[: 2 * (len(by_writer) > 1)]  # One writer shows no variation.
-                row[key] = np.round([value, *ends], 3 if key == "cllr" else 1).tolist()
-            rows.append(row)
-    return rows
+    return [
+        {"against": name, "curve": det_curve(*(own["score"] for own in _sides(found, name)))} | row
+        for name in CONTRASTS
+        if (row := with_intervals(found, partial(_rates, contrast=name)))
+    ]
+
+
+def as_trials(found: np.ndarray) -> np.ndarray:
+    """For validation: against skilled forgeries, or random ones in a set that has no others."""
+    false = "forged" if "forged" in found["kind"] else "random"
+    own = found[np.isin(found["kind"], ("genuine", false))]
+    return trial_table(own["writer"], own["kind"] == "genuine", own["score"], own["ratio"])
 
 
 def skilled_eer(found: np.ndarray) -> float | None:
@@ -147,8 +145,3 @@ def _rates(found: np.ndarray, contrast: str) -> dict[str, float]:
         "inconclusive": 100 * np.mean(np.r_[true["decision"], false["decision"]] == "inconclusive"),
         "cllr": rates.cllr(true["ratio"], false["ratio"]),
     }
-
-
-def _curve(found: np.ndarray, contrast: str) -> list[list[float]]:
-    points = np.transpose(rates.curve(*(own["score"] for own in _sides(found, contrast))))
-    return points[np.linspace(0, len(points) - 1, CURVE_POINTS).astype(int)].round(2).tolist()

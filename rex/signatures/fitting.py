@@ -17,6 +17,7 @@ import numpy as np
 
 from rex.evidence import rates
 from rex.evidence.calibration import balanced, fit_logistic
+from rex.evidence.validation import RATES, measured, trial_table
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample, Trial, trials
 from rex.signatures.fusion import COUNTS, Known
@@ -92,9 +93,7 @@ def fit(kind: str, sets: dict[str, list[Trial]]) -> Model:
         for number in range(len(sets)):
             weights, own = table.fitted(rows, table.sets != number, PENALTY), table.sets == number
             scores[own] = rows[own] @ weights[:-1] + weights[-1]
-        model[f"{kind}_calibration_{count}"] = _calibrated(
-            table, scores, f"{count} known", list(sets)
-        )
+        model |= _calibrated(table, scores, f"{kind}_{count}", list(sets))
     for name, method in PUBLISHED.items():
         if method.kind == kind:
             model |= _published(name, every, list(sets))
@@ -106,15 +105,13 @@ def _published(name: str, every: list[tuple[int, Trial]], sets: list[str]) -> Mo
     enrol = module.enrol if hasattr(module, "enrol") else module.rows_against
     table = _table(every, lambda trial: enrol([own.read() for own in trial.known]), EVERY)
     if hasattr(module, "enrol"):
-        return {f"{name}_calibration": _calibrated(table, np.array(table.values), name, sets)}
+        return _calibrated(table, np.array(table.values), name, sets)
     train, scores = {optical_flow: _tree, graphometric: _network}[module], np.empty(len(table.sets))
     for number in range(len(sets)):
         model = train(table, table.sets != number)
         for at in np.flatnonzero(table.sets == number):
             scores[at] = module.score(table.values[at], model)
-    return train(table, table.sets >= 0) | {
-        f"{name}_calibration": _calibrated(table, scores, name, sets)
-    }
+    return train(table, table.sets >= 0) | _calibrated(table, scores, name, sets)
 
 
 def _table(
@@ -134,7 +131,8 @@ def _table(
     return Table(list(values), np.array(kinds), np.array(sets))
 
 
-def _calibrated(table: Table, scores: np.ndarray, title: str, sets: list[str]) -> np.ndarray:
+def _calibrated(table: Table, scores: np.ndarray, title: str, sets: list[str]) -> Model:
+    """Also the error rates against skilled forgeries, which a report quotes."""
     line = table.fitted(scores[:, None], table.kinds != "random", 1e-4)
     for number, name in enumerate(sets):
         own = (scores * line[0] + line[1])[table.sets == number]
@@ -147,7 +145,10 @@ def _calibrated(table: Table, scores: np.ndarray, title: str, sets: list[str]) -
             f"{title}, {name}: EER {errors[0]:.1f} ({errors[1]:.1f}), "
             f"Cllr {rates.cllr(genuine, forged):.2f}"
         )
-    return line
+    skilled = table.kinds != "random"
+    ratios = scores[skilled] * line[0] + line[1]
+    found = measured(trial_table(0, table.kinds[skilled] == "genuine", ratios, ratios))
+    return {f"{title}_calibration": line, f"{title}_rates": np.array([found[own] for own in RATES])}
 
 
 def _pairs(table: Table, among: np.ndarray, false: str) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.evidence.scale import in_words
+from rex.evidence.validation import RATES
 from rex.signatures.disguise import undone
 from rex.signatures.fusion import Comparison, Known, count_class
 from rex.signatures.methods import DEFAULT, PUBLISHED, Model, check_method, shipped
@@ -34,9 +35,7 @@ class Verdict:
 
     @property
     def words(self) -> str:
-        return (
-            "no ratio is given" if self.log10_lr is None else in_words(self.log10_lr, *PROPOSITIONS)
-        )
+        return in_words(self.log10_lr, *PROPOSITIONS)
 
 
 class Verifier:
@@ -93,6 +92,12 @@ class Verifier:
             warnings.append("It fits once its slant and width are changed back, as in a disguise.")
             return Verdict(score, None, "disguised", self.method, enrolled.kind, warnings)
         return Verdict(score, ratio, decision, self.method, enrolled.kind, warnings)
+
+    def error_rates(self, verdict: Verdict) -> dict[str, float]:
+        """Against skilled forgeries, on sets that were left out of the fitting."""
+        fused = f"{verdict.kind}_{count_class(len(self.known))}"
+        stored = self.model[f"{fused if verdict.method == DEFAULT else verdict.method}_rates"]
+        return dict(zip(RATES, stored.round(3).tolist(), strict=True))
 
     def _by_acceleration(self, questioned: Signature) -> Verdict:
         method = "acceleration-dtw"
@@ -183,7 +188,7 @@ class Enrolment:
 
     def scored(self, known: Known, comparison: Comparison) -> tuple[float, float]:
         score = float(known.terms(comparison).sum())
-        name = f"{self.kind}_calibration_{count_class(len(known.samples))}"
+        name = f"{self.kind}_{count_class(len(known.samples))}_calibration"
         return round(score, 5), round(_ratio(self.model, name, self.kind, score), 3)
 
     def _repeats(self, sample: Any, other: Any, pairs: dict[Any, Any]) -> bool:

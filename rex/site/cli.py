@@ -13,7 +13,9 @@ VERBS = {
     "similar": "print the nearest hands to each document, or to a file",
     "hands": "sort a collection into hands, without labels",
     "identify": "name the writers of the unlabelled documents",
+    "compare": "weigh questioned handwriting against known handwriting",
     "verify": "judge questioned signatures against known ones",
+    "reproduce": "check a case archive, and compute its figures again",
     "evaluate": "measure error rates on a labelled collection or set of signatures",
 }
 

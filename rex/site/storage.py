@@ -3,11 +3,13 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
 
 
 class WholeFileStorage(FileSystemStorage):
@@ -29,3 +31,25 @@ class WholeFileStorage(FileSystemStorage):
         finally:
             Path(partial).unlink(missing_ok=True)
         return name
+
+
+def local_path(name: str) -> Path:
+    return Path(default_storage.path(name))
+
+
+def keep_file(name: str, path: Path) -> None:
+    if not default_storage.exists(name):
+        with path.open("rb") as file:
+            default_storage.save(name, File(file))
+
+
+def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
+    """Made on first use."""
+    if default_storage.exists(name):
+        return local_path(name).read_bytes()
+    default_storage.save(name, ContentFile(data := make()))
+    return data
+
+
+def delete_below(name: str) -> None:
+    shutil.rmtree(default_storage.path(name), ignore_errors=True)

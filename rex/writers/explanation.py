@@ -1,5 +1,7 @@
 """Why two documents are alike: their direct likeness is a sum, with one term to each shape."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -32,12 +34,29 @@ class Explanation:
     differing: list[Shape]  # those that add least
 
 
-def explain(
+def explain_in(
     space: Space, vectors: np.ndarray, inks: list[Ink], shared: int, differing: int
 ) -> Explanation:
     """Of two stored vectors, and the ink that they were made from."""
     centred = space.centred(vectors)
     pulls = np.array([space.pull(vectors[0], vectors[1]), space.pull(vectors[1], vectors[0])])
+
+    def share(own: slice, way: np.ndarray) -> float:
+        crowd = space.centred(space.fitted[:, own], own) @ way
+        return float((crowd >= (centred[:, own] @ way).min() - 1e-7).mean())
+
+    return explain(centred, pulls, inks, shared, differing, share)
+
+
+def explain(
+    centred: np.ndarray,
+    pulls: np.ndarray,
+    inks: list[Ink],
+    shared: int,
+    differing: int,
+    share: Callable[[slice, np.ndarray], float] = lambda own, way: math.nan,
+) -> Explanation:
+    """Of two vectors, and what each of their numbers adds to the likeness, per unit."""
     terms = np.add.reduceat((centred * pulls).mean(axis=0), _ENDS[:-1])
     pages = [_Page(ink) for ink in inks]
 
@@ -52,10 +71,8 @@ def explain(
         if alike:  # The two that are most alike come first.
             first, second = divmod(((here[:, None] - there) ** 2).sum(axis=2).argmin(), len(there))
             mine, theirs = np.roll(mine, -first), np.roll(theirs, -second)
-        crowd = space.centred(space.fitted[:, own], own) @ way
-        share = float((crowd >= (centred[:, own] @ way).min() - 1e-7).mean())
         instances = [pages[0].stretches(name, mine), pages[1].stretches(name, theirs)]
-        return Shape(name, float(terms[number]), share, instances)
+        return Shape(name, float(terms[number]), share(own, way), instances)
 
     order = np.argsort(-terms)
     most = filter(None, (shape(number, True) for number in order if terms[number] > 0))

@@ -33,9 +33,12 @@ class Handprint:
     published: tuple[np.ndarray, np.ndarray] | None = None  # the co-training paper's two views
 
 
-def handprint_of(ink: Ink, profile: np.ndarray, model: Model | None = None) -> Handprint:
+def handprint_of(
+    ink: Ink, profile: np.ndarray, model: Model | None = None, vector: np.ndarray | None = None
+) -> Handprint:
+    """A `vector` that has been pooled already is not pooled again."""
     model, record = model or shipped(), np.zeros((), RECORD)
-    vector = model.steadied(model.pool(ink.contours)) - model.mean
+    vector = model.steadied(model.pool(ink.contours)) - model.mean if vector is None else vector
     record["vector"] = np.rint(vector / QUANTUM).clip(-127, 127)
     record["landmarks"], record["amount"] = landmarks_of(ink.contours), len(ink.contours.points)
     record["profile"] = profile

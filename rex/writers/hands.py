@@ -100,7 +100,7 @@ class Hands:
     ) -> explanation.Explanation:
         hands, record = self._for(query)
         vectors = np.array([record["vector"], self.records["vector"][match]])
-        return explanation.explain(hands.space, vectors, inks, shared, differing)
+        return explanation.explain_in(hands.space, vectors, inks, shared, differing)
 
     def group(self, hands: int | None = None) -> np.ndarray:
         """Each row's hand, from 0. Without a number of hands, it is found."""

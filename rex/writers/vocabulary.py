@@ -55,15 +55,28 @@ class Codebook:
 
     def pool(self, looks: np.ndarray) -> np.ndarray:
         """How the page's instances of each shape differ from it. Every shape weighs the same."""
-        sums = np.zeros(self.centres.shape, np.float32)
+        return _evened(self._sums(looks, 0)[0])
+
+    def pool_halves(self, looks: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """The same for all the points, for those that are not `second`, and for those that are."""
+        one, other = self._sums(looks, second)
+        return np.array([_evened(own) for own in (one + other, one, other)])
+
+    def _sums(self, looks: np.ndarray, second: np.ndarray | int) -> np.ndarray:
+        sums = np.zeros((2 * len(self.centres), self.centres.shape[1]), np.float32)
         shape, coordinates = self.place(looks)
         coordinates -= self.centres.take(shape, axis=0)
-        _add_directions(coordinates, np.einsum("ij,ij->i", coordinates, coordinates), shape, sums)
-        return unit(unit(np.sign(sums) * np.sqrt(np.abs(sums))).ravel())
+        squares = np.einsum("ij,ij->i", coordinates, coordinates)
+        _add_directions(coordinates, squares, shape + len(self.centres) * second, sums)
+        return sums.reshape(2, *self.centres.shape)
 
     @cached_property
     def _half_squares(self) -> np.ndarray:
         return (self.centres**2).sum(axis=1) / 2
+
+
+def _evened(sums: np.ndarray) -> np.ndarray:
+    return unit(unit(np.sign(sums) * np.sqrt(np.abs(sums))).ravel())
 
 
 @kernel

@@ -10,6 +10,7 @@ from django.db import transaction
 from corpus.importing.staging import Staging
 from corpus.models import Collection
 from rex.errors import InputError
+from rex.evidence.validation import validated
 from rex.signatures import evaluation
 from rex.signatures.evaluation import Sample
 from rex.signatures.methods import DEFAULT, LABELS, PUBLISHED, check_method
@@ -77,14 +78,18 @@ def _result(job: Job, samples: list[Sample], method: str, studies: bool) -> dict
         "figures": evaluation.figures(found),
         "time": evaluation.over_time(found),
     }
+    groups = {f"{evaluation.KNOWN} known": evaluation.as_trials(found)}
     if not studies:
-        return result
+        return result | {"validation": validated(groups)}
     fewest, usual = (
         1 if method == DEFAULT else PUBLISHED[method].fewest,
         evaluation.skilled_eer(found),
     )
     counts = [own for own in evaluation.STUDIED_COUNTS if own >= fewest]
-    by_count = [[count, evaluation.skilled_eer(outcomes(count))] for count in counts]
+    fewer = {count: outcomes(count) for count in counts}
+    by_count = [[count, evaluation.skilled_eer(own)] for count, own in fewer.items()]
+    groups = {f"{count} known": evaluation.as_trials(own) for count, own in fewer.items()} | groups
+    result["validation"] = validated(groups)
     choices = [
         evaluation.skilled_eer(outcomes(draw=1 + draw)) for draw in range(evaluation.CHOICES)
     ]

@@ -31,5 +31,5 @@ def read_cases(path: Path) -> list[ListedCase]:
         raise InputError(f"{name}: it lists no cases")
     for case in cases.values():
         if not (case.known and case.questioned):
-            raise InputError(f"{name}: case {case.name} needs a known and a questioned signature")
+            raise InputError(f"{name}: case {case.name} needs a known and a questioned file")
     return list(cases.values())

@@ -1,0 +1,1 @@
+"""Comparison of handwriting in the site: its populations, its findings and its validation."""
