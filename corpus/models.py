@@ -121,8 +121,7 @@ class Document(models.Model):
 
     @property
     def sheet_key(self) -> str | int:
-        """Lines that share a label `page` or `form` were cut from one page."""
-        return self.metadata.get("form") or self.metadata.get("page") or self.pk
+        return sheet_key(self.metadata.get("form", ""), self.metadata.get("page", ""), self.pk)
 
     @property
     def box(self) -> Box:
@@ -164,6 +163,11 @@ class Suggestion(models.Model):
         if self.none_of_these:
             return "(none of these)", self.stranger
         return self.writer, self.confidence
+
+
+def sheet_key(form: str, page: str, pk: int) -> str | int:
+    """Lines that share a label `form` or `page` were cut from one page. Others stand alone."""
+    return form or page or pk
 
 
 def page_title(file: str, page: int, pages: int) -> str:

@@ -4,8 +4,6 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from django.core.files.storage import default_storage
-
 from corpus.models import Document
 from rex.site import storage
 
@@ -32,7 +30,7 @@ def discard_unused(digests: Iterable[str]) -> None:
     """Call within a transaction, so that no import adds a document in between."""
     for digest in digests:
         if not Document.objects.filter(digest=digest).exists():
-            default_storage.delete(_name("originals", digest))
+            storage.delete(_name("originals", digest))
             storage.delete_below(_name("derived", digest))
 
 

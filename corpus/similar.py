@@ -11,7 +11,7 @@ from corpus.index import Index, index_of
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.query import Query, whole_number
-from rex.boxes import WHOLE_PAGE, Box, checked
+from rex.boxes import WHOLE_PAGE, Box, typed
 from rex.errors import InputError
 from rex.writers.explanation import Explanation
 from rex.writers.handprint import Handprint, handprint_of
@@ -122,7 +122,7 @@ class Answer:
 
 def subject_in(given: Mapping[str, str], upload: tuple[str, Path] | None) -> Subject | None:
     """From `document`, `sheet` (a page of the upload) and `box`."""
-    box = _box(given["box"]) if given.get("box") else None
+    box = typed(given["box"]) if given.get("box") else None
     if upload:
         return Subject.of_file(*upload, whole_number(given, "sheet") or 1, box)
     if pk := whole_number(given, "document"):
@@ -148,11 +148,3 @@ def answer(
     wanted = whole_number(given, "match")
     chosen = next((own for own in matches + duplicates if own.document.pk == wanted), None)
     return Answer(search, matches, duplicates, by_writer, chosen)
-
-
-def _box(text: str) -> Box:
-    try:
-        edges = [float(edge) for edge in text.split(",")]
-    except ValueError:
-        edges = []
-    return checked(edges)

@@ -24,3 +24,12 @@ def in_pixels(box: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
 
 def cut(image: Image.Image, box: Box) -> Image.Image:
     return image.crop(in_pixels(box, image.size))
+
+
+def typed(text: str) -> Box:
+    """From four numbers with commas between them."""
+    try:
+        edges = [float(edge) for edge in text.split(",")]
+    except ValueError:
+        edges = []
+    return checked(edges)

@@ -25,6 +25,10 @@ def wait_for(condition, seconds=120):
     return result
 
 
+def table(done):
+    return list(csv.DictReader(io.StringIO(done.stdout.lstrip("\ufeff"))))
+
+
 class Rex:
     def __init__(self, data, command=(sys.executable, "-c", PROGRAM)):
         self.data, self.command = data, command
@@ -45,7 +49,7 @@ class Rex:
         return subprocess.CompletedProcess(arguments, process.returncode, *output)
 
     def export(self, name):
-        return list(csv.DictReader(io.StringIO(self.run("export", name).stdout.lstrip("\ufeff"))))
+        return table(self.run("export", name))
 
     @contextmanager
     def serving(self, *arguments):

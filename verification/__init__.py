@@ -1,1 +1,1 @@
-"""The app for writer identification and for signatures."""
+"""The app for writer identification, cases, reports and validation."""

@@ -1,7 +1,8 @@
-"""Identification and evaluation over the REST API."""
+"""Identification, evaluation and validation over the REST API."""
 
 from typing import Any
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
@@ -14,7 +15,10 @@ from rex.site.api import parsed
 from rex.site.jobs_api import JobSerializer
 from rex.writers.methods import DEFAULT, METHODS
 from verification import evaluating, identifying, reviewing
+from verification.handwriting import validating
 from verification.models import Run
+from verification.reports import validation
+from verification.reports.serving import REPORT, served
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
@@ -81,6 +85,29 @@ class SuggestionViewSet(viewsets.GenericViewSet[Suggestion]):
         """Accept, correct or reject a suggestion."""
         reviewing.answer(suggestion := self.get_object(), **parsed(AnswerSerializer, request))
         return Response(SuggestionSerializer(suggestion).data)
+
+
+class ValidationSerializer(RunSerializer):
+    method = serializers.ChoiceField([*validating.CHOICES], default=validating.DEFAULT)
+
+
+class ValidationViewSet(viewsets.ReadOnlyModelViewSet[Run]):
+    """Error rates of the comparison of handwriting, with `results` by amount of writing."""
+
+    queryset = Run.objects.filter(job__kind="validate").select_related("job").order_by("-pk")
+    serializer_class = ValidationSerializer
+
+    @extend_schema(responses={202: ValidationSerializer})
+    def create(self, request: Request) -> Response:
+        """Validate a method on a labelled collection, in the background."""
+        run = validating.start(**parsed(ValidationSerializer, request))
+        return Response(ValidationSerializer(run).data, status=202)
+
+    @extend_schema(responses=REPORT)
+    @action(detail=True, url_path="report/(?P<form>pdf|json)")
+    def report(self, request: Request, pk: str, form: str) -> HttpResponse:
+        """As `pdf` or `json`."""
+        return served("validation", validation.of_handwriting(self.get_object()), form)
 
 
 class EvaluationViewSet(viewsets.ReadOnlyModelViewSet[Run]):

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from corpus.index import Index, index_of
-from corpus.models import Collection
+from corpus.models import Collection, sheet_key
 from rex.errors import InputError
 from rex.site import jobs
 from rex.site.models import Job
@@ -34,6 +34,5 @@ def run(job: Job) -> str:
 
 
 def pages_of(index: Index) -> list[Hashable]:
-    """Lines that share a label `page` or `form` were cut from one page. Others stand alone."""
-    labels = zip(index.labels("page"), index.labels("form"), strict=True)
-    return [form or page or row for row, (page, form) in enumerate(labels)]
+    labels = zip(index.labels("form"), index.labels("page"), index.ids.tolist(), strict=True)
+    return [sheet_key(*own) for own in labels]

@@ -13,6 +13,7 @@ from verification.models import Run
 
 
 def start(collection: Collection, method: str) -> Run:
+    method_named(method)
     check_labels(index_of(collection).writers)
     return runs.create(collection, "identify", "Identification in", method)
 

@@ -26,7 +26,6 @@ BATCH = 100  # documents between two reports of progress
 
 @transaction.atomic
 def create(collection: Collection, kind: str, title: str, method: str) -> Run:
-    method_named(method)
     job = Job.objects.create(kind=kind, title=f"{title} {collection.name}", subject=collection.pk)
     return Run.objects.create(collection=collection, job=job, method=method)
 

@@ -1,4 +1,4 @@
-"""The pages Identify and Evaluate."""
+"""The pages Identify, Evaluate and Validate."""
 
 from typing import Any
 
@@ -13,7 +13,9 @@ from rex.errors import InputError
 from rex.writers.identification import check_labels
 from rex.writers.methods import METHODS
 from verification import evaluating, reviewing
+from verification.handwriting import validating
 from verification.models import Run
+from verification.reports import validation
 
 EXAMPLES = 2  # labelled documents of the suggested writer, beside the one in question
 
@@ -45,6 +47,16 @@ def evaluate(request: HttpRequest, pk: int) -> HttpResponse:
         "runs": _runs(collection, "evaluate"),
     }
     return render(request, "evaluate.html", context)
+
+
+def validate(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    runs = list(collection.runs.filter(job__kind="validate").select_related("job").order_by("-pk"))
+    run = next((own for own in runs if str(own.pk) == request.GET.get("run")), runs and runs[0])
+    context = {"collection": collection, "choices": validating.CHOICES, "runs": runs, "run": run}
+    if run and run.job.state == "done":
+        context["report"] = validation.of_handwriting(run)
+    return render(request, "validate.html", context)
 
 
 def _runs(collection: Collection, kind: str) -> list[tuple[Run, str]]:

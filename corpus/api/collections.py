@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import mixins, parsers, serializers, viewsets
@@ -21,7 +20,7 @@ from corpus.models import Collection
 from corpus.population import population
 from corpus.query import Query, documents_at
 from rex.descriptors import DESCRIPTORS
-from rex.site.api import parsed
+from rex.site.api import download, parsed
 
 FILTERS = [
     OpenApiParameter("q", description="Words to find in file names and labels."),
@@ -87,8 +86,7 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
         collection = self.get_object()
         given = request.query_params.dict()
         data = export(collection, Query.parse(given), kind, given.get("profiles") == "true")
-        disposition = content_disposition_header(True, f"{collection.name}.{kind}")
-        return HttpResponse(data, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
+        return download(data, f"{collection.name}.{kind}", CONTENT_TYPES[kind])
 
     @extend_schema(
         parameters=[OpenApiParameter("split", description="A label to group by."), *FILTERS],

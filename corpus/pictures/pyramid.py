@@ -11,7 +11,7 @@ QUALITY = 88  # of JPEG: no ringing is visible around strokes under the loupe
 
 class Pyramid:
     def __init__(self, image: Image.Image) -> None:
-        self.size = image.size
+        self.size, self.image = image.size, image
         self._levels = [image]
         for _ in range(math.ceil(math.log2(max(image.size)))):
             self._levels.insert(0, self._levels[0].reduce(2))

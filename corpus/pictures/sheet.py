@@ -42,7 +42,7 @@ class Sheet:
         self._lock = threading.RLock()
 
     def page(self) -> Pyramid:
-        return self._once("page", lambda: Pyramid(read_page(self._path, self._page, True).image))
+        return self._once("page", lambda: Pyramid(self.decoded().image))
 
     def ink(self) -> Ink:
         return self._found()[0]
@@ -58,6 +58,9 @@ class Sheet:
 
     def description(self) -> Description:
         return self._once("description", lambda: describe_ink(*self._found(), self.region, None))
+
+    def size(self) -> tuple[int, int]:
+        return (self._parts["ink"][2] if "ink" in self._parts else self.decoded()).image.size
 
     def kinds(self) -> Pyramid:
         """The whole page, with each mark in the colour of what it was taken for."""
@@ -76,6 +79,9 @@ class Sheet:
         places, angles = orientation_map(self.ink())
         return np.c_[self.on_page(places), angles]
 
+    def decoded(self) -> Page:
+        return self._once("decoded", lambda: read_page(self._path, self._page, True))
+
     def _found(self) -> tuple[Ink, int, Page]:
         def find() -> tuple[Ink, int, Page]:
             page = read_page(self._path, self._page)  # in grey, exactly as it was measured
@@ -92,8 +98,8 @@ class Sheet:
             return part
 
 
-_opened = lru_cache(OPEN_AT_ONCE)(Sheet)
+opened = lru_cache(OPEN_AT_ONCE)(Sheet)
 
 
 def sheet_of(document: Document, box: Box | None = None) -> Sheet:
-    return _opened(originals.path_of(document.digest), document.page, box or document.box)
+    return opened(originals.path_of(document.digest), document.page, box or document.box)

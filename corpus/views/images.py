@@ -19,6 +19,7 @@ from corpus.pictures.samples import sample_of
 from corpus.pictures.sheet import sheet_of
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
+from rex.site.api import file_name
 from rex.version import PIPELINE
 
 View = Callable[..., HttpResponseBase]
@@ -49,9 +50,8 @@ def sample(document: Document) -> HttpResponse:
 @of_document
 def original(document: Document) -> FileResponse:
     file, name = originals.path_of(document.digest).open("rb"), posixpath.basename(document.file)
-    name = "".join(letter if letter.isprintable() else "_" for letter in name)
     kind = "application/octet-stream"
-    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
+    return FileResponse(file, as_attachment=True, filename=file_name(name), content_type=kind)
 
 
 @of_document

@@ -9,18 +9,14 @@ from django.shortcuts import render
 from corpus.measurements import profile_of, values_of
 from corpus.models import Collection
 from corpus.pictures import marked
-from corpus.pictures.sheet import Sheet, sheet_of
+from corpus.pictures.sheet import sheet_of
 from corpus.similar import Match, Search, answer, subject_in
 from corpus.views.browse import chosen
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.ink.decode import count_pages
 from rex.site.api import on_disk
-from rex.writers.explanation import Shape
 from rex.writers.hands import SEARCHES
-
-CROPS = 2  # of each shape, on each page
-COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc3399", "#b08000", "#5b3fc4")
 
 
 def similar(request: HttpRequest, pk: int) -> HttpResponse:
@@ -70,29 +66,4 @@ def _comparison(search: Search, match: Match) -> dict[str, Any]:
     }
     if search.method == "profile":
         return context
-    why = search.explain(match)
-    return context | {
-        "shared": [
-            _shown(sheets, own, colour) for own, colour in zip(why.shared, COLOURS, strict=False)
-        ],
-        "differing": [_shown(sheets, own, "#e0201b") for own in why.differing],
-        "terms": {
-            "count": len(why.terms),
-            "for": why.terms.clip(0).sum(),
-            "against": -why.terms.clip(None, 0).sum(),
-        },
-    }
-
-
-def _shown(sheets: list[Sheet], shape: Shape, colour: str) -> dict[str, Any]:
-    sides = [
-        {
-            "path": marked.path_of(sheet, own),
-            "label": sheet.on_page(own[0])[0].round().tolist(),
-            "crops": [
-                (marked.crop(sheet, one), marked.path_of(sheet, [one])) for one in own[:CROPS]
-            ],
-        }
-        for sheet, own in zip(sheets, shape.instances, strict=True)
-    ]
-    return {"adds": shape.adds, "share": 100 * shape.share, "colour": colour, "sides": sides}
+    return context | marked.shown(sheets, search.explain(match))

@@ -53,5 +53,5 @@ def empirical_bounds(true: np.ndarray, false: np.ndarray) -> tuple[float, float]
         missed = (np.searchsorted(np.sort(true), tried, "right") + 1) / (len(true) + 1)
         passed = 1 - np.searchsorted(np.sort(false), tried, "right") / (len(false) + 1)
         useful = missed + 10**tried * passed <= np.minimum(10**tried, 1)
-        bounds.append(float(tried[max(np.argmin([*useful, False]) - 1, 0)]))
+        bounds.append(float(tried[max(int(np.argmin([*useful, False])) - 1, 0)]))
     return bounds[0], bounds[1]

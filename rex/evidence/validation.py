@@ -90,8 +90,14 @@ def _curves(trials: np.ndarray) -> dict[str, list[list[float]]]:
         "different": np.c_[across, 100 * (false >= across[:, None]).mean(axis=1)],
         "pav": np.c_[across, pooled],
     }
-    for name, sides in (("ece", (true, false)), ("ece_min", best), ("ece_none", (silence,) * 2)):
-        curves[name] = np.array([(odds, rates.cross_entropy(*sides, odds)) for odds in PRIOR_ODDS])
+    for name, (one, other) in (
+        ("ece", (true, false)),
+        ("ece_min", best),
+        ("ece_none", (silence, silence)),
+    ):
+        curves[name] = np.array(
+            [(odds, rates.cross_entropy(one, other, odds)) for odds in PRIOR_ODDS]
+        )
     found = {name: own.round(4).tolist() for name, own in curves.items()}
     return found | {"det": det_curve(*_sides(trials, "score"))}
 

@@ -11,7 +11,7 @@ from rex.errors import InputError
 from rex.evidence.scale import in_words
 from rex.evidence.validation import RATES
 from rex.signatures.disguise import undone
-from rex.signatures.fusion import Comparison, Known, count_class
+from rex.signatures.fusion import COUNTS, Comparison, Known, count_class
 from rex.signatures.methods import DEFAULT, PUBLISHED, Model, check_method, shipped
 from rex.signatures.pen import acceleration_dtw
 from rex.signatures.pen.matching import is_upside_down
@@ -93,9 +93,13 @@ class Verifier:
             return Verdict(score, None, "disguised", self.method, enrolled.kind, warnings)
         return Verdict(score, ratio, decision, self.method, enrolled.kind, warnings)
 
+    def tested_count(self, verdict: Verdict) -> int:
+        """The number of known signatures that `error_rates` were measured with."""
+        return count_class(len(self.known)) if verdict.method == DEFAULT else COUNTS[-1]
+
     def error_rates(self, verdict: Verdict) -> dict[str, float]:
         """Against skilled forgeries, on sets that were left out of the fitting."""
-        fused = f"{verdict.kind}_{count_class(len(self.known))}"
+        fused = f"{verdict.kind}_{self.tested_count(verdict)}"
         stored = self.model[f"{fused if verdict.method == DEFAULT else verdict.method}_rates"]
         return dict(zip(RATES, stored.round(3).tolist(), strict=True))
 

@@ -1,5 +1,6 @@
 """What every part of the REST API shares: the CSRF check, parsing, and the form of errors."""
 
+import getpass
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from typing import Any
 
 from django.core.exceptions import TooManyFilesSent
 from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -42,10 +45,30 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     return response
 
 
-def parsed(serializer: type["Serializer[Any]"], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
+def parsed(
+    serializer: type["Serializer[Any]"], request: Request, partial: bool = False
+) -> dict[str, Any]:
+    given = serializer(data=request.data, partial=partial)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)
+
+
+def file_name(name: str) -> str:
+    """Fit for a header."""
+    return "".join(own if own.isprintable() and own not in "/\\" else "_" for own in name)
+
+
+def download(data: bytes, name: str, content_type: str) -> HttpResponse:
+    return HttpResponse(
+        data,
+        content_type,
+        headers={"Content-Disposition": content_disposition_header(True, file_name(name))},
+    )
+
+
+def who(request: Request) -> str:
+    """For a log."""
+    return getpass.getuser()
 
 
 def optional(field: Any, **schema: object) -> Any:

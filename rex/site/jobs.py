@@ -5,7 +5,7 @@ an unfinished job with a free lock can be taken up again. Every job must be safe
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
@@ -52,6 +52,17 @@ def report(job: Job, message: str, done: int | None = None, total: int | None = 
             job.paced_from, job.paced_done = timezone.now(), done
     job.save(update_fields=["message", "done", "total", "attempts", "paced_from", "paced_done"])
     job.refresh_from_db(fields=["cancelling"])
+
+
+def progress(job: Job, message: str) -> Callable[[int, int], None]:
+    """A function to tell how many are done, and of how many. It ends a job that was cancelled."""
+
+    def tell(done: int, total: int) -> None:
+        report(job, message, done, total)
+        if job.cancelling:
+            raise CancelledError
+
+    return tell
 
 
 def stop_if_cancelled(job: Job) -> None:

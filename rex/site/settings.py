@@ -101,7 +101,8 @@ JOBS = {
     "remeasure": "corpus.remeasuring.run",
     "identify": "verification.identifying.run",
     "evaluate": "verification.evaluating.run",
-    "verify": "verification.signatures.cases.run",
+    "examine": "verification.cases.examining.run",
+    "validate": "verification.handwriting.validating.run",
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
 

@@ -51,5 +51,9 @@ def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
     return data
 
 
+def delete(name: str) -> None:
+    default_storage.delete(name)
+
+
 def delete_below(name: str) -> None:
     shutil.rmtree(default_storage.path(name), ignore_errors=True)

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -40,6 +41,12 @@ class Verb(BaseCommand):
     def tell(self, message: str) -> None:
         """A file's name may hold control characters, which a terminal would obey."""
         self.stderr.write("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message))
+
+    def write(self, path: Path, data: bytes) -> None:
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise InputError(f"{path}: it cannot be written ({error.strerror})") from error
 
     def follow(self, job: Job, cancellable: bool = True) -> None:
         """Do a job here, with a progress bar. Ctrl-C cancels it."""

@@ -19,13 +19,13 @@ addEventListener("pointerdown", ({ target }) => {
 });
 
 /** Replace each part marked data-live with the server's, and announce it with a `refreshed` event. */
-export async function refresh(cause) {
+export async function refresh(cause, address = location.href, parts = "[data-live]") {
   latest?.abort();
   latest = new AbortController();
-  const response = await fetch(location.href, { signal: latest.signal, ...(held.body && { method: "POST", headers, body: held.body }) });
+  const response = await fetch(address, { signal: latest.signal, ...(held.body && { method: "POST", headers, body: held.body }) });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   await released;
-  for (const part of document.querySelectorAll("[data-live]")) {
+  for (const part of document.querySelectorAll(parts)) {
     const replacement = fresh.getElementById(part.id);
     const inUse = cause === "job" && part.matches("select:focus");
     if (replacement && !inUse && replacement.innerHTML !== part.innerHTML) part.innerHTML = replacement.innerHTML;
@@ -55,7 +55,8 @@ function inWords(job) {
   return `${count}, about ${minutes > 1 ? `${minutes} minutes` : `${Math.ceil(job.seconds_left)} s`} left`;
 }
 
-async function follow() {
+/** Keep the panels of running jobs up to date, until none is left. */
+export async function follow() {
   for (let refreshed = 0; document.querySelector("[data-job]"); ) {
     let ended = false;
     let advanced = false;

@@ -1,5 +1,6 @@
 """The targets, on real handwriting. Speed is left to `benchmarks/`."""
 
+import csv
 import json
 import shlex
 import subprocess
@@ -84,3 +85,29 @@ def test_signatures_get_honest_ratios_and_few_forgeries_pass(name):
     assert figures["cllr"] <= 0.3
     assert max(figures["random_eer"], figures["strongly_misleading"]) <= 1
     assert figures["forgeries_accepted"] <= 3
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "most"),
+    [
+        ("comparison", "arabic", 0.06),
+        ("comparison", "csafe", 0.15),
+        ("comparison_unaided", "arabic", 0.3),
+        ("comparison_unaided", "manuscripts", 0.8),
+    ],
+)
+def test_handwriting_gets_honest_ratios(task, name, most):
+    figures = score(task, f"pages/{name}")
+    assert figures["cllr"] <= most
+    assert figures["strongly_misleading"] <= 0.5
+
+
+def test_a_population_of_another_script_gives_no_ratio():
+    english = list(csv.DictReader((real("pages/iam") / "labels.csv").read_text().splitlines()))
+    members = [
+        rex.read_member(real("pages/iam") / own["file"], own["writer"]) for own in english[:90]
+    ]
+    reference = rex.calibrate(members, "English")
+    pages = [*map(rex.read_writing, sorted(real("pages/arabic").glob("*.png"))[:30:3])]
+    findings = [rex.Comparer([pages[0]], reference).compare(own) for own in pages[1:]]
+    assert all(own.log10_lr is None and "unlike English" in own.warnings[0] for own in findings)

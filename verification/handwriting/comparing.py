@@ -29,6 +29,6 @@ class Comparison:
         )
         if left_out not in self._comparers:
             self._comparers[left_out] = Comparer(
-                self.known, source and source.reference(left_out, progress)
+                self.known, source.reference(left_out, progress) if source else None
             )
         return self._comparers[left_out], sorted(left_out)

@@ -1,1 +1,1 @@
-"""Signature cases and their evaluation, in the site."""
+"""Signatures in the site: their findings, the drawings that explain them, and evaluations."""

@@ -6,8 +6,10 @@ import numpy as np
 
 from corpus.pictures.svg import spelt
 from rex.signatures.fusion import Comparison
+from rex.signatures.pen.acceleration_dtw import magnitude
 from rex.signatures.pen.matching import Motion
 from rex.signatures.pen.recording import RATE
+from rex.signatures.pen.warping import warp
 from rex.signatures.scanned.matching import Scan
 from rex.signatures.signature import Signature
 from rex.signatures.verifier import Enrolment
@@ -29,6 +31,7 @@ def why(enrolled: Enrolment, questioned: Signature) -> dict[str, Any]:
     if variation is not None:
         level = np.digitize(varied := variation.mean(axis=0), np.quantile(varied, (1 / 3, 2 / 3)))
     drawn = (_pen if enrolled.kind == "pen" else _scan)(own, nearest, comparison)
+    known_points, points = drawn.pop("known_points"), drawn.pop("questioned_points")
     return drawn | {
         "kind": enrolled.kind,
         "nearest": enrolled.signatures[comparison.nearest].name,
@@ -39,12 +42,22 @@ def why(enrolled: Enrolment, questioned: Signature) -> dict[str, Any]:
             (name, term, comparison.excess.get(name))
             for name, term in sorted(reasons, key=lambda pair: pair[1])
         ],
-        "regions": [
-            (name, _dots(drawn["known_points"][level == at])) for at, name in enumerate(STEADINESS)
-        ]
+        "regions": [(name, _dots(known_points[level == at])) for at, name in enumerate(STEADINESS)]
         * (variation is not None),
-        "departures": _dots(drawn["questioned_points"][_departing(enrolled, comparison)]),
+        "departures": _dots(points[_departing(enrolled, comparison)]),
     }
+
+
+def why_by_acceleration(known: list[Signature], questioned: Signature) -> dict[str, Any]:
+    """There is no form to draw: only the magnitudes, and how they were laid on each other."""
+    mine, others = magnitude(questioned), [magnitude(own) for own in known]
+    warped = [warp(mine, own) for own in others]
+    nearest = int(np.argmin([cost for cost, _ in warped]))
+    low = min(mine.min(), others[nearest].min())
+    along = {"Acceleration": (mine[:, 0] - low, others[nearest][:, 0] - low)}
+    return {"kind": "acceleration", "nearest": known[nearest].name} | _along(
+        along, warped[nearest][1]
+    )
 
 
 def outline(scan: Scan, points: np.ndarray | None = None) -> str:
@@ -96,15 +109,23 @@ def _pen(own: Motion, known: Motion, comparison: Comparison) -> dict[str, Any]:
         found |= {side: drawn, f"{side}_points": points[motion.moments], f"{side}_view": view}
         found["replay"][side] = np.c_[points.round(1), motion.recording.down].tolist()
         found[f"{side}_seconds"] = len(points) / RATE
-    partner = np.empty(len(own.series), int)
-    partner[path[:, 0]] = path[:, 1]
     along = {"Speed": (own.speed, known.speed), "Pressure": (own.force, known.force)}
-    found["along"] = [
-        (name, mine.tolist(), theirs[partner].tolist(), float(max(mine.max(), theirs.max())))
-        for name, (mine, theirs) in along.items()
-    ]
-    return found | {
-        "warping": _line(np.c_[path[:, 0] / path[-1, 0], 1 - path[:, 1] / path[-1, 1]] * 200)
+    return found | _along(along, path)
+
+
+def _along(series: dict[str, tuple[np.ndarray, np.ndarray]], path: np.ndarray) -> dict[str, Any]:
+    partner = np.empty(path[-1, 0] + 1, int)
+    partner[path[:, 0]] = path[:, 1]
+    return {
+        "along": [
+            (
+                name,
+                *np.round([mine, theirs[partner]], 3).tolist(),
+                float(max(mine.max(), theirs.max())),
+            )
+            for name, (mine, theirs) in series.items()
+        ],
+        "warping": _line(np.c_[path[:, 0] / path[-1, 0], 1 - path[:, 1] / path[-1, 1]] * 200),
     }
 
 

@@ -24,10 +24,7 @@ class Command(CollectionVerb):
         if kind not in CONTENT_TYPES:
             raise InputError(f"{output}: the name must end in .csv or .xlsx")
         data = export(self.opened(name), query, kind, options["profiles"])
-        if not output:
+        if output:
+            self.write(output, data)
+        else:
             sys.stdout.buffer.write(data)
-            return
-        try:
-            output.write_bytes(data)
-        except OSError as error:
-            raise InputError(f"{output}: it cannot be written ({error.strerror})") from error

@@ -65,7 +65,7 @@ def _like_a_stamp(mask: np.ndarray) -> float:
     large[0] = False
     if not large.any():
         return 0
-    mask, outline = large.take(labels).astype(np.uint8), np.zeros_like(mask)
+    mask, outline = large[np.asarray(labels)].astype(np.uint8), np.zeros_like(mask)
     cv2.polylines(outline, [cv2.convexHull(cv2.findNonZero(mask))], True, (1,))
     followed = cv2.dilate(mask, np.ones((7, 7), np.uint8))[outline > 0].mean()
     return float(max(followed / FRAMED, large.sum() / LETTERS))

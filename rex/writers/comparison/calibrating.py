@@ -13,6 +13,7 @@ from rex.writers.comparison.reference import (
     Arrays,
     Population,
     Reference,
+    bounded,
     built_in,
     scores,
     stacked,
@@ -22,7 +23,9 @@ from rex.writers.comparison.trials import Member, Trials, in_folds, trials_among
 
 FOLDS = 4
 FEWEST_WRITERS = 4  # two to a fold
-TRUST = 0.03  # in the usual coefficients, against one writer's worth of the population's own
+TRUST = 0.005  # in the usual coefficients, against one writer's worth of the population's own
+OTHER = 0.1  # the weight of cuts in the line for whole documents, and the other way round
+SHORTER = 0.85  # of the steadiness of whole documents, below which the line for cuts alone is used
 UNLIKE = 0.6  # of the familiarity that all but a twentieth of the population's own hands reach
 PERCENTILES = 101
 
@@ -80,17 +83,24 @@ def space_of(members: Sequence[Member]) -> Arrays:
 def line_of(
     method: str, parts: Sequence[Trials], penalty: float, prior: np.ndarray | None = None
 ) -> Arrays:
-    """Every part counts the same, and within it whole documents as much as cuts."""
+    """One line for cuts and one for whole documents. Every part counts the same in each."""
     trials, own = Trials.joined(parts), method_named(method)
     if trials.same.all() or not trials.same.any():
         usual = built_in(method).arrays
         return usual | {"line": usual["line"] if prior is None else prior}
     learnt = own.learn(trials.features, trials.same) if hasattr(own, "learn") else {}
     group = np.repeat(np.arange(len(parts)), [len(one.same) for one in parts])
-    weights = balanced(trials.same, 2 * group + trials.whole)
-    weights /= 2 * np.where(trials.same, weights[trials.same].sum(), weights[~trials.same].sum())
-    features = staged(method, learnt, trials.features)
-    return learnt | {"line": fit_logistic(features, trials.same, weights, penalty, prior)}
+    features, same, lines = staged(method, learnt, trials.features), trials.same, []
+    for whole in range(2):
+        weights = balanced(same, 2 * group + trials.whole) * np.where(
+            trials.whole == whole, 1, OTHER
+        )
+        weights /= 2 * np.where(same, weights[same].sum(), weights[~same].sum())
+        lines.append(
+            fit_logistic(features, same, weights, penalty, None if prior is None else prior[whole])
+        )
+    full = np.quantile(trials.features[trials.whole, -1], 0.1)
+    return learnt | {"line": np.array(lines), "span": np.array([SHORTER * full, full])}
 
 
 def population_of(
@@ -101,7 +111,7 @@ def population_of(
     bounds: tuple[float, float],
     familiar: np.ndarray,
 ) -> Population:
-    groups = trials.by_amount(found, found.clip(*bounds))
+    groups = trials.by_amount(found, bounded(found, trials.words, bounds))
     rates = {
         amount: {key: round(value, 3) for key, value in own.items()}
         for amount, table in groups.items()

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from rex.errors import InputError
 from rex.evidence.scale import in_words
 from rex.ink.find import Ink
@@ -69,7 +67,7 @@ class Comparer:
         ratio, decision, warnings = None, "inconclusive", list(self.warnings)
         if reason := self._reason_to_abstain(questioned, amount):
             warnings.insert(0, reason)
-        elif abs(ratio := round(float(self.reference.ratios(np.array(score))), 3)) >= DECISIVE:
+        elif abs(ratio := round(float(self.reference.ratios(score, amount)), 3)) >= DECISIVE:
             decision = "same" if ratio > 0 else "different"
         return Finding(score, ratio, decision, self.reference.method, round(amount, 1), warnings)
 

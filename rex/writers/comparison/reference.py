@@ -45,7 +45,7 @@ class Reference:
     """Opaque, but for `population`. Make one with `rex.calibrate`."""
 
     method: str
-    arrays: Arrays  # the method's own, and `line`: the coefficients of the ratio
+    arrays: Arrays  # the method's own, and `line`: coefficients for little writing and for much
     population: Population
 
     @cached_property
@@ -55,8 +55,8 @@ class Reference:
     def scores(self, features: np.ndarray) -> np.ndarray:
         return scores(self.method, self.arrays, features)
 
-    def ratios(self, scores: np.ndarray) -> np.ndarray:
-        return scores.clip(*self.population.bounds)
+    def ratios(self, scores: Any, words: Any) -> np.ndarray:
+        return bounded(scores, words, self.population.bounds)
 
     def unlike(self, samples: Sequence[Writing]) -> np.ndarray:
         found = method_named(self.method).familiarity(self.space, stacked(samples))
@@ -97,7 +97,15 @@ def staged(method: str, arrays: Arrays, features: np.ndarray) -> np.ndarray:
 
 def scores(method: str, arrays: Arrays, features: np.ndarray) -> np.ndarray:
     """log10 ratios before they are bounded, from (trials, features)."""
-    return staged(method, arrays, features) @ arrays["line"][:-1] + arrays["line"][-1]
+    lines = arrays["line"].T
+    short, full = (staged(method, arrays, features) @ lines[:-1] + lines[-1]).T
+    return short + (full - short) * np.interp(features[:, -1], arrays["span"], (0, 1))
+
+
+def bounded(scores: Any, words: Any, bounds: tuple[float, float]) -> np.ndarray:
+    """A few words can agree by chance, so no ratio passes twice the square of their number."""
+    most = np.log10(2 * np.maximum(words, 1) ** 2)
+    return np.clip(scores, *bounds).clip(-most, most)
 
 
 def amount_of(words: Any) -> Any:

@@ -17,7 +17,8 @@ Arrays = dict[str, np.ndarray]
 
 LABEL = "Stroke shapes"
 SQUARE = 3 * UNITS  # The halves are the two colours of a chessboard of such squares.
-DIRECTIONS = 100  # that a population's hands most often lie in
+DIRECTIONS = 50  # that a population's hands most often lie in
+SHAKY = 0.1  # keeps a ratio to a small expected likeness from being mere chance
 FLOOR = 30  # times the mean variance. A direction with less than that is hardly damped.
 
 
@@ -49,10 +50,12 @@ def damped(space: Arrays, vectors: np.ndarray) -> np.ndarray:
 
 
 def evidence(space: Arrays, known: np.ndarray, questioned: np.ndarray) -> np.ndarray:
-    """(known, questioned, 3): the likeness, and twice, negated, that expected of one writer."""
+    """(known, questioned, 4): the likeness; that expected of one writer, and its square, both
+    negated; and the first over the second."""
     one, other = (unit(damped(space, own)) for own in (known, questioned))
     expected = np.sqrt(np.outer(_consistency(one), _consistency(other)))
-    return np.stack([one[:, 0] @ other[:, 0].T, -expected, -(expected**2)], axis=-1)
+    likeness = one[:, 0] @ other[:, 0].T
+    return np.dstack([likeness, -expected, -(expected**2), likeness / (expected + SHAKY)])
 
 
 def familiarity(space: Arrays, vectors: np.ndarray) -> np.ndarray:

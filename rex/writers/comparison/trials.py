@@ -86,7 +86,8 @@ def trials_among(members: Sequence[Member], space: Arrays, odd: Sequence[bool] =
     apart = ~np.array([related[rows].any(axis=0) for _, rows in known])[:, theirs]
     same = writer[firsts, None] == writer[theirs]
     cut = {id(one) for own in members for one in own.cuts}
-    whole = np.outer(*([id(own) not in cut for own in side] for side in sides))
+    uncut = [np.array([id(own) not in cut for own in side]) for side in sides]
+    whole = np.outer(uncut[0], uncut[1])
     kept = [
         random.permutation(np.flatnonzero(apart & (same == kind) & (whole == form)))[:MOST_TRIALS]
         for kind, form in np.ndindex(2, 2)

@@ -1,6 +1,6 @@
 """Test a method on a labelled collection: calibrate on half of its writers, and try the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,14 @@ from rex.writers.comparison.reference import FEWEST_WORDS, built_in
 from rex.writers.comparison.trials import Member, Trials, in_folds, trials_among
 
 
+def check_writers(writers: Iterable[str]) -> None:
+    if len(set(writers)) < 2 * FEWEST_WRITERS:
+        raise InputError(f"A validation needs {2 * FEWEST_WRITERS} or more labelled writers.")
+
+
 def validate(members: Sequence[Member], unaided: bool = False) -> list[dict[str, Any]]:
     """By amount of writing. `unaided` tests the built-in calibration in place of the halves'."""
-    if len({own.writer for own in members}) < (fewest := 4 if unaided else 2 * FEWEST_WRITERS):
-        raise InputError(f"A validation needs {fewest} or more labelled writers.")
+    check_writers(own.writer for own in members)
     halves, parts, scores, ratios = in_folds(members, 2), [], [], []
     for tested, other in (halves, halves[::-1]):
         reference = built_in(tested[0].whole.method) if unaided else calibrate(other, "a half")
@@ -23,7 +27,8 @@ def validate(members: Sequence[Member], unaided: bool = False) -> list[dict[str,
         parts.append(trials := trials_among(tested, reference.space, odd))
         scores.append(reference.scores(trials.features))
         ratios.append(
-            reference.ratios(scores[-1]) * ~(trials.unlike | (trials.words < FEWEST_WORDS))
+            reference.ratios(scores[-1], trials.words)
+            * ~(trials.unlike | (trials.words < FEWEST_WORDS))
         )
     found = validated(
         Trials.joined(parts).by_amount(np.concatenate(scores), np.concatenate(ratios))

@@ -33,6 +33,7 @@ class Writing:
     words: float  # by the length of its contour; 0 if there is too little to measure
     values: dict[str, float | None] = field(default_factory=dict)  # by descriptor
     handprint: Handprint | None = None  # A cut has none.
+    page: int = 1  # that those two are of
 
     @property
     def record(self) -> np.ndarray:
@@ -60,7 +61,8 @@ def read_writing(
         count = 1 if page or array else count_pages(Path(str(source)))
         for number in [page] if page else range(1, count + 1):
             with suppress(NoHandwritingError):
-                pages.append(writing_on(page_of(source, number), checked(box), method, name)[0])
+                found, _ = writing_on(page_of(source, number), checked(box), method, name)
+                pages.append(replace(found, page=number))
     except InputError as cause:
         raise type(cause)(f"{name}: {cause}") from cause
     return joined(pages, method, name)

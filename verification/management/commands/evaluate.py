@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rex.errors import InputError
 from rex.site.folder import open_data_folder
 from verification.management.running import RunVerb
 
@@ -18,11 +19,21 @@ class Command(RunVerb):
         parser.add_argument(
             "name", metavar="NAME", help="a collection; of signatures, also a folder or a ZIP"
         )
-        parser.add_argument("--method", action="append", help="may be repeated for signatures")
+        parser.add_argument("--method", action="append", help="may be repeated, or `all`")
         parser.add_argument("--signatures", action="store_true", help="NAME holds signatures")
+        parser.add_argument("--comparison", action="store_true", help="validate `rex compare`")
+        parser.add_argument("--report", type=Path, metavar="FILE", help="with plots: .pdf or .json")
         parser.add_argument("--studies", action="store_true", help="vary the known signatures too")
 
     def handle(self, *_: Any, name: str, method: list[str] | None, **options: Any) -> None:
+        self.report = options["report"]
+        if self.report and not (options["signatures"] or options["comparison"]):
+            raise InputError("--report goes with --comparison or --signatures.")
+        if self.report and self.report.suffix.lower() not in (".pdf", ".json"):
+            raise InputError(f"{self.report}: the name must end in .pdf or .json")
+        if options["comparison"]:
+            self.print_table(self.comparison(name, method or []))
+            return
         if options["signatures"]:
             self.print_table(self.signatures(Path(name), method or [], options["studies"]))
             return
@@ -33,13 +44,41 @@ class Command(RunVerb):
         rows = [[*(own[key] for key in COUNTS), *_cells(own, ACCURACIES)] for own in run.results]
         self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
 
+    def comparison(self, name: str, methods: list[str]) -> list["Row"]:
+        from rex.evidence.validation import RATES as FIGURES
+        from verification.handwriting import validating
+        from verification.reports import validation
+
+        method = "all" if len(set(methods)) > 1 else (methods or [validating.DEFAULT])[0]
+        self.finish(run := validating.start(self.opened(name), method))
+        self.write_report(validation.of_handwriting(run))
+        header: Row = ["method", "calibration", "amount", *_header(tuple(FIGURES))]
+        return [header] + [
+            [
+                own["method"],
+                own["calibration"],
+                row["amount"],
+                *_cells(row["figures"], tuple(FIGURES)),
+            ]
+            for own in run.results
+            for row in own["validation"]
+        ]
+
+    def write_report(self, content: dict[str, Any]) -> None:
+        from verification.reports.serving import rendered
+
+        if self.report:
+            self.write(self.report, rendered("validation", content, self.report.suffix[1:].lower()))
+
     def signatures(self, path: Path, methods: list[str], studies: bool) -> list["Row"]:
         from corpus.importing.staging import Staging
+        from verification.reports import validation
         from verification.signatures import evaluating
 
         open_data_folder()
         source = path if path.exists() else self.opened(str(path))
         self.finish(own := evaluating.start(source.name, source, Staging(), methods, studies))
+        self.write_report(validation.of_signatures(own))
         for complaint in own.skipped:
             self.tell(f"Skipped {complaint}")
         rows: list[Row] = [["method", "against", *_header(RATES)]]

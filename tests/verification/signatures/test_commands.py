@@ -1,14 +1,5 @@
-import csv
-import io
-
-import pytest
-
-from rex.site import jobs
+from tests.processes import table
 from tests.signatures import save
-
-
-def table(done):
-    return list(csv.DictReader(io.StringIO(done.stdout.lstrip("\ufeff"))))
 
 
 def test_verify_goes_on_after_a_bad_file_and_a_result_depends_on_its_own_case_alone(rex, scans):
@@ -52,28 +43,6 @@ def test_evaluate_reads_a_public_layout(rex, scans):
     ):
         assert float(rows["fusion", against]["eer"]) == 0
     assert "U1S23.TXT" in done.stderr
-
-
-@pytest.mark.parametrize("suffix", ["png", "csv"])
-def test_a_change_voids_the_verdicts_and_deleting_leaves_no_file(
-    suffix, client, data_folder, scans
-):
-    case = f"/api/cases/{client.post('/api/cases/', {'title': 'Will'}).json()['id']}/"
-
-    def add(role, *attempts):
-        files = [io.BytesIO(save(scans / f"a.{suffix}", 1, own).read_bytes()) for own in attempts]
-        return client.post(f"{case}exhibits/", {"role": role, "files": files}).json()
-
-    add("questioned", 7)
-    assert "Add a known" in client.post(f"{case}verify/").json()["detail"]
-    add("known", 0, 1, 2)
-    jobs.run(client.post(f"{case}verify/").json()["job"]["id"])
-    exhibit = client.get(case).json()["exhibits"][0]
-    assert exhibit["verdict"]["decision"] == "genuine"
-    assert "What the score is made of" in client.get(f"/signatures/exhibits/{exhibit['id']}/").text
-    assert add("known", 3)["exhibits"][0]["verdict"] is None
-    client.delete(case)
-    assert not list(data_folder.glob("cases/*"))
 
 
 def test_a_stored_collection_is_evaluated_and_one_writer_gets_no_intervals(rex, scans):

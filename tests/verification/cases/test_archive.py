@@ -1,0 +1,81 @@
+import json
+import zipfile
+
+import pytest
+
+from tests.processes import table
+from verification.models import Case
+
+
+def altered(path, change):
+    with zipfile.ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    record = json.loads(files.pop("case.json"))
+    change(record, files)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in (files | {"case.json": json.dumps(record)}).items():
+            archive.writestr(name, data)
+    return path
+
+
+def raised_ratio(record, files):
+    record["examinations"][0]["results"][0]["figures"]["log10_lr"] = 5
+
+
+def swapped_file(record, files):
+    files[f"files/{record['exhibits'][0]['digest']}"] += b" "
+
+
+def shortened_log(record, files):
+    del record["log"][1]
+
+
+@pytest.fixture
+def archive(case, scans):
+    case.filled("page")
+    case.filled("csv")
+    return case.archive(scans / "case.zip")
+
+
+def test_an_archive_reproduces_and_imports_whole(archive, case, client, rex):
+    done = rex.run("reproduce", archive)
+    assert (done.returncode, [own["agrees"] for own in table(done)]) == (0, ["yes"] * 6)
+    assert not rex.data.exists()
+    with archive.open("rb") as file:
+        copy = client.post("/api/cases/import/", {"file": file}).json()
+    reports = [
+        client.get(f"/api/examinations/{own['examinations'][0]['id']}/report/json/").json()
+        for own in (client.get(case.address).json(), copy)
+    ]
+    assert reports[0]["results"] == reports[1]["results"]
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (raised_ratio, "1 of 6 figures differ"),
+        (swapped_file, "0.png has been changed"),
+        (shortened_log, "the log was altered"),
+    ],
+)
+def test_reproduce_reports_any_difference(change, told, archive, rex):
+    done = rex.run("reproduce", altered(archive, change))
+    assert (done.returncode, told in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (swapped_file, "has been changed"),
+        (lambda record, files: record.update(format=99), "a newer Rex"),
+        (lambda record, files: record["exhibits"][0].update(digest="../../x"), "is missing"),
+        (
+            lambda record, files: record["examinations"][0]["results"][0]["figures"].pop("rates"),
+            "damaged",
+        ),
+    ],
+)
+def test_a_bad_archive_is_refused_and_leaves_nothing(change, told, archive, client, data_folder):
+    with altered(archive, change).open("rb") as file:
+        assert told in client.post("/api/cases/import/", {"file": file}).json()["detail"]
+    assert Case.objects.count() == len(list(data_folder.glob("cases/*"))) == 1

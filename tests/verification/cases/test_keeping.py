@@ -1,0 +1,57 @@
+import pytest
+
+from corpus.models import Document
+from tests.pages import by_writer
+from verification.models import LogEntry, Result
+
+
+@pytest.mark.parametrize(
+    ("form", "decision"), [("page", "same"), ("png", "genuine"), ("csv", "genuine")]
+)
+def test_a_result_outlives_its_exhibits_and_a_new_run_stands_beside_it(
+    form, decision, case, client, data_folder
+):
+    assert "Add a known" in case.examine(form)["detail"]
+    first = case.filled(form)
+    [result] = first["results"]
+    assert result["decision"] == decision
+    client.delete(f"/api/exhibits/{client.get(case.address).json()['exhibits'][0]['id']}/")
+    assert case.examine(form)["results"][0]["score"] != result["score"]
+    assert client.get(f"/api/examinations/{first['id']}/").json() == first
+    assert "Measured error rates" in client.get(f"/results/{result['id']}/").text
+    assert client.get(f"/api/examinations/{first['id']}/report/pdf/").content.startswith(b"%PDF")
+    assert not Document.objects.exists()
+    client.delete(case.address)
+    assert not list(data_folder.glob("cases/*"))
+
+
+def test_nothing_that_is_recorded_can_be_written_over(case, client):
+    case.filled("png")
+    client.patch(case.address, {"notes": "one"}, "application/json")
+    client.patch(case.address, {"notes": "two"}, "application/json")
+    told = [own["what"] for own in client.get(f"{case.address}log/").json()]
+    assert told[-2:] == ["Set the notes to: one", "Set the notes to: two"]
+    for model in (LogEntry, Result):
+        with pytest.raises(TypeError, match="never changed"):
+            model.objects.update(id=99)
+        with pytest.raises(TypeError, match="never changed"):
+            model.objects.first().save()
+
+
+def test_a_result_does_not_change_when_its_population_goes(case, client, imported, scans, rex):
+    rows = [f"{at}.png,{at // 2}" for at in range(16)]
+    for at in range(16):
+        by_writer(10 + at // 2, at % 2).save(scans / f"{at}.png")
+    (scans / "labels.csv").write_text("\n".join(["file,writer", *rows]))
+    population = imported(scans).collection.pk
+    done = case.filled("page", population=population)
+    assert done["results"][0]["population"]["name"] == "letters"
+    client.delete(f"/api/collections/{population}/")
+    assert client.get(f"/api/examinations/{done['id']}/").json() == done
+    assert rex.run("reproduce", case.archive(scans / "case.zip")).returncode == 0
+
+
+def test_one_file_is_not_added_twice_and_a_bad_one_is_named(case):
+    case.add("page", "known", 0)
+    assert "0.png: it is among the known already" in case.add("page", "known", 0, 1)["detail"]
+    assert len(case.client.get(case.address).json()["exhibits"]) == 2

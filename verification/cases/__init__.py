@@ -1,0 +1,1 @@
+"""Cases: exhibits, examinations and their results, the log, the chart, and archives."""

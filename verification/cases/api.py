@@ -1,0 +1,188 @@
+"""Cases over the REST API."""
+
+import tempfile
+from typing import Any
+
+from django.http import FileResponse, HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, parsers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.api.hands import FileSerializer
+from corpus.query import whole_number
+from rex.boxes import typed
+from rex.errors import InputError
+from rex.site.api import file_name, on_disk, parsed, who
+from verification.cases import archive, chart, examining, keeping, log
+from verification.cases.serializers import (
+    CaseSerializer,
+    CompareSerializer,
+    CropSerializer,
+    ExaminationSerializer,
+    ExhibitSerializer,
+    FilesSerializer,
+    LogSerializer,
+    MarksSerializer,
+    MethodSerializer,
+    PlaceSerializer,
+    ResolutionSerializer,
+)
+from verification.models import Case, Crop, Examination, Exhibit, Kind
+from verification.reports import casework
+from verification.reports.serving import REPORT, served
+
+
+class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case]):
+    """Exhibits, and the examinations of them. Deleting a case removes its files."""
+
+    queryset = Case.objects.prefetch_related("exhibits", "examinations__job").order_by("-pk")
+    serializer_class = CaseSerializer
+
+    def create(self, request: Request) -> Response:
+        case = keeping.open_case(who(request), **parsed(CaseSerializer, request))
+        return Response(CaseSerializer(case).data, status=201)
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        given = parsed(CaseSerializer, request, partial=True)
+        return Response(CaseSerializer(keeping.edit(self.get_object(), who(request), **given)).data)
+
+    def perform_destroy(self, instance: Case) -> None:
+        keeping.delete(instance)
+
+    @extend_schema(request=FilesSerializer)
+    @action(detail=True, methods=["post"], parser_classes=[parsers.MultiPartParser])
+    def exhibits(self, request: Request, pk: str) -> Response:
+        """Add scans, PDFs or pen data. A bad file is named, and the others are kept."""
+        case, given, refused = self.get_object(), parsed(FilesSerializer, request), []
+        for file in given["files"]:
+            try:
+                with on_disk(file) as path:
+                    keeping.add(case, who(request), given["kind"], given["role"], file.name, path)
+            except InputError as error:
+                refused.append(f"{error}.")
+        if refused:
+            raise InputError(" ".join(refused))
+        return Response(CaseSerializer(self.get_object()).data)
+
+    @extend_schema(request=CompareSerializer, responses={202: ExaminationSerializer})
+    @action(detail=True, methods=["post"])
+    def compare(self, request: Request, pk: str) -> Response:
+        """Examine its handwriting, in the background."""
+        return self._start(Kind.HANDWRITING, parsed(CompareSerializer, request))
+
+    @extend_schema(request=MethodSerializer, responses={202: ExaminationSerializer})
+    @action(detail=True, methods=["post"])
+    def verify(self, request: Request, pk: str) -> Response:
+        """Examine its signatures, in the background."""
+        return self._start(Kind.SIGNATURE, parsed(MethodSerializer, request))
+
+    @extend_schema(responses=LogSerializer(many=True))
+    @action(detail=True)
+    def log(self, request: Request, pk: str) -> Response:
+        return Response(LogSerializer(self.get_object().log.all(), many=True).data)
+
+    @extend_schema(responses={200: OpenApiTypes.BINARY})
+    @action(detail=True)
+    def archive(self, request: Request, pk: str) -> FileResponse:
+        """The whole case as one ZIP."""
+        case, file = self.get_object(), tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        archive.write(case, who(request), file)
+        file.seek(0)
+        return FileResponse(file, as_attachment=True, filename=file_name(f"{case.title}.zip"))
+
+    @extend_schema(request=FileSerializer, responses={201: CaseSerializer})
+    @action(
+        detail=False, methods=["post"], url_path="import", parser_classes=[parsers.MultiPartParser]
+    )
+    def take_in(self, request: Request) -> Response:
+        """Make a new case from an archive."""
+        with on_disk(file := parsed(FileSerializer, request)["file"]) as path:
+            case = archive.import_case(path, file.name, who(request))
+        return Response(CaseSerializer(case).data, status=201)
+
+    def _start(self, kind: str, given: dict[str, Any]) -> Response:
+        started = examining.start(self.get_object(), who(self.request), kind, **given)
+        return Response(ExaminationSerializer(started).data, status=202)
+
+
+class ExaminationViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Examination]):
+    """One run, with a result to each questioned exhibit. It never changes."""
+
+    queryset = Examination.objects.select_related("job", "case")
+    serializer_class = ExaminationSerializer
+
+    @extend_schema(responses=REPORT)
+    @action(detail=True, url_path="report/(?P<form>pdf|json)")
+    def report(self, request: Request, pk: str, form: str) -> HttpResponse:
+        """As `pdf` or `json`."""
+        content = casework.content(own := self.get_object(), who(request))
+        response = served("casework", content, form)
+        log.record(
+            own.case,
+            who(request),
+            f"Made a report of examination {content['examination']['number']}.",
+        )
+        return response
+
+
+class ExhibitViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Exhibit]):
+    queryset = Exhibit.objects.select_related("case")
+    serializer_class = ExhibitSerializer
+
+    @extend_schema(request=ResolutionSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Give its file's resolution, for the chart."""
+        keeping.set_dpi(
+            own := self.get_object(), who(request), **parsed(ResolutionSerializer, request)
+        )
+        return Response(ExhibitSerializer(own).data)
+
+    def perform_destroy(self, instance: Exhibit) -> None:
+        keeping.remove(instance, who(self.request))
+
+    @extend_schema(request=PlaceSerializer)
+    @action(detail=True, methods=["post"])
+    def box(self, request: Request, pk: str) -> Response:
+        """Use only a part of one page."""
+        placed = keeping.place(self.get_object(), who(request), **parsed(PlaceSerializer, request))
+        return Response(ExhibitSerializer(placed).data)
+
+    @extend_schema(request=CropSerializer, responses={201: CropSerializer})
+    @action(detail=True, methods=["post"])
+    def crops(self, request: Request, pk: str) -> Response:
+        """Add a part of it to the chart."""
+        crop = chart.add(who(request), self.get_object(), **parsed(CropSerializer, request))
+        return Response(CropSerializer(crop).data, status=201)
+
+    @extend_schema(
+        parameters=[OpenApiParameter("box", required=True), OpenApiParameter("page", int)],
+        responses=OpenApiTypes.OBJECT,
+    )
+    @action(detail=True)
+    def elsewhere(self, request: Request, pk: str) -> Response:
+        """Where the form in a box occurs in the case's exhibits."""
+        given = request.query_params.dict()
+        found = chart.elsewhere(
+            self.get_object(), whole_number(given, "page") or 1, typed(given.get("box", ""))
+        )
+        return Response({"found": [own | {"exhibit": own["exhibit"].pk} for own in found]})
+
+
+class CropViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Crop]):
+    queryset = Crop.objects.select_related("exhibit__case")
+    serializer_class = CropSerializer
+
+    @extend_schema(request=MarksSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        chart.edit(
+            crop := self.get_object(),
+            who(request),
+            **parsed(MarksSerializer, request, partial=True),
+        )
+        return Response(CropSerializer(crop).data)
+
+    def perform_destroy(self, instance: Crop) -> None:
+        chart.remove(instance, who(self.request))

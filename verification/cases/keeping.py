@@ -1,0 +1,145 @@
+"""Open, change and delete a case and its exhibits. Each change is logged with itself."""
+
+import hashlib
+from pathlib import Path
+
+from django.db import transaction
+
+from corpus.labels.label import clean_text
+from corpus.originals import digest_of
+from rex.boxes import checked
+from rex.errors import InputError
+from rex.ink.decode import count_pages
+from rex.limits import check_dpi
+from rex.signatures.pen.reading import is_recording
+from rex.site import jobs, storage
+from rex.site.models import Job
+from verification.cases import log
+from verification.handwriting.examiner import writing_in
+from verification.models import Case, Exhibit, Kind
+from verification.signatures.examiner import signature_in
+
+MOST_EXHIBITS = 500
+MOST_PAGES = 200  # of one exhibit
+TEXTS = {"title": "reference", "question": "question", "notes": "notes", "conclusion": "conclusion"}
+
+
+@transaction.atomic
+def open_case(who: str, title: str, **texts: str) -> Case:
+    case = Case.objects.create(title=title)
+    log.record(case, who, f"Opened the case {title}.")
+    return edit(case, who, **texts)
+
+
+@transaction.atomic
+def edit(case: Case, who: str, **texts: str) -> Case:
+    """The log keeps every wording."""
+    for key, typed in texts.items():
+        if (text := clean_text(typed)) != getattr(case, key):
+            log.record(case, who, f"Set the {TEXTS[key]} to: {text}")
+            setattr(case, key, text)
+            case.save(update_fields=[key])
+    return case
+
+
+def delete(case: Case) -> None:
+    own_jobs = Job.objects.filter(
+        pk__in=list(case.examinations.exclude(job=None).values_list("job", flat=True))
+    )
+    for job in own_jobs:
+        jobs.cancel(job, wait=True)
+    with transaction.atomic():
+        case.delete()
+        own_jobs.delete()
+    storage.delete_below(case.folder)
+
+
+def add(case: Case, who: str, kind: str, role: str, name: str, path: Path) -> Exhibit:
+    """An image that holds more or less than it should is kept, so that a box can be drawn."""
+    exhibit = Exhibit(case=case, kind=kind, role=role, name=name, digest=digest_of(path))
+    if kind == Kind.SIGNATURE and is_recording(path):
+        signature_in(exhibit.snapshot, path)
+    else:
+        try:
+            if (pages := count_pages(path)) > MOST_PAGES:
+                raise InputError(f"it has more than {MOST_PAGES} pages; split it")
+        except InputError as cause:
+            raise InputError(f"{name}: {cause}") from cause
+        exhibit.pages = pages
+    if case.exhibits.filter(kind=kind, role=role, digest=exhibit.digest, box=[]).exists():
+        raise InputError(f"{name}: it is among the {role} already")
+    _check_room(case)
+    storage.keep_file(f"{case.folder}/{exhibit.digest}", path)
+    return _saved(exhibit, who, f"Added {name} as {role} {kind}, SHA-256 {exhibit.digest}.")
+
+
+def place(
+    exhibit: Exhibit, who: str, page: int, box: list[float], role: str = "", kind: str = ""
+) -> Exhibit:
+    """Set its page and box. With a `role`, that is a further exhibit on the same file."""
+    check_page(exhibit, page)
+    exhibit.page, exhibit.box = page, box and list(checked(box))
+    if role:
+        _check_room(exhibit.case)
+        exhibit.pk, exhibit._state.adding = None, True
+        exhibit.role, exhibit.kind = role, kind or exhibit.kind
+    where = f"page {page} of {exhibit.name}, box {exhibit.box or 'none'}"
+    return _saved(exhibit, who, f"Took {where}, as {exhibit.role} {exhibit.kind}.")
+
+
+@transaction.atomic
+def set_dpi(exhibit: Exhibit, who: str, dpi: float | None) -> None:
+    check_dpi(dpi)
+    log.record(
+        exhibit.case, who, f"Set the resolution of {exhibit.name} to {dpi or 'its own'} dpi."
+    )
+    exhibit.case.exhibits.filter(digest=exhibit.digest).update(dpi=dpi)
+    exhibit.dpi = dpi
+
+
+@transaction.atomic
+def remove(exhibit: Exhibit, who: str) -> None:
+    """Its file stays while a result rests on it."""
+    log.record(case := exhibit.case, who, f"Removed {exhibit.title}, SHA-256 {exhibit.digest}.")
+    exhibit.delete()
+    if exhibit.digest not in digests_of(case):
+        storage.delete(f"{case.folder}/{exhibit.digest}")
+
+
+def check_page(exhibit: Exhibit, page: int) -> None:
+    if not 1 <= page <= exhibit.pages:
+        raise InputError(f"{exhibit.name} has no page {page} to draw on.")
+
+
+def keep_bytes(case: Case, data: bytes) -> str:
+    digest = hashlib.sha256(data).hexdigest()
+    storage.kept_bytes(f"{case.folder}/{digest}", lambda: data)
+    return digest
+
+
+def digests_of(case: Case) -> set[str]:
+    """Of the files of its exhibits, past and present."""
+    examined = case.examinations.values_list("exhibits", flat=True)
+    return {own["digest"] for every in examined for own in every} | {
+        *case.exhibits.values_list("digest", flat=True)
+    }
+
+
+def _check_room(case: Case) -> None:
+    if case.exhibits.count() >= MOST_EXHIBITS:
+        raise InputError(f"A case holds {MOST_EXHIBITS} exhibits at most")
+
+
+def _saved(exhibit: Exhibit, who: str, what: str) -> Exhibit:
+    exhibit.problem, path = "", exhibit.case.path_of(exhibit.digest)
+    try:
+        if exhibit.kind == Kind.SIGNATURE:
+            signature_in(exhibit.snapshot, path)
+        elif not writing_in(exhibit.snapshot, path).words:
+            exhibit.problem = f"{exhibit.title}: it has too little handwriting to measure"
+    except InputError as cause:
+        exhibit.problem = str(cause)
+    with transaction.atomic():
+        log.record(exhibit.case, who, what)
+        exhibit.save()
+    return exhibit

@@ -1,0 +1,70 @@
+"""A case's pictures. No browser keeps them."""
+
+import numpy as np
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from PIL import Image
+
+from corpus.pictures.pyramid import encoded
+from corpus.pictures.sheet import opened
+from corpus.query import whole_number
+from rex.boxes import WHOLE_PAGE, cut, typed
+from rex.errors import InputError
+from rex.signatures.scanned.ink import PAD
+from rex.site.api import file_name
+from verification.cases import chart, keeping
+from verification.models import Case, Crop, Exhibit, Kind
+from verification.signatures.examiner import signature_in
+
+LARGEST = (2000, 2000)  # px of a page to draw a box on
+SMALL = (800, 800)
+
+
+def file(request: HttpRequest, pk: int, digest: str) -> HttpResponse:
+    """A `page` of one of its files, or a `box` on it."""
+    case, given = get_object_or_404(Case, pk=pk), request.GET.dict()
+    if digest not in keeping.digests_of(case):
+        raise Http404
+    try:
+        sheet = opened(case.path_of(digest), whole_number(given, "page") or 1, WHOLE_PAGE)
+        return _served(cut(sheet.decoded().image, typed(given.get("box") or "0,0,1,1")), LARGEST)
+    except InputError as error:
+        raise Http404 from error
+
+
+def original(request: HttpRequest, pk: int) -> FileResponse:
+    exhibit = get_object_or_404(Exhibit, pk=pk)
+    opened_file, kind = exhibit.case.path_of(exhibit.digest).open("rb"), "application/octet-stream"
+    return FileResponse(
+        opened_file, as_attachment=True, filename=file_name(exhibit.name), content_type=kind
+    )
+
+
+def ink(request: HttpRequest, pk: int) -> HttpResponse:
+    """The ink that is used, in black over a pale copy of the rest."""
+    exhibit = get_object_or_404(Exhibit, pk=pk)
+    path, box = exhibit.case.path_of(exhibit.digest), tuple(exhibit.box) or WHOLE_PAGE
+    try:
+        if exhibit.kind == Kind.HANDWRITING:
+            return _served(
+                cut(opened(path, exhibit.page, box).kinds().image, box).convert("RGB"), SMALL
+            )
+        if (signature := signature_in(exhibit.snapshot, path)).kind == "acceleration":
+            raise Http404
+        used = signature.ink.mask()[PAD:-PAD, PAD:-PAD]
+        return _served(
+            Image.fromarray(np.where(used, 0, 200 + signature.image // 5).astype("u1")), SMALL
+        )
+    except InputError as error:
+        if not exhibit.pages:
+            raise Http404 from error
+        return _served(cut(opened(path, exhibit.page, box).decoded().image, box), SMALL)
+
+
+def crop(request: HttpRequest, pk: int) -> HttpResponse:
+    return _served(chart.picture(get_object_or_404(Crop, pk=pk)), LARGEST)
+
+
+def _served(image: Image.Image, largest: tuple[int, int]) -> HttpResponse:
+    image.thumbnail(largest)
+    return HttpResponse(*encoded(image), headers={"Cache-Control": "no-store"})

@@ -1,0 +1,130 @@
+"""What the API takes and gives of a case."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from corpus.models import Collection
+from rex.limits import LONGEST_NAME, LONGEST_VALUE
+from rex.site.jobs_api import JobSerializer
+from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
+
+ROLES = Exhibit.Role.choices
+LONGEST_TEXT = 10 * LONGEST_VALUE
+MOST_ARROWS = 20  # on a crop
+
+
+def _shares(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.FloatField(min_value=0, max_value=1), **options)
+
+
+class ExhibitSerializer(serializers.ModelSerializer[Exhibit]):
+    sha256 = serializers.CharField(source="digest")
+
+    class Meta:
+        model = Exhibit
+        fields = ("id", "kind", "role", "name", "sha256", "pages", "page", "box", "dpi", "problem")
+
+
+class ListedExaminationSerializer(serializers.ModelSerializer[Examination]):
+    job = JobSerializer(allow_null=True)
+
+    class Meta:
+        model = Examination
+        fields = ("id", "case", "kind", "method", "created", "by", "job")
+
+
+class ExaminationSerializer(ListedExaminationSerializer):
+    results = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Examination
+        fields = (*ListedExaminationSerializer.Meta.fields, "exhibits", "results")
+
+    def get_results(self, examination: Examination) -> list[dict[str, Any]]:
+        results = examination.results.defer("why")
+        return [{"id": own.pk, "exhibit": own.exhibit["title"]} | own.figures for own in results]
+
+
+class CaseSerializer(serializers.ModelSerializer[Case]):
+    exhibits = ExhibitSerializer(many=True, read_only=True)
+    examinations = ListedExaminationSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Case
+        fields = (
+            "id",
+            "title",
+            "question",
+            "notes",
+            "conclusion",
+            "created",
+            "exhibits",
+            "examinations",
+        )
+        read_only_fields = ("created",)
+        extra_kwargs = {own: {"max_length": LONGEST_TEXT} for own in fields[2:5]}  # noqa: RUF012
+
+
+class LogSerializer(serializers.ModelSerializer[LogEntry]):
+    class Meta:
+        model = LogEntry
+        fields = ("at", "who", "what", "seal")
+
+
+class FilesSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(Kind.choices)
+    role = serializers.ChoiceField(ROLES)
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    page = serializers.IntegerField(default=1)
+    box = _shares(default=list, help_text="Left, top, right and foot, as shares.")
+    role = serializers.ChoiceField(ROLES, required=False, help_text="Makes it a further exhibit,")
+    kind = serializers.ChoiceField(Kind.choices, required=False, help_text="perhaps of this kind.")
+
+
+class ResolutionSerializer(serializers.Serializer[Any]):
+    dpi = serializers.FloatField(allow_null=True)
+
+
+class MethodSerializer(serializers.Serializer[Any]):
+    method = serializers.CharField(default="", allow_blank=True)
+
+
+class CompareSerializer(MethodSerializer):
+    population = serializers.PrimaryKeyRelatedField(
+        queryset=Collection.objects.all(),
+        required=False,
+        allow_null=True,
+        help_text="A labelled collection.",
+    )
+    writer = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=LONGEST_NAME,
+        help_text="The known writer's name in it.",
+    )
+
+
+class MarksSerializer(serializers.ModelSerializer[Crop]):
+    remark = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_VALUE)
+    arrows = serializers.ListField(
+        child=_shares(min_length=4, max_length=4),
+        required=False,
+        max_length=MOST_ARROWS,
+        help_text="Each is x and y of its tail and its tip, as shares of the crop.",
+    )
+
+    class Meta:
+        model = Crop
+        fields = ("row", "remark", "arrows")
+
+
+class CropSerializer(MarksSerializer):
+    box = _shares()
+
+    class Meta:
+        model = Crop
+        fields = ("id", "row", "page", "box", "remark", "arrows")

@@ -1,0 +1,1 @@
+"""Reports: their content as plain data, and the same as a PDF."""
