@@ -104,7 +104,7 @@ def in_words(result: Result) -> dict[str, Any]:
         "about_population": about,
         "about_method": method,
         "error_rates": [
-            [RATES[key], f"{round(own, 2):,g}"]
+            [RATES[key], f"{round(own, 3 if 'cllr' in key else 1):,g}"]
             for key in RATES
             if (own := figures["rates"].get(key)) is not None
         ],

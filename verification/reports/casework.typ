@@ -55,10 +55,10 @@ run by #run.by on #run.at. This report was made by #data.made.by on #data.made.a
 #if data.chart.len() > 0 [
   = Comparison chart
   #let cells = data.chart.map(row => row.known + row.questioned).flatten()
-  #let times = calc.min(3, 68 / calc.max(..cells.map(own => own.width_mm)))
-  Every crop is shown at #calc.round(times, digits: 2) times its size. #data.chart_scale
+  #let times = calc.min(2, 68 / calc.max(..cells.map(own => own.width_mm)))
+  #block(sticky: true)[Every crop is shown at #calc.round(times, digits: 2) times its size. #data.chart_scale]
   #let side(every) = every.map(own => box(baseline: 0%, width: calc.max(own.width_mm * times, 20) * 1mm, [
-    #image(bytes(own.svg), format: "svg", width: own.width_mm * times * 1mm)
+    #box(stroke: 0.3pt + luma(190), image(bytes(own.svg), format: "svg", width: own.width_mm * times * 1mm))
     #v(-7pt) #quiet[#wrapped(own.exhibit)#if own.remark != "" [: #own.remark]]
   ])).join(h(5pt))
   #rows(columns: (22mm, 1fr, 1fr), (

@@ -52,7 +52,7 @@ def marked(picture: dict[str, Any], marks: list[tuple[str, str]]) -> str:
         picture["address"],
         *view,
     )
-    width = max(view[2] / 300, 1.5)
+    width = max(view[2] / 220, 3)
     return _svg(view, [image, *(_stroke(path, colour, width) for path, colour in marks)])
 
 

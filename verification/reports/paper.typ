@@ -31,7 +31,7 @@
   columns: (1fr,) * across,
   gutter: 7pt,
   ..every.map(own => block(breakable: false)[
-    #image(bytes(own.svg), format: "svg", width: 100%, height: height, fit: "contain")
+    #box(stroke: 0.3pt + luma(190), image(bytes(own.svg), format: "svg", width: 100%, height: height, fit: "contain"))
     #v(-6pt) #quiet(wrapped(own.caption))
   ]),
 )

@@ -41,7 +41,8 @@ def fit_space(vectors: np.ndarray) -> Arrays:
     wholes = vectors[:, 0]
     squares, directions = principal(wholes, DIRECTIONS)
     floor = FLOOR * (wholes**2).sum() / wholes.shape[1]
-    return {"common": (directions * np.sqrt(1 - np.sqrt(floor / (floor + squares)))).astype("f2")}
+    common = directions * np.sqrt(1 - np.sqrt(floor / (floor + squares)))
+    return {"common": common.astype("f2"), "mean": unit(wholes.mean(axis=0)).astype("f2")}
 
 
 def damped(space: Arrays, vectors: np.ndarray) -> np.ndarray:
@@ -59,11 +60,13 @@ def evidence(space: Arrays, known: np.ndarray, questioned: np.ndarray) -> np.nda
 
 
 def familiarity(space: Arrays, vectors: np.ndarray) -> np.ndarray:
-    """The share of each hand that the population accounts for. Chance drops out of both sums."""
+    """The share of each hand that the population accounts for, and less if it lies opposite to
+    the population's mean. The halves are multiplied, so that chance drops out."""
     before, after = (
         (own[:, 1] * own[:, 2]).sum(axis=1) for own in (vectors, damped(space, vectors))
     )
-    return 1 - after / np.maximum(before, 1e-3)
+    toward = vectors[:, 0] @ space["mean"] / np.sqrt(before.clip(0.05))
+    return (1 - after / before.clip(1e-3)) * (1 + toward.clip(-1)) ** 2
 
 
 def _consistency(vectors: np.ndarray) -> np.ndarray:
