@@ -7,7 +7,8 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from corpus.models import Collection, Document, Suggestion
+from corpus.models import Collection, Document, Suggestion, page_title
+from corpus.words import Words, folded
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.version import PIPELINE
@@ -29,6 +30,10 @@ class Column:
         return self.texts[self.codes[row]]
 
     @cached_property
+    def by_folded(self) -> dict[str, str]:
+        return {" ".join(folded(own).replace("-", " ").split()): own for own in self.texts[1:]}
+
+    @cached_property
     def numbers(self) -> np.ndarray | None:
         """Each document's label as a number, or NaN, if most labels are. A date is its year."""
         texts = self.texts[1:]
@@ -44,14 +49,15 @@ class Catalogue:
     """One row to a document, in reading order of file and page."""
 
     def __init__(self, collection_id: int) -> None:
-        fields = ("file", "page", "pk", "pages", "writer", "metadata", "pipeline", "values")
+        fields = ("file", "page", "pk", "pages", "writer", "metadata", "pipeline", "values", "part")
         rows = Document.objects.filter(collection=collection_id).values_list(*fields)
         ordered = sorted(rows, key=lambda row: (reading_order(row[0]), *row[1:3]))
-        files, pages, ids, counts, writers, metadata, pipelines, stored = (
+        files, pages, ids, counts, writers, metadata, pipelines, stored, parts = (
             zip(*ordered, strict=True) if ordered else [()] * len(fields)
         )
         self.ids = np.array(ids, int)
         self.files, self.pages, self.page_counts = files, pages, counts
+        self.collection_id, self.parts = collection_id, parts
         self.labels = {"writer": Column("writer", list(writers))} | {
             name: Column(name, [own.get(name, "") for own in metadata])
             for name in sorted(set().union(*metadata))
@@ -74,10 +80,19 @@ class Catalogue:
         return len(self.ids)
 
     @cached_property
-    def searchable(self) -> list[str]:
-        """All of each document's text, without letter case."""
-        columns = [[own.texts[code] for code in own.codes] for own in self.labels.values()]
-        return ["\n".join(row).casefold() for row in zip(self.files, *columns, strict=True)]
+    def words(self) -> Words:
+        """Of each document's name, labels and transcription."""
+        read = Document.objects.filter(collection=self.collection_id).exclude(transcription="")
+        written = dict(read.values_list("pk", "transcription"))
+        columns = [
+            (self.files, None),
+            (self.parts, None),
+            *((own.texts, own.codes) for own in self.labels.values()),
+        ]
+        return Words([*columns, ([written.get(pk, "") for pk in self.ids.tolist()], None)])
+
+    def title_at(self, row: int) -> str:
+        return page_title(self.files[row], self.pages[row], self.page_counts[row], self.parts[row])
 
     def column(self, name: str) -> Column:
         if name not in self.labels:

@@ -19,7 +19,7 @@ Row = list[str | float | None]
 MEASURED = [*DESCRIPTORS, *(f"{name}_uncertainty" for name in DESCRIPTORS)]
 GUESSED = ["model_labelled_writer", "model_labelled_confidence"]
 PROFILE = [f"profile_{angle}" for angle in range(ANGLES)]
-OWN_COLUMNS = {"file", "page", "writer", *MEASURED, *GUESSED, *PROFILE}
+OWN_COLUMNS = {"file", "page", "part", "writer", *MEASURED, *GUESSED, *PROFILE}
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -36,7 +36,7 @@ def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]
     rows = query.rows(catalogue)
     _, *names = catalogue.labels
     names = [name + LABEL_MARK * (name in OWN_COLUMNS) for name in names]
-    yield ["file", "page", "writer", *MEASURED, *GUESSED, *names, *PROFILE * profiles]
+    yield ["file", "page", "part", "writer", *MEASURED, *GUESSED, *names, *PROFILE * profiles]
     for row, profile in zip(
         rows, profiles_at(catalogue, rows) if profiles else [[]] * len(rows), strict=True
     ):
@@ -46,6 +46,7 @@ def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]
         yield [
             catalogue.files[row],
             catalogue.pages[row],
+            catalogue.parts[row],
             writer,
             *values,
             *guess,

@@ -31,7 +31,12 @@ class Index:
         )
         self._listed = measured[np.argsort(ids[measured])]  # each row's place in the catalogues
         self.ids = ids[self._listed]
-        self.hands = _hands(self.ids.tobytes(), collections[0].created)
+        slants = np.concatenate(
+            [own.values["slant"] + own.values["roundness"] for own in catalogues]
+        )
+        self.hands = _hands(
+            self.ids.tobytes(), slants[self._listed].tobytes(), collections[0].created
+        )
 
     @cached_property
     def writers(self) -> list[str]:
@@ -94,7 +99,7 @@ def _index(collections: tuple[Collection, ...], revisions: tuple[uuid.UUID, ...]
 
 
 @lru_cache(maxsize=2)
-def _hands(ids: bytes, born: datetime.datetime) -> Hands:
-    """Kept by the documents themselves, since a change of labels changes nothing here."""
+def _hands(ids: bytes, values: bytes, born: datetime.datetime) -> Hands:
+    """Kept by the documents and their values, since a change of labels changes nothing here."""
     rows = stored_handprints(np.frombuffer(ids, int).tolist())
     return Hands(Handprint(bytes(row.data)) for row in rows)

@@ -11,13 +11,16 @@ from rex.ink.decode import Page
 from rex.version import PIPELINE
 from rex.writers.handprint import Handprint
 
-FIELDS = ("pipeline", "values", "profile", "sample", "skew", "dpi")
+FIELDS = ("pipeline", "size", "reduction", "values", "profile", "sample", "skew", "dpi")
 PROFILE_TYPE = "<f4"
 
 
 def measure(document: Document, page: Page) -> Handprint:
     """Fill in the document's values. Its handprint is for `keep_handprints`."""
-    description, handprint = index_page(page, document.box, document.given_dpi)
+    document.size, document.reduction = list(page.image.size), page.reduction
+    description, handprint = index_page(
+        document.prepared.apply(page), document.box, document.given_dpi
+    )
     document.pipeline, document.sample = description.pipeline, list(description.sample)
     document.values = {
         name: [own.value, own.uncertainty, own.reason] for name, own in description.values.items()

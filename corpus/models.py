@@ -1,15 +1,27 @@
 """Collections, their documents, and the imports that bring documents in."""
 
 import os
+import secrets
 import uuid
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from rex.boxes import WHOLE_PAGE, Box
 from rex.limits import LONGEST_NAME
 from rex.site.models import Job
+
+if TYPE_CHECKING:
+    from rex.preparation import Preparation
+
+STALE = 0  # as a pipeline: the document has been changed, and is to be measured again
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(12)
 
 
 class Collection(models.Model):
@@ -37,6 +49,9 @@ class Import(models.Model):
     folder = models.TextField()  # the name of the folder that was imported, if it was one
     staging = models.UUIDField()  # names its folder of uploaded and unpacked files
     labels_name = models.TextField()  # of the table that was given, if any
+    address = models.TextField(default="")  # of a IIIF manifest or collection
+    leaves = models.TextField(default="")  # of it, as they were typed
+    zones = models.JSONField(default=list)  # of layout files, to measure; empty for the main text
     dpi = models.FloatField(null=True)
     demo = models.BooleanField(default=False)
     listed = models.BooleanField(default=False)
@@ -70,6 +85,8 @@ class Entry(models.Model):
     pages = models.IntegerField(default=0)  # 0 until they are counted
     digest = models.CharField(max_length=64)
     form_region = models.JSONField(null=True)  # the handwritten part, if this is a whole IAM form
+    layout = models.BinaryField(default=b"")  # the path of its ALTO or PAGE file, if it has one
+    leaf = models.JSONField(null=True)  # where to fetch it from, if it is a library's
     labels = models.JSONField(default=list)  # each a `Label`, as a dict
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
     cause = models.TextField()
@@ -88,7 +105,7 @@ class Entry(models.Model):
 
 
 class Document(models.Model):
-    """One page, with its labels and what was measured on it."""
+    """One page or a part of one, with its labels and what was measured on it."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents")
     task = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
@@ -98,11 +115,17 @@ class Document(models.Model):
     digest = models.CharField(max_length=64, db_index=True)  # SHA-256 of the original
     writer = models.CharField(max_length=LONGEST_NAME, blank=True)
     metadata = models.JSONField(default=dict)
-    region = models.JSONField(default=list)  # the part that is measured; empty for all
+    preparation = models.JSONField(default=dict)  # a `Preparation`
     given_dpi = models.FloatField(null=True)
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="units")
+    part = models.CharField(max_length=LONGEST_NAME, blank=True)  # its name within its page
+    transcription = models.TextField(blank=True)
+    canvas = models.TextField(blank=True)  # its id in a library's manifest
 
     # All below is derived from the original, by this version of the pipeline.
     pipeline = models.IntegerField(db_index=True)
+    size = models.JSONField(default=list)  # px of the page as it is read, before it is turned
+    reduction = models.IntegerField(default=1)  # pixels of the file to one of those
     values = models.JSONField(default=dict)  # by descriptor: value, uncertainty, reason
     profile = models.BinaryField()  # 180 little-endian float32
     sample = models.JSONField(default=list)
@@ -117,7 +140,13 @@ class Document(models.Model):
 
     @property
     def title(self) -> str:
-        return page_title(self.file, self.page, self.pages)
+        return page_title(self.file, self.page, self.pages, self.part)
+
+    @property
+    def prepared(self) -> "Preparation":
+        from rex.preparation import Preparation  # with OpenCV, which `--help` does not need
+
+        return Preparation.of(self.preparation)
 
     @property
     def sheet_key(self) -> str | int:
@@ -125,7 +154,8 @@ class Document(models.Model):
 
     @property
     def box(self) -> Box:
-        return tuple(self.region) or WHOLE_PAGE
+        """What is measured lies within this, on the turned page."""
+        return self.prepared.bounds(self.size) if self.size else WHOLE_PAGE
 
 
 class StoredHandprint(models.Model):
@@ -165,10 +195,47 @@ class Suggestion(models.Model):
         return self.writer, self.confidence
 
 
+class Edit(models.Model):
+    """A change to some documents, with all that is needed to undo it."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="edits")
+    what = models.TextField()
+    before = models.JSONField(default=dict)  # by document: the fields that changed, as they were
+    made = models.JSONField(default=list)  # documents
+
+    class Meta:
+        ordering = ("pk",)
+
+
+class Gathering(models.Model):
+    """A class that uploads its pages into a collection, or a quiz on one."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="gatherings")
+    token = models.CharField(max_length=30, unique=True, default=new_token)  # in its link
+    text = models.TextField(blank=True)  # for a class to copy
+    questions = models.JSONField(default=list)  # of a quiz
+    open_until = models.DateTimeField(null=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("gathering", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.open_until and self.open_until > timezone.now())
+
+
+class Answers(models.Model):
+    """One person's, to a whole quiz."""
+
+    quiz = models.ForeignKey(Gathering, models.CASCADE, related_name="answers")
+    given = models.JSONField()  # to each question: whether they said that it is one writer's
+
+
 def sheet_key(form: str, page: str, pk: int) -> str | int:
     """Lines that share a label `form` or `page` were cut from one page. Others stand alone."""
     return form or page or pk
 
 
-def page_title(file: str, page: int, pages: int) -> str:
-    return f"{file}, page {page}" if pages > 1 else file
+def page_title(file: str, page: int, pages: int, part: str = "") -> str:
+    return file + f", page {page}" * (pages > 1) + f", {part}" * bool(part)

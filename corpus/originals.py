@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from corpus.models import Document
+from rex.ink.decode import Page, read_page
 from rex.site import storage
 
 
@@ -19,6 +20,11 @@ def keep(path: Path, digest: str) -> None:
 
 def path_of(digest: str) -> Path:
     return storage.local_path(_name("originals", digest))
+
+
+def page_of(document: Document, colour: bool = False) -> Page:
+    """Turned, and with its regions."""
+    return document.prepared.apply(read_page(path_of(document.digest), document.page, colour))
 
 
 def derived_name(digest: str, name: str) -> str:

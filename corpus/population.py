@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from corpus.catalogue import Catalogue, Column, catalogue_of
-from corpus.models import Collection, page_title
+from corpus.models import Collection
 from corpus.query import NO_LABEL, Query, profiles_at
 from rex.instruments.orientation import ANGLES
 
@@ -73,7 +73,7 @@ def _quartiles(catalogue: Catalogue, rows: np.ndarray) -> dict[str, list[float] 
 def _mark(catalogue: Catalogue, row: int) -> dict[str, Any]:
     return {
         "id": int(catalogue.ids[row]),
-        "title": page_title(catalogue.files[row], catalogue.pages[row], catalogue.page_counts[row]),
+        "title": catalogue.title_at(row),
         "writer": catalogue.labels["writer"].text_at(row),
         "values": catalogue.values_at(row),
     }

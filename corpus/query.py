@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -62,8 +63,8 @@ class Query:
             if (numbers := catalogue.column(name).numbers) is None:
                 raise InputError(f"The {name} is not a number, so it has no range.")
             chosen &= (numbers >= low) & (numbers <= high)
-        for word in self.text.casefold().split():
-            chosen &= np.array([word in text for text in catalogue.searchable], bool)
+        for word in self.text.split():
+            chosen &= catalogue.words.having(word)
         return chosen
 
     def rows(self, catalogue: Catalogue) -> np.ndarray:
@@ -93,14 +94,19 @@ def descriptor_named(name: str) -> str:
 
 
 def _limit(ranges: dict[str, Range], name: str, lower: bool, text: str) -> None:
-    try:
-        number = float(text.replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if math.isnan(number):
-        raise InputError(f"The limit for {name} must be a number such as 12.5, and not {text}.")
-    low, high = ranges.get(name, UNLIMITED)
-    ranges[name] = (number, high) if lower else (low, number)
+    limit, (low, high) = _number(text, f"limit for {name}"), ranges.get(name, UNLIMITED)
+    ranges[name] = (limit, high) if lower else (low, limit)
+
+
+def number(parameters: Mapping[str, str], name: str) -> float | None:
+    return _number(parameters[name], name) if parameters.get(name, "").strip() else None
+
+
+def _number(text: str, name: str) -> float:
+    with suppress(ValueError):
+        if math.isfinite(found := float(text.replace("−", "-"))):
+            return found
+    raise InputError(f"The {name} must be a number such as 12.5, and not {text}.")
 
 
 def whole_number(parameters: Mapping[str, str], name: str) -> int | None:

@@ -1,4 +1,4 @@
-"""After an upgrade that changes the pipeline, measure the stored originals again."""
+"""Measure stored originals again: after an edit, or an upgrade that changes the pipeline."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -23,20 +23,33 @@ def queue_if_needed() -> None:
 
 
 def run(job: Job) -> str:
-    jobs.report(job, "Measuring", total=job.done + _outdated().count())
-    while batch := list(_outdated()[:BATCH]):
+    outdated = _outdated().filter(collection=job.subject) if job.subject else _outdated()
+    jobs.report(job, "Measuring", total=job.done + outdated.count())
+    while batch := list(outdated[:BATCH]):
         jobs.stop_if_cancelled(job)
-        measured = list(zip(batch, in_parallel(_measure, batch), strict=True))
-        with transaction.atomic():
-            Document.objects.bulk_update(batch, measurements.FIELDS)
-            left = Document.objects.only("pk").in_bulk([document.pk for document in batch])
-            measurements.keep_handprints(
-                (own, new) for own, new in measured if new and own.pk in left
-            )
-            for collection in Collection.objects.filter(documents__in=batch).distinct():
-                collection.touch()
-            jobs.report(job, "Measuring", job.done + len(batch))
+        measure_again(batch)
+        jobs.report(job, "Measuring", job.done + len(batch))
     return f"Measured {job.done:,} documents again."
+
+
+def measure_again(batch: list[Document]) -> None:
+    """One that was edited or deleted meanwhile is left as it is."""
+    measured = list(zip(batch, in_parallel(_measure, batch), strict=True))
+    with transaction.atomic():
+        collections = list(
+            Collection.objects.filter(pk__in={own.collection_id for own in batch}).order_by("pk")
+        )
+        for collection in collections:
+            collection.touch()
+        now = Document.objects.only("preparation", "given_dpi").in_bulk([own.pk for own in batch])
+        kept = [
+            (own, new)
+            for own, new in measured
+            if own.pk in now
+            and (now[own.pk].preparation, now[own.pk].given_dpi) == (own.preparation, own.given_dpi)
+        ]
+        Document.objects.bulk_update([own for own, _ in kept], measurements.FIELDS)
+        measurements.keep_handprints((own, new) for own, new in kept if new)
 
 
 def _outdated() -> QuerySet[Document]:

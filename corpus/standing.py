@@ -6,6 +6,7 @@ from corpus.catalogue import catalogue_of
 from corpus.measurements import values_of
 from corpus.models import Document
 from rex.descriptors import DESCRIPTORS
+from rex.populations.reference import percentile_in_reference
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Standing:
     reason: str
     words: str
     percentile: float | None
+    reference_percentile: float | None  # among the writers of the IAM sample
 
 
 def standings(document: Document) -> dict[str, Standing]:
@@ -26,6 +28,9 @@ def standings(document: Document) -> dict[str, Standing]:
             own.reason,
             words="" if own.value is None else DESCRIPTORS[name].in_words(own.value),
             percentile=None if own.value is None else catalogue.percentile(name, own.value),
+            reference_percentile=None
+            if own.value is None
+            else percentile_in_reference(name, own.value),
         )
         for name, own in values_of(document).items()
     }

@@ -1,13 +1,18 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
-from corpus.api import collections, descriptors, documents, hands, imports
-from corpus.views import browse, document, images, pages, piles, similar
+from corpus.api import collections, descriptors, documents, editing, exploring, hands, imports
+from corpus.classes import api as classes_api
+from corpus.classes import views as classes
+from corpus.views import browse, document, images, pages, piles, reading_room, similar, teaching
 
 router = SimpleRouter()
 router.register("collections", collections.CollectionViewSet, "api-collection")
 router.register("documents", documents.DocumentViewSet, "api-document")
 router.register("imports", imports.ImportViewSet, "api-import")
+router.register("documents", editing.PreparingViewSet, "api-preparing")
+router.register("edits", editing.EditViewSet, "api-edit")
+router.register("gatherings", classes_api.GatheringViewSet, "api-gathering")
 
 urlpatterns = [
     path("", pages.home, name="home"),
@@ -19,6 +24,21 @@ urlpatterns = [
     path("collections/<int:pk>/similar/", similar.similar, name="similar"),
     path("collections/<int:pk>/hands/", piles.hands, name="hands"),
     path("collections/<int:pk>/manage/", pages.manage, name="manage"),
+    path("collections/<int:pk>/changes/", reading_room.changes, name="changes"),
+    path("collections/<int:pk>/table/", reading_room.table, name="table"),
+    path("collections/<int:pk>/draw/", reading_room.draw, name="draw"),
+    path("collections/<int:pk>/compare/", teaching.compare, name="compare"),
+    path("teach/", classes.teach, name="teach"),
+    path("teach/<int:pk>/", classes.projector, name="gathering"),
+    path("teach/<int:pk>/<int:question>/<int:number>.jpg", classes.picture, name="quiz-picture"),
+    path("lab/", teaching.lab, name="lab"),
+    path("lab/<slug:name>/", teaching.lab, name="lesson"),
+    path("", include("corpus.classes.urls")),
+    path("documents/<int:pk>/prepare/", reading_room.prepare, name="prepare"),
+    path("documents/<int:pk>/lines/", reading_room.lines, name="lines"),
+    path("documents/<int:pk>/plate/", reading_room.plate, name="plate"),
+    path("documents/<int:pk>/image.jpg", images.image, name="image"),
+    path("documents/<int:pk>/preview.jpg", images.preview, name="preview"),
     path("documents/<int:pk>/", document.document, name="document"),
     path("documents/<int:pk>/sample.jpg", images.sample, name="sample"),
     path("documents/<int:pk>/original", images.original, name="original"),
@@ -28,6 +48,14 @@ urlpatterns = [
     path("api/collections/<int:pk>/similar/", hands.SimilarView.as_view()),
     path("api/collections/<int:pk>/hands/", hands.HandsView.as_view(), name="api-hands"),
     path("api/collections/<int:pk>/misfits/", hands.misfits),
+    path("api/collections/<int:pk>/edits/", editing.edits, name="api-edits"),
+    path("api/collections/<int:pk>/changes/", editing.changes, name="api-changes"),
+    path("api/collections/<int:pk>/asked/", exploring.asked, name="api-asked"),
+    path("api/collections/<int:pk>/drawn/", exploring.drawn, name="api-drawn"),
+    path("api/collections/<int:pk>/compared/", exploring.compared, name="api-compared"),
+    path("api/collections/<int:pk>/manifest.json", exploring.manifest, name="manifest"),
+    path("api/plates/", editing.plate, name="api-plate"),
+    path("api/lab/", exploring.reading, name="api-lab"),
     path("api/descriptors/", descriptors.descriptors),
     path("api/describe/", descriptors.describe_upload),
     path("api/", include(router.urls)),

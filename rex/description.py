@@ -127,12 +127,18 @@ def warm_up() -> None:
 
 def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     """The ink within a region, and the factor by which the page was reduced to find it."""
-    image = page.image if region == WHOLE_PAGE else cut(page.image, region)
-    ink = find_ink(np.array(image))
+
+    def part(image: Image.Image, factor: int) -> np.ndarray:
+        image = image if region == WHOLE_PAGE else cut(image, region)
+        return np.array(image if factor == 1 else image.reduce(factor))
+
+    def find(factor: int) -> tuple[Ink, int]:
+        allowed = part(page.allowed, factor) if page.allowed else None
+        return find_ink(part(page.image, factor), allowed, page.threshold), factor
+
+    ink, _ = find(1)
     factor = math.ceil(ink.contours.pen * ink.size / UNITS / BROADEST_PEN)
-    if factor <= 1:
-        return ink, 1
-    return find_ink(np.array(image.reduce(factor + 1))), factor + 1
+    return (ink, 1) if factor <= 1 else find(factor + 1)
 
 
 def page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:

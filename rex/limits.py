@@ -14,6 +14,7 @@ LONGEST_NAME = 200  # characters in the name of a collection, a writer or a colu
 LONGEST_VALUE = 10_000  # characters in one cell of metadata
 MOST_FILES_TO_A_REQUEST = 200  # Each is an open file, and macOS allows a process 256.
 MOST_REQUEST_BYTES = 20 << 30
+MOST_PHOTO_BYTES = 40 << 20  # from a student
 DPI_RANGE = (10, 20_000)
 
 

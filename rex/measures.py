@@ -6,7 +6,7 @@ from rex.instruments import lengths
 from rex.instruments.coverage import STANDARD_PEN
 from rex.instruments.orientation import ANGLES
 from rex.instruments.patches import Lengths
-from rex.readings import LEAN, RISE, Readings, blurring
+from rex.readings import LEAN, RISE, Profiles, Readings, blurring
 
 MM = 25.4  # to the inch
 ROUND_BLUR = 6  # degrees. Without it, a short sample would look angular by chance.
@@ -25,11 +25,11 @@ class UnmeasurableError(Exception):
     """The message is the reason, for the reader."""
 
 
-def slant(readings: Readings) -> np.ndarray:
+def slant(readings: Profiles) -> np.ndarray:
     return np.degrees(np.arctan(readings.lean))
 
 
-def roundness(readings: Readings) -> np.ndarray:
+def roundness(readings: Profiles) -> np.ndarray:
     shares = readings.profiles @ _ROUND_BLUR
     return 100 * np.exp(-(shares * np.log(shares)).sum(axis=1)) / ANGLES
 
@@ -40,10 +40,15 @@ def density(readings: Readings) -> np.ndarray:
     return readings.covered / STANDARD_PEN / readings.steps.counts.sum(axis=1)
 
 
-def slant_regularity(readings: Readings) -> np.ndarray:
+def slant_regularity(readings: Profiles) -> np.ndarray:
     rising = readings.profiles * RISE
     window = np.exp(-0.5 * np.minimum(((LEAN - readings.lean[:, None]) / PARALLEL) ** 2, 60))
     return 100 * (rising * window).sum(axis=1) / rising.sum(axis=1)
+
+
+def of_profiles(profiles: Profiles) -> dict[str, np.ndarray]:
+    """The descriptors that need nothing else."""
+    return {own.__name__: own(profiles) for own in (slant, roundness, slant_regularity)}
 
 
 def size(readings: Readings) -> np.ndarray:

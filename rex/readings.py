@@ -31,18 +31,25 @@ def blurring(degrees: float) -> np.ndarray:
 _PROFILE_BLUR = blurring(PROFILE_BLUR)
 
 
-class Readings:
-    """Each instrument runs when a descriptor first asks for it."""
+def profile_of(points: np.ndarray) -> np.ndarray:
+    """Of contour points, in units."""
+    return profile_of_cells(on_grid(points))
 
-    def __init__(self, ink: Ink, dpi: float | None, reduction: float) -> None:
-        self.ink, self.dpi, self.reduction = ink, dpi, reduction
-        points = ink.contours.points
-        centres = np.arange(0, len(points), len(points) // PROFILE_POINTS + 1)
-        x, y = points[centres].T / UNITS
-        counts = tally(patch_at(x, y), orientations(on_grid(points), centres), ANGLES)
-        self.draws = resampling(counts.sum(axis=1))
-        counts = self.draws @ counts @ _PROFILE_BLUR
-        self.profiles = counts / counts.sum(axis=1, keepdims=True)
+
+def profile_of_cells(cells: np.ndarray) -> np.ndarray:
+    counts = np.bincount(orientations(cells, _centres(cells)), minlength=ANGLES) @ _PROFILE_BLUR
+    return counts / counts.sum()
+
+
+def _centres(points: np.ndarray) -> np.ndarray:
+    return np.arange(0, len(points), len(points) // PROFILE_POINTS + 1)
+
+
+class Profiles:
+    """Rows of 180 shares: all that slant, its regularity and roundness are measured from."""
+
+    def __init__(self, profiles: np.ndarray) -> None:
+        self.profiles = profiles
 
     @cached_property
     def lean(self) -> np.ndarray:
@@ -52,6 +59,20 @@ class Readings:
         before, peak, after = (heights[rows, top + side] for side in (-1, 0, 1))
         between = (after - before) / np.maximum(2 * (2 * peak - before - after), 1e-12)
         return _TRIED[top] + between.clip(-1, 1) * (_TRIED[1] - _TRIED[0])
+
+
+class Readings(Profiles):
+    """Each instrument runs when a descriptor first asks for it."""
+
+    def __init__(self, ink: Ink, dpi: float | None, reduction: float) -> None:
+        self.ink, self.dpi, self.reduction = ink, dpi, reduction
+        points = ink.contours.points
+        centres = _centres(points)
+        x, y = points[centres].T / UNITS
+        counts = tally(patch_at(x, y), orientations(on_grid(points), centres), ANGLES)
+        self.draws = resampling(counts.sum(axis=1))
+        counts = self.draws @ counts @ _PROFILE_BLUR
+        super().__init__(counts / counts.sum(axis=1, keepdims=True))
 
     @cached_property
     def sizes(self) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The versions of the methods, which every stored figure carries."""
 
 # Raise this with any change that moves a measured value. Stored documents are then measured again.
-PIPELINE = 2
+PIPELINE = 3
 # Raise this with any change that moves a likelihood ratio. Results record it, and never change.
 CALIBRATION = 1

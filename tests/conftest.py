@@ -1,3 +1,5 @@
+import os
+
 import hypothesis
 import pytest
 
@@ -12,6 +14,7 @@ def pytest_configure():
     from django.conf import settings
 
     settings.SECRET_KEY, settings.DATA_DIR = "for tests", None
+    os.environ["REX_CLASS_INTERFACE"] = "127.0.0.1"
 
 
 @pytest.fixture
@@ -71,3 +74,11 @@ def box_of_hands(scans):
         by_writer((0, 1, 2, 8)[writer], sheet).save(scans / f"{'wxyz'[writer]}{sheet}.png")
     (scans / "labels.csv").write_text("file,writer\nw0.png,W\nx0.png,X\ny0.png,Y\n")
     return scans
+
+
+@pytest.fixture
+def library():
+    from tests.library import serving
+
+    with serving() as server:
+        yield server

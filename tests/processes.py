@@ -10,6 +10,8 @@ import time
 import urllib.request
 from contextlib import contextmanager
 
+import urllib3
+
 # A shell that starts the tests in the background has them ignore Ctrl-C.
 PROGRAM = (
     "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
@@ -70,6 +72,13 @@ class Server:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(self.address + path) as response:
             return response.read()
+
+    def send(self, method, path, **given):
+        response = urllib3.request(
+            method, f"{self.address}/api/{path}", json=given, headers={"X-Requested-With": "test"}
+        )
+        assert response.status < 300, response.data
+        return response.data and response.json()
 
     def api(self, path):
         return json.loads(self.read(f"/api/{path}"))

@@ -13,12 +13,12 @@ from corpus.api.collections import Pages
 from corpus.models import Collection, Suggestion
 from rex.site.api import parsed
 from rex.site.jobs_api import JobSerializer
+from rex.site.reports import REPORT, served
 from rex.writers.methods import DEFAULT, METHODS
 from verification import evaluating, identifying, reviewing
 from verification.handwriting import validating
 from verification.models import Run
 from verification.reports import validation
-from verification.reports.serving import REPORT, served
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):

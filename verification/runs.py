@@ -12,7 +12,6 @@ from corpus.index import Index, stored_handprints
 from corpus.models import Collection, Document, StoredHandprint
 from rex.description import ink_in
 from rex.errors import InputError
-from rex.ink.decode import read_page
 from rex.parallel import in_parallel
 from rex.site import jobs
 from rex.site.models import Job
@@ -68,5 +67,5 @@ def recorder(run: Run, message: str, total: int) -> Callable[[Any], None]:
 def _features(document: Document | None) -> tuple[np.ndarray, np.ndarray]:
     if not document:
         raise InputError("A document was deleted just now. Try again.")
-    page = read_page(originals.path_of(document.digest), document.page)
+    page = originals.page_of(document)
     return published_features(ink_in(page, document.box)[0])

@@ -20,6 +20,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(help_text="Why there is no value.")
     words = serializers.CharField()
     percentile = serializers.FloatField(allow_null=True, help_text="Within the collection.")
+    reference_percentile = serializers.FloatField(allow_null=True, help_text="Among IAM's writers.")
 
 
 class LabelsSerializer(serializers.Serializer[Any]):
@@ -44,6 +45,7 @@ class ListedDocumentSerializer(serializers.ModelSerializer[Document]):
             "file",
             "page",
             "pages",
+            "part",
             "writer",
             "model_labelled",
             "metadata",
@@ -68,6 +70,7 @@ class DocumentSerializer(ListedDocumentSerializer):
         fields = (
             *ListedDocumentSerializer.Meta.fields,
             *("sha256", "pipeline", "skew", "dpi", "descriptors", "profile"),
+            *("preparation", "transcription", "parent"),
         )
 
     @extend_schema_field(serializers.DictField(child=StandingSerializer()))

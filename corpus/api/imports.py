@@ -53,6 +53,14 @@ class StartSerializer(UploadSerializer):
     )
 
 
+class AddressSerializer(serializers.Serializer[Any]):
+    address = serializers.CharField(max_length=2000, help_text="Of a IIIF manifest or collection.")
+    collection = serializers.CharField(
+        default="", allow_blank=True, help_text="By default, its label."
+    )
+    leaves = serializers.CharField(default="", allow_blank=True, help_text="Such as 1-20,33r-35v.")
+
+
 class ImportSerializer(serializers.ModelSerializer[Import]):
     job = JobSerializer()
     skipped = serializers.SerializerMethodField()
@@ -94,6 +102,19 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     def uploads(self, request: Request) -> Response:
         """Send files ahead, when one request cannot hold them all. Pass `upload` on each time."""
         return Response({"upload": receive(parsed(UploadSerializer, request)).key})
+
+    @extend_schema(request=AddressSerializer, responses={202: ImportSerializer})
+    @action(
+        detail=False,
+        methods=["post"],
+        parser_classes=[parsers.JSONParser, parsers.FormParser, parsers.MultiPartParser],
+    )
+    def iiif(self, request: Request) -> Response:
+        """Import from a library's server, in the background."""
+        given = parsed(AddressSerializer, request)
+        return _accepted(
+            start.import_address(given["address"], given["collection"], given["leaves"])
+        )
 
     @extend_schema(request=None, responses={202: ImportSerializer})
     @action(detail=False, methods=["post"])

@@ -11,6 +11,7 @@ from pathlib import Path
 from django.db import transaction
 
 from corpus.importing import archives, demo, iam
+from corpus.importing.layouts import layouts_of
 from corpus.importing.sources import Source, walk
 from corpus.importing.staging import Staging
 from corpus.labels.editing import apply_by_file, files_of
@@ -46,11 +47,13 @@ def list_files(task: Import) -> None:
     before = files_of(task.collection).items()
     before_here = {file: folder for file, folder in before if folder == task.folder or not scans}
     matches = match(labels, names, before_here)
+    layouts = layouts_of(scans, sources)
     entries = [
         Entry(
             task=task,
             name=scan.name,
             path=os.fsencode(scan.path),
+            layout=os.fsencode(layouts.get(scan.name, "")),
             form_region=distribution.region(scan),
             labels=[vars(own) for own in matches.by_file[scan.name] + distribution.labels(scan)],
             state=Entry.State.SKIPPED if scan.fault else Entry.State.WAITING,
@@ -63,7 +66,7 @@ def list_files(task: Import) -> None:
         Entry.objects.bulk_create(entries)
         task.relabelled, beyond = apply_by_file(task.collection, earlier)
         task.unmatched = complaints + matches.complaints + beyond
-        task.listed, task.passed_over = True, len(sources) - len(scans)
+        task.listed, task.passed_over = True, len(sources) - len(scans) - len(layouts)
         task.save()
 
 

@@ -1,14 +1,16 @@
 """Record a batch of an import's pages: entries and documents together, or not at all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 
 from corpus import measurements, originals
 from corpus.labels.editing import relabel
 from corpus.labels.label import Label
-from corpus.models import Document, Entry, Import
+from corpus.models import STALE, Document, Entry, Import
+from rex.layouts import Layout
 from rex.site import jobs
 from rex.writers.handprint import Handprint
 
@@ -16,13 +18,14 @@ from rex.writers.handprint import Handprint
 @dataclass
 class Outcome:
     entry: Entry
-    measured: tuple[Document, Handprint] | None = (
-        None  # None if it was skipped, or is present already
-    )
+    measured: tuple[Document, Handprint] | None = None  # unless it was skipped, or is present
+    layout: Layout | None = None
+    remark: str = ""  # about a layout file that could not be used
 
 
 @transaction.atomic
 def record(task: Import, batch: list[Outcome]) -> None:
+    task.collection.touch()
     # Read again under the lock: another import of the same files may be running.
     documents, entries = task.collection.documents, [outcome.entry for outcome in batch]
     twins: dict[tuple[str, int], list[Document]] = {}
@@ -36,6 +39,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
     further: list[Entry] = []
     for entry, outcome in zip(entries, batch, strict=True):
         labels = [Label(**label) for label in entry.labels]
+        task.unmatched += [outcome.remark] * bool(outcome.remark)
         if entry.page == 1:
             further += _further_pages(entry)
             task.unmatched += [text for label in labels for text in label.complaints(entry.pages)]
@@ -43,8 +47,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
             entry.state = Entry.State.PRESENT
             for twin in [twin for twin in same if twin.file == entry.name] or same:
                 task.relabelled += relabel(twin, labels)
-                if outcome.measured and task.dpi:
-                    _take_over(twin, *outcome.measured)
+                _take_over(twin, outcome, task)
         elif outcome.measured:
             document, handprint = outcome.measured
             entry.state = Entry.State.ADDED
@@ -58,19 +61,25 @@ def record(task: Import, batch: list[Outcome]) -> None:
         else:
             entry.state = Entry.State.SKIPPED
             entry.cause = entry.cause or "its document was deleted during this import"
-        entry.save(update_fields=["state", "cause", "pages", "digest"])
+        entry.save(update_fields=["state", "cause", "pages", "digest", "path"])
     Document.objects.bulk_create(added)
     measurements.keep_handprints(zip(added, handprints, strict=True))
     Entry.objects.bulk_create(further)
     task.save(update_fields=["unmatched", "relabelled"])
-    task.collection.touch()
     jobs.report(task.job, "Measuring", task.job.done + len(batch), task.job.total + len(further))
 
 
-def _take_over(twin: Document, measured: Document, handprint: Handprint) -> None:
-    keys = (*measurements.FIELDS, "region", "given_dpi")
-    Document.objects.filter(pk=twin.pk).update(**{key: getattr(measured, key) for key in keys})
-    measurements.keep_handprints([(twin, handprint)])
+def _take_over(twin: Document, outcome: Outcome, task: Import) -> None:
+    """A new resolution or layout reaches a page that is there already. Its regions stay."""
+    changes: dict[str, Any] = {"given_dpi": task.dpi} if task.dpi else {}
+    if (layout := outcome.layout) and not twin.parent_id:
+        chosen = twin.prepared.zones if twin.prepared.lines == layout.lines else ()
+        lined = replace(
+            twin.prepared, lines=layout.lines, zones=layout.zones_among(task.zones or chosen)
+        )
+        changes |= {"preparation": lined.as_json(), "transcription": layout.transcription}
+    if any(getattr(twin, key) != value for key, value in changes.items()):
+        Document.objects.filter(pk=twin.pk).update(**changes, pipeline=STALE)
 
 
 def _free_name(task: Import, entry: Entry, added: list[Document]) -> str:

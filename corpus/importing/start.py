@@ -1,24 +1,31 @@
 """Check what was asked for, and record it as a job. Nothing is stored if it cannot work."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 
 from corpus.collections import clean_name
+from corpus.iiif.library import Library, is_address
 from corpus.importing import demo
 from corpus.importing.staging import Staging
 from corpus.labels.table import read_labels
 from corpus.models import Collection, Import
 from rex.errors import InputError
-from rex.limits import MOST_TABLE_BYTES, check_dpi
+from rex.limits import LONGEST_NAME, MOST_TABLE_BYTES, check_dpi
 from rex.site.models import Job
 
 Table = tuple[str, bytes]  # of labels: its name and content
 
 
 def import_path(
-    path: Path, name: str | None = None, labels: Path | None = None, dpi: float | None = None
+    path: Path,
+    name: str | None = None,
+    labels: Path | None = None,
+    dpi: float | None = None,
+    zones: Sequence[str] = (),
 ) -> Import:
     """Without a `name`, the collection is called after the folder."""
     if not path.exists():
@@ -27,7 +34,33 @@ def import_path(
     folder = path.name.encode(errors="replace").decode() if path.is_dir() else ""
     name = (folder or path.stem) if name is None else name
     table = labels and read_table(labels)
-    return _start(name, Staging(), table or None, dpi, source=os.fsencode(path), folder=folder)
+    return _start(
+        name, Staging(), table or None, dpi, source=os.fsencode(path), folder=folder, zones=[*zones]
+    )
+
+
+def import_source(source: str, leaves: str = "", **options: Any) -> Import:
+    """A path, or the address of a IIIF manifest."""
+    if not is_address(source):
+        if leaves:
+            raise InputError("Leaves are chosen from a IIIF manifest. Give its address.")
+        return import_path(Path(source), **options)
+    if options["labels"]:
+        raise InputError("Import the manifest first, and then its table of labels by itself.")
+    return import_address(source, options["name"], leaves, options["dpi"])
+
+
+def import_address(
+    address: str, name: str | None, leaves: str = "", dpi: float | None = None
+) -> Import:
+    """Without a `name`, the collection is called as the manifest is."""
+    from corpus.iiif.listing import chosen_leaves
+
+    first = Library().read(address := address.strip())
+    if first.leaves:
+        chosen_leaves(first.leaves, leaves)
+    name = name or first.label[:LONGEST_NAME] or "IIIF"
+    return _start(name, Staging(), None, dpi, address=address, leaves=leaves)
 
 
 def import_upload(

@@ -2,19 +2,17 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
 from itertools import takewhile
 
-from corpus import measurements, originals
-from corpus.importing import iam
+from corpus import remeasuring
+from corpus.iiif.listing import list_leaves
 from corpus.importing.listing import list_files
+from corpus.importing.reading import Reader
 from corpus.importing.recording import Outcome, record
 from corpus.importing.report import summary
 from corpus.importing.staging import Staging
-from corpus.models import Document, Entry, Import
+from corpus.models import STALE, Entry, Import
 from rex.description import warm_up
-from rex.errors import InputError
-from rex.ink.decode import count_pages, read_page
 from rex.parallel import AHEAD, in_parallel
 from rex.site import jobs
 from rex.site.models import Job
@@ -30,8 +28,10 @@ def run(job: Job) -> str:
     try:
         jobs.stop_if_cancelled(job)
         if not task.listed:
-            list_files(task)
+            (list_leaves if task.address else list_files)(task)
         _work_through(task)
+        while stale := list(task.collection.documents.filter(pipeline=STALE)[:MOST_IN_BATCH]):
+            remeasuring.measure_again(stale)
     except jobs.CancelledError:
         raise jobs.CancelledError(summary(task)) from None
     finally:
@@ -45,9 +45,7 @@ def _work_through(task: Import) -> None:
     job.done = total - waiting.count()
     jobs.report(job, "Preparing (a little longer the very first time)", total=total)
     earlier = task.collection.documents.exclude(task=task)
-    if task.dpi:  # A page is measured again for a resolution that is new to it.
-        earlier = earlier.filter(given_dpi=task.dpi)
-    read = partial(_read, task, set(earlier.values_list("digest", "page")))
+    read = Reader(task, earlier).read
     if job.attempts > 2:
         warm_up()
         for entry in waiting[: AHEAD + MOST_IN_BATCH]:
@@ -79,30 +77,3 @@ def _batches(outcomes: Iterator[Outcome]) -> Iterator[list[Outcome]]:
             batch, due = [], time.monotonic() + BATCH_SECONDS
     if batch:
         yield batch
-
-
-def _read(task: Import, present: set[tuple[str, int]], entry: Entry) -> Outcome:
-    """Runs in any thread, and so does not touch the database."""
-    path = entry.source
-    try:
-        if entry.page == 1:
-            entry.pages, entry.digest = count_pages(path), originals.digest_of(path)
-        if (entry.digest, entry.page) in present:
-            return Outcome(entry)
-        page = read_page(path, entry.page)
-        document = Document(
-            collection_id=task.collection_id,
-            task=task,
-            file=entry.name,
-            page=entry.page,
-            pages=entry.pages,
-            digest=entry.digest,
-            region=(iam.is_whole_form(page.image.size) and entry.form_region) or [],
-            given_dpi=task.dpi,
-        )
-        handprint = measurements.measure(document, page)
-    except InputError as cause:
-        entry.cause = str(cause)
-        return Outcome(entry)
-    originals.keep(path, entry.digest)
-    return Outcome(entry, (document, handprint))

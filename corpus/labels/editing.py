@@ -57,7 +57,7 @@ def label_from_table(collection: Collection, data: bytes, name: str) -> tuple[in
 @transaction.atomic
 def apply_by_file(collection: Collection, by_file: dict[str, list[Label]]) -> tuple[int, list[str]]:
     changed, complaints = 0, []
-    columns = ("collection", "file", "page", "pages", "writer", "metadata")
+    columns = ("collection", "file", "page", "pages", "writer", "metadata", "part", "parent")
     for document in collection.documents.only(*columns) if by_file else []:
         labels = by_file.get(document.file, [])
         changed += relabel(document, labels)

@@ -18,9 +18,12 @@ class Label:
     origin: str = ""  # the table and row, for messages
     firm: bool = True  # A table that was merely found among the scans only fills in blanks.
     folder: str = ""  # where such a table lies
+    part: str | None = None  # of the page, in an export. Other tables speak of whole pages.
 
     def apply(self, document: Document) -> None:
         fields = dict(self.fields)
+        if document.parent_id if self.part is None else self.part != document.part:
+            return
         if self._picks_among(document.pages):
             if int(self.page) != document.page:
                 return

@@ -72,15 +72,15 @@ def match(labels: Iterable[Label], *groups: Mapping[str, str]) -> Matches:
 
 def _drop_disagreements(file: str, labels: list[Label]) -> list[str]:
     """Where two rows give one page two values, neither is believed."""
-    first: dict[tuple[str, str], Label] = {}
-    disputed: dict[tuple[str, str], str] = {}
+    first: dict[tuple[str, str, str | None], Label] = {}
+    disputed: dict[tuple[str, str, str | None], str] = {}
     for label in labels:
         for column, value in label.fields.items():
-            earlier = first.setdefault(key := (column, label.page), label)
+            earlier = first.setdefault(key := (column, label.page, label.part), label)
             if earlier.fields[column] != value:
                 disputed[key] = f"{label.origin}: {file} has another {column} in {earlier.origin}"
     for label in labels:
-        for column in [key for key in label.fields if (key, label.page) in disputed]:
+        for column in [key for key in label.fields if (key, label.page, label.part) in disputed]:
             del label.fields[column]
     return list(disputed.values())
 

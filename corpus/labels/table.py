@@ -100,7 +100,8 @@ def _read_rows(first: int, header: list[str], sheet: Sheet, name: str) -> list[L
             raise InputError(f"in row {number}, {error}") from error
         if fields:
             file, page = cells.get("file", ""), cells.get("page", "")
-            labels.append(Label(file, fields, page, f"{name}, row {number}"))
+            part = cells.get("part", "") if "part" in own else None
+            labels.append(Label(file, fields, page, f"{name}, row {number}", part=part))
     return labels
 
 

@@ -2,6 +2,10 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
+
+from corpus.importing.start import import_source
+from corpus.models import Import
 
 
 def add_import_options(parser: ArgumentParser) -> None:
@@ -9,7 +13,17 @@ def add_import_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--labels", type=Path, metavar="TABLE", help="CSV or XLSX: file, writer and any metadata"
     )
+    parser.add_argument("--leaves", default="", help="of a IIIF manifest, such as 1-20,33r-35v")
+    parser.add_argument("--zones", default="", help="of ALTO or PAGE files to measure, or all")
     add_dpi_option(parser)
+
+
+def start_import(source: str, options: dict[str, Any]) -> Import:
+    zones = [own.strip() for own in options["zones"].split(",") if own.strip()]
+    given = {key: options[key] for key in ("labels", "dpi")}
+    return import_source(
+        source, options["leaves"], name=options["collection"], zones=zones, **given
+    )
 
 
 def add_dpi_option(parser: ArgumentParser) -> None:

@@ -56,6 +56,7 @@ class Series:
     points: Points
     dots: bool = False
     joined: bool = True
+    labels: Sequence[str] = ()  # one to a point
 
 
 def plot(
@@ -120,6 +121,11 @@ def _drawn(
     parts = [f'<polygon points="{spelt(band)}" fill="{colour}" opacity="0.14"/>'] * bool(band)
     parts += [f'<polyline points="{spelt(line)}" {pen}/>'] * series.joined
     parts += [f'<circle cx="{x}" cy="{y}" r="2.6" fill="{colour}"/>' for x, y in line * series.dots]
+    parts += [
+        _text(x + 5, y + 4, own, "start")
+        for (x, y), own in zip(line, series.labels, strict=False)
+        if own
+    ]
     if series.name:
         parts += [
             f'<path d="M{LEFT} {legend}h28" {pen}/>',

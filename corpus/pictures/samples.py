@@ -8,7 +8,6 @@ from corpus import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import encoded
 from rex.boxes import WHOLE_PAGE, cut
-from rex.ink.decode import read_page
 from rex.site.storage import kept_bytes
 
 LARGEST = (720, 480)  # px: a card of the gallery, on a dense screen
@@ -17,10 +16,12 @@ LARGEST = (720, 480)  # px: a card of the gallery, on a dense screen
 def sample_of(document: Document) -> bytes:
     """A JPEG, kept on disk once it has been made."""
     box = tuple(document.sample) or WHOLE_PAGE
-    key = hashlib.sha256(repr((document.page, box)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((document.page, box, document.prepared.turn)).encode()).hexdigest()[
+        :16
+    ]
 
     def make() -> bytes:
-        page = read_page(originals.path_of(document.digest), document.page, colour=True)
+        page = originals.page_of(document, colour=True)
         image = cut(page.image, box)
         image.thumbnail(LARGEST, Image.Resampling.BICUBIC)
         return encoded(image)[0]

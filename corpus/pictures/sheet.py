@@ -18,10 +18,12 @@ from rex.ink.decode import Page, read_page
 from rex.ink.find import Ink
 from rex.ink.sorting import Kind
 from rex.instruments.orientation import orientation_map
+from rex.preparation import Preparation
 
 Part = TypeVar("Part")
 
-OPEN_AT_ONCE = 3  # documents. One of 40 megapixels takes 400 MB.
+AS_IT_IS = Preparation()
+OPEN_AT_ONCE = 6  # documents, as on a light table. One of 40 megapixels takes 400 MB.
 KINDS = {  # Only what was measured is dark, so the colours are not the only signal.
     Kind.WRITING: ("Handwriting: measured", "#14110d"),
     Kind.RULING: ("Ruling and frames", "#56b4e9"),
@@ -36,8 +38,10 @@ _PALETTE = np.array([_VEIL, *(ImageColor.getcolor(KINDS[kind][1], "RGBA") for ki
 class Sheet:
     """Its pixels are those of `page()`. The ink is found in a region, and perhaps reduced."""
 
-    def __init__(self, path: Path, page: int, region: Box) -> None:
-        self._path, self._page, self.region = path, page, region
+    def __init__(
+        self, path: Path, page: int, region: Box, preparation: Preparation = AS_IT_IS
+    ) -> None:
+        self._path, self._page, self.region, self._preparation = path, page, region, preparation
         self._parts: dict[str, Any] = {}
         self._lock = threading.RLock()
 
@@ -80,14 +84,17 @@ class Sheet:
         return np.c_[self.on_page(places), angles]
 
     def decoded(self) -> Page:
-        return self._once("decoded", lambda: read_page(self._path, self._page, True))
+        return self._once("decoded", lambda: self._read(True))
 
     def _found(self) -> tuple[Ink, int, Page]:
         def find() -> tuple[Ink, int, Page]:
-            page = read_page(self._path, self._page)  # in grey, exactly as it was measured
+            page = self._read(False)  # in grey, exactly as it was measured
             return *ink_in(page, self.region), page
 
         return self._once("ink", find)
+
+    def _read(self, colour: bool) -> Page:
+        return self._preparation.apply(read_page(self._path, self._page, colour))
 
     def _once(self, name: str, make: Callable[[], Part]) -> Part:
         """A viewer asks for six tiles at once, and the page is decoded for one of them."""
@@ -102,4 +109,7 @@ opened = lru_cache(OPEN_AT_ONCE)(Sheet)
 
 
 def sheet_of(document: Document, box: Box | None = None) -> Sheet:
-    return opened(originals.path_of(document.digest), document.page, box or document.box)
+    """A box holds whatever lies in it, whether that is measured or not."""
+    own = document.prepared
+    own = Preparation(own.turn, own.threshold) if box else own
+    return opened(originals.path_of(document.digest), document.page, box or document.box, own)

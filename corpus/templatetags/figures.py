@@ -37,6 +37,15 @@ def polyline(values: list[float | None], top: float, width: int, height: int) ->
     return spelt(points)
 
 
+@register.simple_tag(takes_context=True)
+def without(context: template.RequestContext, names: list[str]) -> str:
+    """This page's parameters, but for those."""
+    kept = context.request.GET.copy()
+    for name in (*names, "page", "asked", "unknown", "match"):
+        kept.pop(name, None)
+    return f"?{kept.urlencode()}"
+
+
 @register.filter
 def percent(share: float) -> str:
     """Never rounded up to certainty."""

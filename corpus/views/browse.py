@@ -1,18 +1,22 @@
 """Browse and Population: two views of the same chosen documents."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from corpus.api.descriptors import declarations
+from corpus.asking import LONGEST_QUESTION, understand
 from corpus.catalogue import catalogue_of
+from corpus.fetching import all_named_in
 from corpus.measurements import values_of
-from corpus.models import Collection
+from corpus.models import Collection, Document
 from corpus.query import Query, documents_at
-from corpus.views.filters import label_filters, sliders
+from corpus.views.filters import chips, label_filters, sliders
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.site import jobs
@@ -22,6 +26,8 @@ FIRST_DESCRIPTOR = "slant"
 
 
 def browse(request: HttpRequest, pk: int) -> HttpResponse:
+    if "ask" in request.GET:
+        return asked(request, get_object_or_404(Collection, pk=pk))
     context = chosen(request, pk)
     by = context["query"].by
     page = Paginator(context["rows"], CARDS).get_page(request.GET.get("page"))
@@ -37,11 +43,26 @@ def population(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "population.html", context, status=400 if context["problem"] else 200)
 
 
+def asked(request: HttpRequest, collection: Collection) -> HttpResponse:
+    """Words become the address of ordinary filters, which can then be edited."""
+    document = next(iter(all_named_in(request, Document, "document")), None)
+    found = understand(request.GET["ask"], catalogue_of(collection), document)
+    view = reverse("similar" if "document" in found.parameters else "browse", args=[collection.pk])
+    told = {"asked": request.GET["ask"][:LONGEST_QUESTION], "unknown": " ".join(found.unknown)}
+    return redirect(
+        f"{view}?{urlencode(found.parameters | {key: own for key, own in told.items() if own})}"
+    )
+
+
 def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
     collection = get_object_or_404(Collection, pk=pk)
     # Jobs first: if none is running, the catalogue below is not about to change.
     latest = collection.imports.select_related("job").order_by("-pk").first()
-    running = list(jobs.unfinished().filter(Q(subject=pk, kind="import") | Q(kind="remeasure")))
+    running = list(
+        jobs.unfinished().filter(
+            Q(subject=pk, kind__in=("import", "remeasure")) | Q(kind="remeasure", subject=None)
+        )
+    )
     collection.refresh_from_db()
     catalogue, problem = catalogue_of(collection), ""
     try:
@@ -59,6 +80,7 @@ def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
         "descriptors": DESCRIPTORS,
         "sliders": sliders(catalogue, query),
         "label_filters": label_filters(catalogue, query),
+        "chips": chips(query),
         "jobs": running,
         "latest": latest,
     }

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from corpus.catalogue import catalogue_of
+from corpus.iiif.library import is_address
 from corpus.measurements import profile_of
 from corpus.models import Document
 from corpus.pictures.sheet import KINDS
@@ -21,6 +22,7 @@ def document(request: HttpRequest, pk: int) -> HttpResponse:
         "others": len(catalogue) - 1,
         "standings": [(name, DESCRIPTORS[name], own) for name, own in standings(document).items()],
         "labels": {name: document.metadata.get(name, "") for name in list(catalogue.labels)[1:]},
+        "link": link if is_address(link := document.metadata.get("link", "")) else "",
         "kinds": KINDS.values(),
         "viewer": {"id": pk, "skew": document.skew or 0, "profile": profile_of(document)},
     }

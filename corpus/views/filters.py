@@ -1,6 +1,7 @@
 """The controls of the filter form, filled in from a query."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,6 +66,30 @@ def label_filters(catalogue: Catalogue, query: Query) -> list[LabelFilter]:
                 )
             )
     return found
+
+
+def chips(query: Query) -> list[tuple[str, list[str]]]:
+    """Each filter in words, and the parameters that make it."""
+
+    def span(limits: tuple[float, float], spelt: Callable[[float], str]) -> str:
+        ends = zip(("from", "up to"), limits, strict=True)
+        return " ".join(f"{word} {spelt(own)}" for word, own in ends if math.isfinite(own))
+
+    found = [
+        (
+            f"{DESCRIPTORS[name].label} {span(own, DESCRIPTORS[name].in_figures)}",
+            [f"min.{name}", f"max.{name}"],
+        )
+        for name, own in query.ranges.items()
+    ]
+    found += [
+        (f"{name.capitalize()} {span(own, '{:.15g}'.format)}", [f"from.{name}", f"to.{name}"])
+        for name, own in query.label_ranges.items()
+    ]
+    found += [
+        (f"{name.capitalize()} is {own}", [f"is.{name}"]) for name, own in query.labels.items()
+    ]
+    return found + [(f"With the words {query.text}", ["q"])] * bool(query.text)
 
 
 def _as_typed(limits: tuple[float, float]) -> list[str]:

@@ -1,7 +1,9 @@
 """A document's pictures, and the data behind its viewer."""
 
 import posixpath
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -12,13 +14,19 @@ from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 
 from corpus import originals
+from corpus.editing.pages import adjusted
 from corpus.models import Document
 from corpus.pictures import examples
+from corpus.pictures.marked import LONGEST
 from corpus.pictures.pyramid import TILE, encoded
 from corpus.pictures.samples import sample_of
-from corpus.pictures.sheet import sheet_of
+from corpus.pictures.sheet import Sheet, opened, sheet_of
+from corpus.query import number
+from rex.boxes import WHOLE_PAGE, cut, typed
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
+from rex.ink.decode import read_page
+from rex.preparation import Preparation
 from rex.site.api import file_name
 from rex.version import PIPELINE
 
@@ -31,7 +39,8 @@ def of_document(view: View) -> View:
     @wraps(view)
     def checked(request: HttpRequest, pk: int, **place: Any) -> HttpResponseBase:
         document = get_object_or_404(Document, pk=pk)
-        tag = f'"{document.digest}-{document.page}-{hash(document.box)}-{PIPELINE}"'
+        state = zlib.crc32(repr((document.preparation, document.sample)).encode())
+        tag = f'"{document.digest}-{document.page}-{state}-{PIPELINE}"'
         try:
             response = get_conditional_response(request, tag) or view(document, **place)
         except (InputError, FileNotFoundError) as cause:
@@ -63,19 +72,57 @@ def sheet(document: Document) -> JsonResponse:
 @of_document
 def contour(document: Document) -> HttpResponse:
     """Little-endian float32: the size of the writing, then x, y and orientation of each point."""
-    opened = sheet_of(document)
-    numbers = np.r_[opened.size_of_writing(), opened.contour().ravel()]
+    own = sheet_of(document)
+    numbers = np.r_[own.size_of_writing(), own.contour().ravel()]
     return HttpResponse(numbers.astype("<f4").tobytes(), "application/octet-stream")
 
 
 @of_document
 def tile(document: Document, layer: str, level: int, column: int, row: int) -> HttpResponse:
-    opened = sheet_of(document)
+    own = sheet_of(document)
     try:
-        pyramid = {"page": opened.page, "ink": opened.kinds}[layer]()
+        pyramid = {"page": own.page, "ink": own.kinds}[layer]()
         return HttpResponse(*encoded(pyramid.tile(level, column, row)))
     except LookupError as error:
         raise Http404 from error
+
+
+@of_document
+def image(document: Document) -> HttpResponse:
+    """The whole page as it was scanned, for a IIIF viewer."""
+    return HttpResponse(
+        *encoded(read_page(originals.path_of(document.digest), document.page, True).image)
+    )
+
+
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    """The page with a `turn`; with `ink`, what a `threshold` would measure; or a `box` of it."""
+    document, given = get_object_or_404(Document, pk=pk), request.GET.dict()
+    try:
+        tried = adjusted(
+            document.prepared, **{own: number(given, own) for own in ("turn", "threshold")}
+        )
+        sheet = opened(
+            originals.path_of(document.digest), document.page, WHOLE_PAGE, Preparation(tried.turn)
+        )
+        shown = (
+            cut(sheet.page().image, typed(given["box"]))
+            if "box" in given
+            else sheet.page().whole(LONGEST)
+        )
+    except InputError as cause:
+        raise Http404 from cause
+    if "ink" in given:
+        shown = shown.point(lambda grey: 170 + grey // 3)
+        with suppress(InputError):
+            found = Sheet(
+                originals.path_of(document.digest), document.page, tried.bounds(sheet.size()), tried
+            )
+            shown.paste(
+                marks := found.kinds().whole(LONGEST),
+                mask=marks.convert("L").point(lambda grey: 255 - grey),
+            )
+    return HttpResponse(*encoded(shown), headers={"Cache-Control": "no-store"})
 
 
 def example(request: HttpRequest, name: str, extreme: str) -> HttpResponse:

@@ -59,7 +59,7 @@ def resample(contours: Contours, transform: np.ndarray, step: float) -> Contours
     Even spacing is half the cure for the raster's bias: a diagonal has fewer pixels per length
     than a horizontal. Smoothing by one step, which removes the staircase, is the other half.
     """
-    scale = np.sqrt(abs(np.linalg.det(transform)))
+    scale = np.linalg.norm(transform, 2)
     traced = contours.spans[:, 1] - contours.spans[:, 0]
     # Traced points are at most 1.5 px apart, so this is room enough.
     room = int(1.5 * traced.sum() * scale / step) + 4 * len(traced)

@@ -35,6 +35,8 @@ class Page:
     image: Image.Image  # mode L, or RGB if colour was asked for
     dpi: float | None  # of `image`, when the file says
     reduction: int  # pixels of the file to one pixel of `image`
+    allowed: Image.Image | None = None  # 1 where ink may be measured; None for everywhere
+    threshold: float = 0  # as in a `Preparation`
 
 
 def count_pages(path: Path) -> int:

@@ -60,9 +60,11 @@ class Ink:
         return image
 
 
-def find_ink(grey: np.ndarray) -> Ink:
+def find_ink(grey: np.ndarray, allowed: np.ndarray | None = None, threshold: float = 0) -> Ink:
     """Find the handwriting on a (height, width) uint8 page, or raise `NoHandwritingError`."""
-    marks = find_marks(grey)
+    marks = find_marks(grey, threshold)
+    if allowed is not None:
+        np.multiply(marks.mask, allowed, out=marks.mask)
     pieces = find_pieces(marks)
     hand = estimate_hand(marks, pieces)
     shortest = max(RULE_PENS * hand.pen, RULE_HEIGHTS * hand.height)

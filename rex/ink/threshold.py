@@ -12,6 +12,7 @@ PAPER_WINDOW = 11  # cells. Anything dark and wider than this is a stain or the 
 EDGE_LEVEL = 0.42  # of a stroke's own contrast. Just under half keeps hairlines joined.
 LEAST_CONTRAST = 0.06  # of the paper's brightness. Fainter marks are not visible as writing.
 GRAIN_FACTOR = 2.5  # An edge stands this many times above the grain of the paper.
+STRICTEST = 8  # times the usual least contrast, further, when only the darkest ink is wanted
 DARKEST_PAPER = 0.3  # of the page's bright paper. Below that is the bed, where noise is large.
 
 
@@ -27,8 +28,8 @@ class Marks:
     grain: float  # the contrast that bare paper reaches
 
 
-def find_marks(grey: np.ndarray) -> Marks:
-    """Threshold a grey page between its local paper and its local ink."""
+def find_marks(grey: np.ndarray, threshold: float = 0) -> Marks:
+    """Threshold a grey page between its local paper and its local ink, or nearer to either."""
     shape = (-(-grey.shape[0] // CELL), -(-grey.shape[1] // CELL))
     darkest, mean, lightest = (np.empty(shape, np.uint8) for _ in range(3))
     _summarise_cells(grey, darkest, mean, lightest)
@@ -43,9 +44,12 @@ def find_marks(grey: np.ndarray) -> Marks:
     contrast = cv2.divide(cv2.subtract(paper, darkest), np.maximum(paper, int(floor)), scale=255)
 
     grain = _quantile(contrast, 0.4)
-    least = max(GRAIN_FACTOR * grain, 255 * LEAST_CONTRAST * EDGE_LEVEL)
+    least = max(GRAIN_FACTOR * grain, 255 * LEAST_CONTRAST * EDGE_LEVEL) / 2**threshold
+    least *= STRICTEST ** max(-threshold, 0)
     peak = cv2.blur(cv2.dilate(contrast, _square(3)), (3, 3))
-    edge = np.maximum(cv2.convertScaleAbs(peak, alpha=EDGE_LEVEL), int(min(least, 128)))
+    edge = np.maximum(
+        cv2.convertScaleAbs(peak, alpha=EDGE_LEVEL / 1.7**threshold), int(min(least, 128))
+    )
     level = cv2.subtract(paper, cv2.multiply(np.maximum(paper, int(floor)), edge, scale=1 / 255))
 
     mask = np.zeros(grey.shape, np.uint8)

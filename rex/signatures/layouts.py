@@ -5,6 +5,11 @@ import re
 from dataclasses import dataclass
 
 KINDS = ("genuine", "forged", "disguised")
+SYNONYMS = {"reference": "genuine", "forgery": "forged", "simulated": "forged", "skilled": "forged"}
+
+
+def kind_named(typed: str) -> str:
+    return SYNONYMS.get(typed.lower(), typed.lower())
 
 
 @dataclass(frozen=True)

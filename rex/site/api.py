@@ -14,7 +14,7 @@ from django.utils.http import content_disposition_header
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import FloatField, ListField, Serializer
 
 from rex.errors import InputError
 from rex.limits import MOST_FILES_TO_A_REQUEST
@@ -69,6 +69,10 @@ def download(data: bytes, name: str, content_type: str) -> HttpResponse:
 def who(request: Request) -> str:
     """For a log."""
     return getpass.getuser()
+
+
+def shares(**options: Any) -> ListField:
+    return ListField(child=FloatField(min_value=0, max_value=1), **options)
 
 
 def optional(field: Any, **schema: object) -> Any:

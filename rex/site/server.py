@@ -14,7 +14,7 @@ from django.urls import get_resolver
 
 from rex.errors import InputError
 from rex.limits import MOST_REQUEST_BYTES
-from rex.site import jobs
+from rex.site import guests, jobs
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8000
@@ -48,11 +48,13 @@ def serve(listener: socket.socket, ready: Callable[[], object]) -> None:
             max_request_body_size=MOST_REQUEST_BYTES,
         )
         get_resolver().check()  # loads the views now, and not during the first request
+        guests.DOOR.beside(listener.getsockname()[1])
         ready()
         server.run()
     finally:
         stopping.set()
         supervisor.join()
+        guests.DOOR.close()
 
 
 def _supervise(stopping: threading.Event) -> None:
@@ -71,6 +73,7 @@ def _supervise(stopping: threading.Event) -> None:
                     if due.get(job.pk, 0) < time.monotonic() and jobs.is_abandoned(job):
                         send(job)
                         due[job.pk] = time.monotonic() + REMINDER
+                guests.DOOR.follow()
                 if stopping.wait(ROUND) or worker.poll() is not None:
                     break
             worker.kill()

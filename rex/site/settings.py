@@ -30,6 +30,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "rex.site.guests.own_addresses",
     "rex.site.security.own_site_only",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -67,12 +68,18 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static", ("plotly", _plotly / "package_data")]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_ALLOW_ALL_ORIGINS = False
+TEMPLATE_DIR = _assets / "templates"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_assets / "templates"],
+        "DIRS": [TEMPLATE_DIR],
         "APP_DIRS": True,
-        "OPTIONS": {"context_processors": ["django.template.context_processors.request"]},
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "corpus.citing.citation",
+            ]
+        },
     }
 ]
 
@@ -105,6 +112,12 @@ JOBS = {
     "validate": "verification.handwriting.validating.run",
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
+
+# The pages of classes and quizzes: the only ones that a laptop ever shows to its network.
+GUEST_URLCONF = "corpus.classes.urls"
+GUESTS_EXPECTED = "corpus.classes.gatherings.any_open"
+GUEST_INTERFACE = os.environ.get("REX_CLASS_INTERFACE") or "0.0.0.0"
+PRIVATE_ADDRESSES: list[str] | None = None  # that a URL import may reach; None allows all
 
 LOGGING = {
     "version": 1,

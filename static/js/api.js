@@ -37,6 +37,24 @@ export function reporting(action) {
   };
 }
 
+/** Wrap an action so that one call runs at a time, and the last one always does. */
+export function latest(action) {
+  let [running, again] = [false, false];
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        await action();
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
 /** Call `action(element, event)` for events on or within any element that matches, now or later. */
 export function on(type, selector, action) {
   const reported = reporting(action);
@@ -49,7 +67,8 @@ export function on(type, selector, action) {
 }
 
 on("click", "[data-delete]", async (button) => {
-  if (!confirm(button.dataset.ask)) return;
+  if (button.dataset.ask && !confirm(button.dataset.ask)) return;
   await call("DELETE", button.dataset.delete);
-  location.replace(button.dataset.then);
+  if (button.dataset.then) location.replace(button.dataset.then);
+  else location.reload();
 });

@@ -5,6 +5,7 @@ import { Contour, veil } from "./contour.js";
 import "./labels.js";
 import { Loupe } from "./loupe.js";
 import { palette, within } from "./palettes.js";
+import { openViewer, tiles } from "./viewer.js";
 import { Profile, around } from "./profile.js";
 
 const REACH = 0.5; // sizes from the pointer within which a stroke is meant
@@ -40,15 +41,11 @@ function update() {
   remembering = setTimeout(() => history.replaceState(null, "", `${address}${state.size ? "?" : ""}${state}`), 150);
 }
 
-function tiles(layer) {
-  return { ...sheet, tileOverlap: 0, minLevel: 0, getTileUrl: (level, column, row) => `${address}${layer}/${level}/${column}/${row}` };
-}
-
 function showLayer() {
   const shown = fields.layer.value === "ink";
   document.getElementById("kinds").hidden = !shown;
   if (!page || !(shown || ink)) return;
-  const tileSource = { ...tiles("ink"), hasTransparency: () => true };
+  const tileSource = { ...tiles(address, sheet, "ink"), hasTransparency: () => true };
   ink ??= new Promise((added) => viewer.addTiledImage({ tileSource, success: ({ item }) => added(item) }));
   ink.then((item) => item.setOpacity(Number(shown)));
 }
@@ -99,21 +96,8 @@ function followPointer() {
 
 async function open() {
   sheet = await call("GET", `${address}sheet`).finally(() => document.getElementById("loading").remove());
-  viewer = OpenSeadragon({
-    element: frame,
-    drawer: "canvas",
-    showNavigationControl: false,
-    maxZoomPixelRatio: 6,
-    animationTime: 0.35,
-    immediateRender: true,
-    gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
-  });
+  ({ viewer, page } = await openViewer(frame, address, sheet));
   viewer.canvas.append(overlay);
-  viewer.canvas.setAttribute("role", "application");
-  viewer.canvas.setAttribute("aria-label", "The page. Arrow keys move it; plus and minus zoom.");
-  // Turning or mirroring by key would part the page from its measured directions.
-  viewer.addHandler("canvas-key", (event) => (event.preventDefaultAction = /^[rf]$/i.test(event.originalEvent.key)));
-  page = await new Promise((added) => viewer.addTiledImage({ tileSource: tiles("page"), success: ({ item }) => added(item) }));
   showLayer();
   contour = await Contour.load(`${address}contour`, skew);
   viewer.addHandler("update-viewport", drawStrokes);

@@ -83,6 +83,10 @@ on("change", "#upload [type=file]", (input) => {
   return upload(files);
 });
 on("submit", "#upload", () => {});
+on("submit", "#iiif", async (form) => {
+  const collection = zone.elements.collection.value;
+  watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), collection }));
+});
 on("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
 
 if (zone) {

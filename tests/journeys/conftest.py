@@ -19,7 +19,7 @@ def site(rex):
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=path, args=flags)
         page = browser.new_page(base_url=server.address, viewport={"width": 1400, "height": 900})
-        own = (server.address, "blob:", "data:")
+        own = ("http://127.0.0.1:", "blob:", "data:")
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.on("response", lambda got: got.status < 500 or faults.append(got.url))
@@ -45,8 +45,13 @@ def accessible():
         assert not results.violations_count, results.generate_report()
         size = page.viewport_size
         page.set_viewport_size({"width": 375, "height": 700})
-        fits = page.locator("html")
-        expect(fits).to_have_js_property("scrollWidth", 375, timeout=5000)
+        expect(page.locator("html")).to_have_js_property("scrollWidth", 375, timeout=5000)
         page.set_viewport_size(size)
 
     return check
+
+
+@pytest.fixture(params=[(1400, 900), (375, 700)], ids=["desktop", "phone"])
+def sized(site, request):
+    site.set_viewport_size(dict(zip(("width", "height"), request.param, strict=True)))
+    return site

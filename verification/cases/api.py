@@ -16,6 +16,7 @@ from corpus.query import whole_number
 from rex.boxes import typed
 from rex.errors import InputError
 from rex.site.api import file_name, on_disk, parsed, who
+from rex.site.reports import REPORT, served
 from verification.cases import archive, chart, examining, keeping, log
 from verification.cases.serializers import (
     CaseSerializer,
@@ -32,7 +33,6 @@ from verification.cases.serializers import (
 )
 from verification.models import Case, Crop, Examination, Exhibit, Kind
 from verification.reports import casework
-from verification.reports.serving import REPORT, served
 
 
 class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case]):

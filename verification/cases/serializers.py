@@ -6,16 +6,13 @@ from rest_framework import serializers
 
 from corpus.models import Collection
 from rex.limits import LONGEST_NAME, LONGEST_VALUE
+from rex.site.api import shares
 from rex.site.jobs_api import JobSerializer
 from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
 
 ROLES = Exhibit.Role.choices
 LONGEST_TEXT = 10 * LONGEST_VALUE
 MOST_ARROWS = 20  # on a crop
-
-
-def _shares(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.FloatField(min_value=0, max_value=1), **options)
 
 
 class ExhibitSerializer(serializers.ModelSerializer[Exhibit]):
@@ -80,7 +77,7 @@ class FilesSerializer(serializers.Serializer[Any]):
 
 class PlaceSerializer(serializers.Serializer[Any]):
     page = serializers.IntegerField(default=1)
-    box = _shares(default=list, help_text="Left, top, right and foot, as shares.")
+    box = shares(default=list, help_text="Left, top, right and foot, as shares.")
     role = serializers.ChoiceField(ROLES, required=False, help_text="Makes it a further exhibit,")
     kind = serializers.ChoiceField(Kind.choices, required=False, help_text="perhaps of this kind.")
 
@@ -111,7 +108,7 @@ class CompareSerializer(MethodSerializer):
 class MarksSerializer(serializers.ModelSerializer[Crop]):
     remark = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_VALUE)
     arrows = serializers.ListField(
-        child=_shares(min_length=4, max_length=4),
+        child=shares(min_length=4, max_length=4),
         required=False,
         max_length=MOST_ARROWS,
         help_text="Each is x and y of its tail and its tip, as shares of the crop.",
@@ -123,7 +120,7 @@ class MarksSerializer(serializers.ModelSerializer[Crop]):
 
 
 class CropSerializer(MarksSerializer):
-    box = _shares()
+    box = shares()
 
     class Meta:
         model = Crop

@@ -14,7 +14,6 @@ from corpus.index import stored_handprints
 from corpus.models import Collection, Document
 from corpus.query import documents_at
 from rex.errors import InputError
-from rex.ink.decode import read_page
 from rex.parallel import in_parallel
 from rex.site import storage
 from rex.version import CALIBRATION, PIPELINE
@@ -108,14 +107,15 @@ class Source:
             return calibrate(members, self.collection.name).as_bytes()
 
         state = [
-            (own.digest, own.page, own.box, own.writer, own.sheet_key) for own in self.documents
+            (own.digest, own.page, own.preparation, own.writer, own.sheet_key)
+            for own in self.documents
         ]
         key = repr((state, self.collection.name, self.method, left_out, PIPELINE, CALIBRATION))
         name = f"{self.collection.derived_folder}/{hashlib.sha256(key.encode()).hexdigest()}.npz"
         return Reference.from_bytes(storage.kept_bytes(name, make))
 
     def _read(self, document: Document) -> Member:
-        page = read_page(originals.path_of(document.digest), document.page)
+        page = originals.page_of(document)
         return member_on(page, document.box, self.method, document.writer, document.sheet_key)
 
 

@@ -11,9 +11,9 @@ from corpus.api.imports import UploadSerializer, receive
 from corpus.models import Collection
 from rex.site.api import parsed
 from rex.site.jobs_api import JobSerializer
+from rex.site.reports import REPORT, served
 from verification.models import SignatureEvaluation
 from verification.reports import validation
-from verification.reports.serving import REPORT, served
 from verification.signatures import evaluating
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corpus.pictures.svg import spelt
+from corpus.pictures.svg import outlined, spelt
 from rex.signatures.fusion import Comparison
 from rex.signatures.pen.acceleration_dtw import magnitude
 from rex.signatures.pen.matching import Motion
@@ -62,8 +62,7 @@ def why_by_acceleration(known: list[Signature], questioned: Signature) -> dict[s
 
 def outline(scan: Scan, points: np.ndarray | None = None) -> str:
     contours = scan.ink.contours
-    points = contours.points if points is None else points
-    return "".join(_line(points[first:end:2]) + "Z" for first, end, _ in contours.spans)
+    return outlined(contours.points if points is None else points, contours.spans)
 
 
 def strokes(motion: Motion) -> tuple[str, np.ndarray, list[float]]:

@@ -13,12 +13,10 @@ from corpus.labels.matching import match
 from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample
-from rex.signatures.layouts import KINDS, Origin, origin_of
+from rex.signatures.layouts import KINDS, Origin, kind_named, origin_of
 from rex.signatures.signature import read_signature
 from rex.site import jobs
 from verification.models import SignatureEvaluation
-
-SYNONYMS = {"reference": "genuine", "forgery": "forged", "simulated": "forged", "skilled": "forged"}
 
 Listed = tuple[Source, int, dict[str, str]]  # a file, a page of it, and its labels
 
@@ -57,7 +55,7 @@ def samples_of(own: SignatureEvaluation) -> list[Sample]:
 def _origins(own: SignatureEvaluation) -> Iterator[tuple[Listed, Origin]]:
     for listed in sorted(_listed(own), key=lambda one: (reading_order(one[0].name), one[1])):
         source, _, fields = listed
-        kind = SYNONYMS.get(typed := fields.get("kind", "").lower(), typed)
+        kind = kind_named(fields.get("kind", ""))
         if fields.get("writer") and kind in KINDS:
             yield listed, Origin(fields["writer"], kind, fields.get("session", ""))
         elif origin := origin_of(source.name):

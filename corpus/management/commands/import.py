@@ -1,11 +1,9 @@
 import sys
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from corpus.importing import report
-from corpus.importing.start import import_path
-from corpus.management.options import add_import_options
+from corpus.management.options import add_import_options, start_import
 from rex.site.folder import open_data_folder
 from rex.site.models import Job
 from rex.site.verb import Verb
@@ -13,19 +11,17 @@ from rex.site.verb import Verb
 
 class Command(Verb):
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="PATH", help="a folder, archive or scan")
+        parser.add_argument("path", metavar="PATH", help="a folder, archive, scan or IIIF address")
         add_import_options(parser)
 
     def handle(self, *_: Any, **options: Any) -> None:
         open_data_folder()
         self.finish_interrupted_jobs()
-        task = import_path(
-            options["path"], options["collection"], options["labels"], options["dpi"]
-        )
+        task = start_import(options["path"], options)
         self.follow(task.job)
         task.refresh_from_db()
         for complaint in task.unmatched:
-            self.tell(f"Label not used: {complaint}")
+            self.tell(f"Not used: {complaint}")
         for entry in (skipped := report.skipped(task)):
             self.tell(f"Skipped {entry.title}: {entry.cause}")
         job = task.job

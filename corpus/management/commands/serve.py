@@ -1,21 +1,19 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from corpus.importing.staging import clear_forgotten
-from corpus.importing.start import import_path
-from corpus.management.options import add_import_options
+from corpus.management.options import add_import_options, start_import
 from rex.site.folder import open_data_folder
 from rex.site.verb import Verb
 
 
 class Command(Verb):
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, nargs="?", metavar="PATH", help="scans to import")
+        parser.add_argument("path", nargs="?", metavar="PATH", help="scans to import")
         parser.add_argument("--port", type=int, help="by default, the first free one from 8000")
         add_import_options(parser)
 
-    def handle(self, *_: Any, path: Path | None, port: int | None, **options: Any) -> None:
+    def handle(self, *_: Any, path: str | None, port: int | None, **options: Any) -> None:
         from corpus import remeasuring
         from rex.site import server
 
@@ -25,7 +23,7 @@ class Command(Verb):
         remeasuring.queue_if_needed()
         page = "/"
         if path:
-            task = import_path(path, options["collection"], options["labels"], options["dpi"])
+            task = start_import(path, options)
             page = task.collection.get_absolute_url()
 
         def ready() -> None:

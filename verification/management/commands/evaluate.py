@@ -65,7 +65,7 @@ class Command(RunVerb):
         ]
 
     def write_report(self, content: dict[str, Any]) -> None:
-        from verification.reports.serving import rendered
+        from rex.site.reports import rendered
 
         if self.report:
             self.write(self.report, rendered("validation", content, self.report.suffix[1:].lower()))

@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 
@@ -26,7 +27,7 @@ def rendered(layout: str, content: dict[str, Any], form: str) -> bytes:
         for face in FACES:
             Path(fonts, f"{face}.ttf").write_bytes(fontbuffers[face]())
         folders = [fonts, str(files("noto_cjk_sans_otc"))]
-        source = str(Path(__file__).with_name(f"{layout}.typ"))
+        source = str(settings.TEMPLATE_DIR / "reports" / f"{layout}.typ")
         return typst.compile(source, font_paths=folders, sys_inputs={"content": data})
 
 

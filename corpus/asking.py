@@ -1,0 +1,250 @@
+"""From a question in words to ordinary filters. What is not understood is named, never guessed."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from corpus.catalogue import Catalogue
+from corpus.measurements import values_of
+from corpus.models import Document
+from corpus.vocabulary import COMPARATIVES, NAMES, SENSES, Sense, tokens
+from corpus.words import folded
+from rex.descriptors import DESCRIPTORS
+
+LONGEST_QUESTION = 500
+LONGEST_PHRASE = 8  # words
+MARGIN = 0.25  # of a descriptor's step from one word to the next, by which "more" is more
+FILLERS = {
+    *[
+        "a",
+        "an",
+        "the",
+        "with",
+        "that",
+        "which",
+        "is",
+        "are",
+        "it",
+        "its",
+        "of",
+        "in",
+        "from",
+        "by",
+        "at",
+        "to",
+        "for",
+        "me",
+        "show",
+        "find",
+        "all",
+        "any",
+    ],
+    *[
+        "page",
+        "pages",
+        "document",
+        "documents",
+        "hand",
+        "hands",
+        "writing",
+        "handwriting",
+        "script",
+        "written",
+        "dated",
+    ],
+    *[
+        "quite",
+        "rather",
+        "fairly",
+        "somewhat",
+        "first",
+        "spaced",
+        "spacing",
+        "set",
+        "leans",
+        "than",
+        "this",
+        "one",
+    ],
+}
+DENIALS = {"not", "no", "non", "without", "except"}
+_NUMBER = r"(-?\d+(?:\.\d+)?)°?"
+_LIMITS = (  # Each gives the two ends of a range from its numbers, and the step between values.
+    (rf"(?:between |from )?{_NUMBER} ?(?:&|to|-|–) ?{_NUMBER}", lambda step, *ends: sorted(ends)),
+    (
+        r"(\d\d?)(?:st|nd|rd|th)[- ]?(?:century|c\b\.?)",
+        lambda step, own: (100 * own - 99, 100 * own),
+    ),
+    (r"(\d\d00)s", lambda step, own: (own, own + 99)),
+    (r"(\d{3}0)s", lambda step, own: (own, own + 9)),
+    (rf"(?:before|under|below|less than|<) ?{_NUMBER}", lambda step, own: (-math.inf, own - step)),
+    (rf"(?:after|over|above|more than|>) ?{_NUMBER}", lambda step, own: (own + step, math.inf)),
+    (rf"(?:until|up to|at most) {_NUMBER}", lambda step, own: (-math.inf, own)),
+    (rf"(?:since|from|at least) {_NUMBER}", lambda step, own: (own, math.inf)),
+    (r"(?:in )?(\d{3,4})", lambda step, own: (own, own)),
+)
+
+
+@dataclass
+class Understood:
+    parameters: dict[str, str] = field(default_factory=dict)
+    unknown: list[str] = field(default_factory=list)
+
+
+def understand(question: str, catalogue: Catalogue, document: Document | None = None) -> Understood:
+    """`document` is "this page"."""
+    reader = _Reader(catalogue, document)
+    text = question[:LONGEST_QUESTION].replace("−", "-")
+    for quoted in re.findall('["“„]([^"“”]+)["”“]', text):
+        reader.find(quoted)
+    text = re.sub(r"(between \S+) and ", r"\1 & ", folded(re.sub('["“„][^"“”]*["”“]', ",", text)))
+    for clause in re.split(r"[,;?!]|\.\s|\.$|\band\b|\bbut\b", text):
+        reader.read(" ".join(clause.split()))
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, catalogue: Catalogue, document: Document | None) -> None:
+        self.catalogue, self.document, self.found = catalogue, document, Understood()
+
+    def find(self, words: str) -> None:
+        self.found.parameters["q"] = f"{self.found.parameters.get('q', '')} {words}".strip()
+
+    def read(self, clause: str) -> None:
+        if re.search(r"\b(or|nor)\b", clause):  # Filters only narrow, so neither side can stand.
+            self.found.unknown += clause.split()
+            return
+        if self.document and (like := re.search(r"(like|similar to) (this|it)\b", clause)):
+            self.found.parameters["document"] = str(self.document.pk)
+            clause = clause.replace(like[0], "")
+        words = self._limits(clause).replace("-", " ").split() if not self._label(clause) else []
+        named = {name for phrase, name in NAMES.items() if f" {phrase} " in f" {' '.join(words)} "}
+        while words:
+            denied = words[0] in DENIALS and len(words) > 1
+            if taken := self._phrase(words[denied:], named, denied):
+                words = words[denied + taken :]
+            elif denied:
+                self.found.unknown += words
+                return
+            else:
+                self._lone(words.pop(0), named)
+
+    def _limits(self, clause: str) -> str:
+        """A range belongs to the descriptor or the label that is named, or else to the date."""
+        numeric = [name for name, own in self.catalogue.labels.items() if own.numbers is not None]
+        dates = [name for name in numeric if re.search("date|year", name)]
+        subjects = [(own, f"min.{name}", f"max.{name}") for own, name in NAMES.items()]
+        subjects += [(folded(name), f"from.{name}", f"to.{name}") for name in numeric]
+        named = [own for own in subjects if re.search(rf"\b{re.escape(own[0])}\b", clause)]
+        named = named or [("", f"from.{name}", f"to.{name}") for name in dates[:1]]
+        for pattern, ends in _LIMITS if named and not DENIALS & {*clause.split()} else ():
+            if found := re.search(rf"(?<![\w.]){pattern}(?![\w.])", clause):
+                word, *keys = max(named, key=lambda own: len(own[0]))
+                if word or min(map(float, found.groups())) > 99 or "c" in found[0]:
+                    step = not word or bool(re.search("date|year|age", word))
+                    self._set(keys, ends(step, *map(float, found.groups())))
+                    clause = clause.replace(found[0], " ").replace(word, " " * bool(word), 1)
+        return clause
+
+    def _phrase(self, words: list[str], named: set[str], denied: bool) -> int:
+        """How many of the first words were understood."""
+        degree = {"more": 1, "further": 1, "less": -1}.get(words[0], 0)
+        for length in range(min(len(words), LONGEST_PHRASE), 0, -1):
+            phrase = tokens(" ".join(words[bool(degree) : length]))
+            if comparative := len(phrase) == 1 and phrase[0] in COMPARATIVES:
+                phrase = (COMPARATIVES[phrase[0]],)
+            senses = (
+                SENSES.get(tuple(own for own in phrase if own not in ("to", "the")), [])
+                if phrase[-1:] not in (("to",), ("the",))
+                else []
+            )
+            senses = [own for own in senses if own.descriptor in named] or senses
+            if len(senses) == 1:
+                return length * self._apply(senses[0], degree or comparative, denied)
+            if not denied and self._label(" ".join(words[:length])):
+                return length
+        return 0
+
+    def _apply(self, sense: Sense, degree: int, denied: bool) -> bool:
+        name, parameters = sense.descriptor, self.found.parameters
+        if name == "size" and not (self.catalogue.values[name] > 0).any():
+            return False
+        ends: tuple[float, float] | None = sense.low, sense.high
+        if degree and self.document:
+            ends = None if denied else self._beyond(sense, degree, self.document)
+        elif degree or sense.ranks:
+            ends = (-math.inf, math.inf) if sense.side and not denied else None
+        elif denied:
+            ends = {1: (-math.inf, sense.low), -1: (sense.high, math.inf)}.get(sense.side)
+        if ends is None:
+            return False
+        self._set([f"min.{name}", f"max.{name}"], ends)
+        if sense.side and (sense.ranks or "by" not in parameters):
+            upward = sense.side * (degree or 1) * (-1 if denied else 1) > 0
+            parameters |= {"by": name, "order": "desc" if upward else "asc"}
+        return True
+
+    def _beyond(self, sense: Sense, degree: int, document: Document) -> tuple[float, float] | None:
+        if (value := values_of(document)[sense.descriptor].value) is None:
+            return None
+        bounds = DESCRIPTORS[sense.descriptor].bounds
+        margin, middle = (
+            MARGIN * (bounds[-1] - bounds[0]) / (len(bounds) - 1),
+            (sense.low + sense.high) / 2,
+        )
+        if not sense.side:
+            reach = max(abs(value - middle) - margin, margin)
+            return (middle - reach, middle + reach) if degree > 0 else None
+        return (
+            (value + margin, math.inf) if sense.side * degree > 0 else (-math.inf, value - margin)
+        )
+
+    def _label(self, phrase: str) -> bool:
+        """A whole value of one label, perhaps after the label's name."""
+        found = list(self._values(phrase)) if phrase and phrase not in FILLERS else []
+        if len(found) != 1 or tokens(phrase) in SENSES or found[0][0] in self.found.parameters:
+            return False
+        self.found.parameters |= dict(found)
+        return True
+
+    def _values(self, phrase: str) -> Iterator[tuple[str, str]]:
+        for name, column in self.catalogue.labels.items():
+            for value in {phrase, phrase.removeprefix(f"{folded(name)} ")}:
+                if (text := column.by_folded.get(value)) and (
+                    value != phrase or column.numbers is None
+                ):
+                    yield f"is.{name}", text
+
+    def _lone(self, word: str, named: set[str]) -> None:
+        """A word of no vocabulary is looked for in names and transcriptions, if any has it."""
+        own = tokens(word)[0]
+        if own in FILLERS or any(
+            own in phrase.split() for phrase, name in NAMES.items() if name in named
+        ):
+            return
+        spoken = any(own in phrase for phrase in SENSES) or own in {
+            *COMPARATIVES,
+            *DENIALS,
+            "more",
+            "less",
+            "like",
+            "before",
+            "after",
+        }
+        if (
+            not spoken
+            and len(word) > 2
+            and not word.isdecimal()
+            and self.catalogue.words.having(word).any()
+        ):
+            self.find(word)
+        else:
+            self.found.unknown.append(word)
+
+    def _set(self, keys: list[str], ends: Sequence[float]) -> None:
+        for key, end, tighter in zip(keys, ends, (max, min), strict=True):
+            if math.isfinite(end):
+                self.found.parameters[key] = (
+                    f"{round(tighter(end, float(self.found.parameters.get(key, end))), 2):.15g}"
+                )

@@ -1,0 +1,1 @@
+"""Classes and quizzes: what a teacher opens, and what the holders of its link can reach."""

@@ -1,0 +1,78 @@
+"""Classes and quizzes over the REST API."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.classes import gatherings, quizzes
+from corpus.classes.views import links
+from corpus.models import Collection, Gathering
+from rex.limits import LONGEST_VALUE
+from rex.site.api import parsed
+
+
+class GatheringSerializer(serializers.ModelSerializer[Gathering]):
+    links = serializers.SerializerMethodField()
+    outcome = serializers.SerializerMethodField(help_text="Of a quiz.")
+
+    class Meta:
+        model = Gathering
+        fields = ("id", "collection", "text", "open_until", "links", "outcome")
+
+    def get_links(self, gathering: Gathering) -> list[str]:
+        return links(self.context["request"], gathering) if gathering.is_open else []
+
+    def get_outcome(self, gathering: Gathering) -> dict[str, Any] | None:
+        return quizzes.outcome(gathering) if gathering.questions else None
+
+
+class ClassSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    text = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_VALUE)
+
+
+class QuizSerializer(serializers.Serializer[Any]):
+    collection = serializers.PrimaryKeyRelatedField(queryset=Collection.objects.all())
+    kind = serializers.ChoiceField(list(quizzes.CHOICES), default="hands")
+    count = serializers.IntegerField(default=10, min_value=2, max_value=30)
+
+
+class OpeningSerializer(serializers.Serializer[Any]):
+    open = serializers.BooleanField(help_text="To the holders of its link, for three hours.")
+
+
+class GatheringViewSet(
+    mixins.RetrieveModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Gathering]
+):
+    """A class or a quiz. Deleting a class deletes its collection."""
+
+    queryset = Gathering.objects.select_related("collection")
+    serializer_class = GatheringSerializer
+
+    @extend_schema(request=ClassSerializer)
+    def create(self, request: Request) -> Response:
+        """Start a class, closed."""
+        return Response(
+            self.get_serializer(gatherings.start_class(**parsed(ClassSerializer, request))).data,
+            201,
+        )
+
+    @extend_schema(request=QuizSerializer)
+    @action(detail=False, methods=["post"])
+    def quiz(self, request: Request) -> Response:
+        """Draw a quiz, closed."""
+        return Response(
+            self.get_serializer(quizzes.start_quiz(**parsed(QuizSerializer, request))).data, 201
+        )
+
+    @extend_schema(request=OpeningSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        gatherings.set_open(own := self.get_object(), parsed(OpeningSerializer, request)["open"])
+        return Response(self.get_serializer(own).data)
+
+    def perform_destroy(self, instance: Gathering) -> None:
+        gatherings.delete(instance)

@@ -1,0 +1,138 @@
+"""What the holder of a link can reach, while its class or quiz is open."""
+
+import io
+from typing import Any
+
+from django.core.signing import BadSignature, Signer
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from PIL import Image, ImageOps
+
+from corpus import collections, originals
+from corpus.classes import gatherings, quizzes
+from corpus.classes.plots import SHOWN, class_plot
+from corpus.models import Answers, Document, Gathering
+from corpus.pictures.pyramid import encoded
+from corpus.pictures.samples import sample_of
+from corpus.standing import standings
+from rex.descriptors import DESCRIPTORS
+from rex.errors import InputError
+from rex.site.api import on_disk
+
+
+@csrf_exempt
+@never_cache
+def enter(request: HttpRequest, token: str) -> HttpResponse:
+    gathering = _open(token)
+    context: dict[str, Any] = {
+        "gathering": gathering,
+        "choices": quizzes.CHOICES.get(gathering.text),
+    }
+    if request.method == "POST":
+        try:
+            own = (_answers if gathering.questions else _page)(request, gathering)
+            return redirect("guest-own", token, Signer(salt=token).sign(str(own.pk)))
+        except InputError as error:
+            context["problem"] = str(error)
+    page = "quiz" if gathering.questions else "upload"
+    return render(
+        request, f"classes/{page}.html", context, status=400 if "problem" in context else 200
+    )
+
+
+@csrf_exempt
+@never_cache
+def own(request: HttpRequest, token: str, key: str) -> HttpResponse:
+    """A student's place in the class, or their marks. Posting withdraws their page."""
+    gathering, pk = _open(token), _unsigned(token, key)
+    if gathering.questions:
+        given, found = get_object_or_404(gathering.answers, pk=pk).given, quizzes.outcome(gathering)
+        for question, answer in zip(found["questions"], given, strict=True):
+            question["right"] = answer == question["same"]
+        right = sum(one["right"] for one in found["questions"])
+        return render(
+            request,
+            "classes/marks.html",
+            {"gathering": gathering, "outcome": found, "right": right},
+        )
+    document = get_object_or_404(gathering.collection.documents, pk=pk)
+    if request.method == "POST":
+        collections.delete_document(document)
+        return redirect("guest", token)
+    found = standings(document)
+    context = {
+        "gathering": gathering,
+        "document": document,
+        "others": gathering.collection.documents.count() - 1,
+        "standings": [
+            (DESCRIPTORS[name], found[name]) for name in SHOWN if found[name].value is not None
+        ],
+        "plot": class_plot(gathering.collection, document),
+    }
+    return render(request, "classes/place.html", context)
+
+
+@never_cache
+def own_picture(request: HttpRequest, token: str, key: str) -> HttpResponse:
+    if (gathering := _open(token)).questions:
+        raise Http404
+    document = get_object_or_404(gathering.collection.documents, pk=_unsigned(token, key))
+    return HttpResponse(sample_of(document), "image/jpeg")
+
+
+@never_cache
+def question_picture(request: HttpRequest, token: str, question: int, number: int) -> HttpResponse:
+    return picture_in(_open(token), question, number)
+
+
+def picture_in(quiz: Gathering, question: int, number: int) -> HttpResponse:
+    """In grey, so that the colour of the paper gives nothing away."""
+    try:
+        document = get_object_or_404(
+            quiz.collection.documents, pk=quiz.questions[question]["documents"][number]
+        )
+    except IndexError as error:
+        raise Http404 from error
+    image = (
+        originals.page_of(document).image
+        if quiz.text == "signatures"
+        else Image.open(io.BytesIO(sample_of(document)))
+    )
+    image.thumbnail((900, 600))
+    return HttpResponse(*encoded(ImageOps.autocontrast(image.convert("L"), (0, 40))))
+
+
+def ended(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return render(request, "classes/ended.html", status=404)
+
+
+def _open(token: str) -> Gathering:
+    return get_object_or_404(
+        Gathering.objects.select_related("collection"), token=token, open_until__gt=timezone.now()
+    )
+
+
+def _unsigned(token: str, key: str) -> int:
+    try:
+        return int(Signer(salt=token).unsign(key))
+    except BadSignature as error:
+        raise Http404 from error
+
+
+def _page(request: HttpRequest, gathering: Gathering) -> Document:
+    if not (photo := request.FILES.get("photo")):
+        raise InputError("Choose a photo of your page.")
+    with on_disk(photo) as path:
+        return gatherings.take_in(gathering, request.POST.get("pseudonym", ""), path)
+
+
+def _answers(request: HttpRequest, quiz: Gathering) -> Answers:
+    given = [request.POST.get(str(at)) for at in range(len(quiz.questions))]
+    if not set(given) <= {"yes", "no"}:
+        raise InputError("Answer every question.")
+    if quiz.answers.count() >= quizzes.MOST_ANSWERS:
+        raise InputError("This quiz is full.")
+    return Answers.objects.create(quiz=quiz, given=[one == "yes" for one in given])

@@ -1,0 +1,133 @@
+"""A quiz from a labelled collection: its questions, Rex's answers, and how the class did."""
+
+import random
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from corpus import originals
+from corpus.catalogue import catalogue_of
+from corpus.models import Collection, Document, Gathering
+from corpus.query import documents_at
+from rex.errors import InputError
+from rex.signatures.layouts import kind_named
+from rex.signatures.signature import read_signature
+from rex.signatures.verifier import Verifier
+from rex.writers.comparison.comparer import Comparer
+from rex.writers.comparison.methods import DEFAULT
+from rex.writers.comparison.writing import writing_on
+
+KNOWN_SIGNATURES = 3
+MOST_ANSWERS = 2000
+MOST_DRAWN_FROM = 5000  # documents
+CHOICES = {"hands": ("Same hand", "Different hands"), "signatures": ("Genuine", "Simulated")}
+
+Pair = tuple[list[Document], Document]
+
+
+def start_quiz(collection: Collection, kind: str, count: int) -> Gathering:
+    """Each question is as likely to be of one writer as not."""
+    catalogue = catalogue_of(collection)
+    rows = (
+        (catalogue.labels["writer"].codes * (catalogue.values["slant"] > -90)).nonzero()[0].tolist()
+    )
+    rows.sort(key=lambda row: catalogue.labels["writer"].codes[row])
+    start = random.randrange(max(len(rows) - MOST_DRAWN_FROM, 0) + 1)
+    by_writer: dict[str, list[Document]] = {}
+    for document in random.sample(
+        drawn := documents_at(catalogue, rows[start : start + MOST_DRAWN_FROM]), len(drawn)
+    ):
+        by_writer.setdefault(document.writer, []).append(document)
+    pairs = list((_hands if kind == "hands" else _signatures)(list(by_writer.values())))
+    questions = list(
+        islice(filter(None, (_question(kind, *random.choice(own)) for own in pairs)), count)
+    )
+    if len(questions) < 2:
+        raise InputError(
+            "A quiz on hands needs two labelled writers with two pages each."
+            if kind == "hands"
+            else "A quiz on signatures needs the label kind, genuine or forged."
+        )
+    return Gathering.objects.create(collection=collection, text=kind, questions=questions)
+
+
+def outcome(quiz: Gathering) -> dict[str, Any]:
+    """Each question with the share who got it wrong, and the rates of both kinds of error."""
+    given, choices = list(quiz.answers.values_list("given", flat=True)), CHOICES[quiz.text]
+    questions = [
+        own
+        | {
+            "answer": choices[not own["same"]],
+            "wrong": sum(one[at] != own["same"] for one in given),
+        }
+        for at, own in enumerate(quiz.questions)
+    ]
+    errors = [
+        {
+            "what": f"{choices[not same]}, taken for {choices[same].lower()}",
+            "count": len(asked),
+            "people": sum(own["wrong"] for own in asked) / max(len(asked) * len(given), 1),
+            "rex": sum(own["rex_says"] is (not same) for own in asked) / len(asked),
+            "undecided": sum(own["rex_says"] is None for own in asked),
+        }
+        for same in (True, False)
+        if (asked := [own for own in questions if own["same"] == same])
+    ]
+    return {"people": len(given), "questions": questions, "errors": errors}
+
+
+def _hands(writers: list[list[Document]]) -> Iterator[list[Pair]]:
+    """Both ways to ask about one known page. No page is known twice."""
+    for turn in range(0, max(map(len, writers), default=0), 2):
+        for own in writers if len(writers) > 1 else []:
+            others = [
+                one
+                for one in own[turn + 1 :]
+                if one.sheet_key != own[turn].sheet_key and one.digest != own[turn].digest
+            ]
+            if others:
+                stranger = random.choice(
+                    random.choice([one for one in writers[:200] if one is not own])
+                )
+                yield [([own[turn]], others[0]), ([own[turn]], stranger)]
+
+
+def _signatures(writers: list[list[Document]]) -> Iterator[list[Pair]]:
+    sorted_out = [
+        [
+            [one for one in own if kind_named(one.metadata.get("kind", "")) == kind]
+            for kind in ("genuine", "forged")
+        ]
+        for own in writers
+    ]
+    for turn in range(max(map(len, writers), default=0)):
+        for genuine, forged in sorted_out:
+            known = genuine[: min(KNOWN_SIGNATURES, len(genuine) - 1)]
+            if known and turn < min(len(genuine) - len(known), len(forged)):
+                yield [(known, genuine[len(known) + turn]), (known, forged[turn])]
+
+
+def _question(kind: str, known: list[Document], asked: Document) -> dict[str, Any] | None:
+    try:
+        if kind == "hands":
+            one, other = (
+                writing_on(originals.page_of(own), own.box, DEFAULT, "")[0]
+                for own in (known[0], asked)
+            )
+            found: Any = Comparer([one]).compare(other)
+        else:
+            *theirs, mine = (
+                read_signature(originals.path_of(own.digest), own.page) for own in (*known, asked)
+            )
+            found = Verifier(theirs).verify(mine)
+    except InputError:
+        return None
+    return {
+        "documents": [own.pk for own in (*known, asked)],
+        "same": asked.writer == known[0].writer
+        and (kind == "hands" or kind_named(asked.metadata["kind"]) == "genuine"),
+        "rex_says": {"same": True, "genuine": True, "different": False, "simulated": False}.get(
+            found.decision
+        ),
+        "rex": found.words,
+    }

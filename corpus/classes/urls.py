@@ -1,0 +1,18 @@
+"""All that the network can reach on a laptop."""
+
+from django.urls import path
+
+from corpus.classes import guest_views
+
+handler404 = guest_views.ended
+
+urlpatterns = [
+    path("join/<slug:token>/", guest_views.enter, name="guest"),
+    path(
+        "join/<slug:token>/<int:question>/<int:number>.jpg",
+        guest_views.question_picture,
+        name="guest-picture",
+    ),
+    path("join/<slug:token>/<str:key>/", guest_views.own, name="guest-own"),
+    path("join/<slug:token>/<str:key>/page.jpg", guest_views.own_picture, name="guest-page"),
+]

@@ -1,0 +1,1 @@
+"""Changes to how pages are measured and who wrote their parts. Each one can be undone."""

@@ -1,0 +1,1 @@
+"""IIIF: pages from libraries' servers, and each collection as a manifest of its own."""

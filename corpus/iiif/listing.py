@@ -1,0 +1,136 @@
+"""The first stage of an import from a library: an entry for each chosen leaf, with its labels."""
+
+import re
+from collections.abc import Iterator
+
+from django.db import transaction
+
+from corpus.folios import folio_in
+from corpus.iiif.library import Library
+from corpus.iiif.manifests import Leaf, Manifest
+from corpus.labels.label import Label, clean_column
+from corpus.models import Entry, Import
+from rex.errors import InputError
+from rex.limits import LONGEST_NAME, MOST_COLUMNS, MOST_FILES
+from rex.site import jobs
+
+MOST_MANIFESTS = 1000  # and collections within a collection
+RESERVED = (
+    "file",
+    "page",
+    "part",
+    "writer",
+    "form",
+    "folio",
+    "leaf",
+)  # They mean something to Rex.
+SHELFMARKS = ("shelfmark", "shelf mark", "call number", "cote", "signatur", "segnatura")
+
+
+def list_leaves(task: Import) -> None:
+    entries: list[Entry] = []
+    titles: set[str] = set()
+    for manifest in _manifests(task, entries):
+        title = (manifest.label or "IIIF").replace("/", "∕")[:80]
+        title = next(
+            own
+            for at in range(1, len(titles) + 2)
+            if (own := title + f" ({at})" * (at > 1)) not in titles
+        )
+        titles.add(title)
+        try:
+            entries += [
+                _entry(task, manifest, title, own)
+                for own in chosen_leaves(manifest.leaves, task.leaves)
+            ]
+        except InputError as cause:
+            entries.append(
+                Entry(task=task, name=title, state=Entry.State.SKIPPED, cause=str(cause))
+            )
+        if len(entries) > MOST_FILES:
+            raise InputError(f"There are more than {MOST_FILES:,} leaves; choose fewer.")
+    with transaction.atomic():
+        Entry.objects.bulk_create(entries)
+        task.listed = True
+        task.save()
+
+
+def chosen_leaves(leaves: list[Leaf], typed: str) -> list[Leaf]:
+    """A bare number is a position in the manifest, and anything else is a label or a folio."""
+
+    def position(name: str) -> int:
+        if name.isdecimal() and len(name) < 9 and int(name):
+            return int(name)
+        folio = folio_in(name)
+        for leaf in leaves:
+            if name.casefold() == leaf.label.casefold() or (
+                folio and folio == folio_in(leaf.label)
+            ):
+                return leaf.position
+        raise InputError(
+            f"No leaf is labelled {name}. Give positions such as 1-20, or folios such as 3r-9v."
+        )
+
+    spans = []
+    for part in filter(None, map(str.strip, re.split("[,;]", typed))):
+        first, *last = (own.strip() for own in re.split(r"[-–]| to ", part, maxsplit=1))
+        spans.append(
+            sorted(
+                (
+                    position(first),
+                    position(last[0] or str(len(leaves))) if last else position(first),
+                )
+            )
+        )
+    chosen = [
+        own
+        for own in leaves
+        if not spans or any(low <= own.position <= high for low, high in spans)
+    ]
+    if not chosen:
+        raise InputError(
+            f"The manifest has {len(leaves)} leaves, and none is among {typed or 'them'}."
+        )
+    return chosen
+
+
+def _manifests(task: Import, entries: list[Entry]) -> Iterator[Manifest]:
+    """In order. One that cannot be read is entered as skipped."""
+    library, waiting, seen = Library(), [task.address], set()
+    while waiting:
+        if (address := waiting.pop()) in seen:
+            continue
+        seen.add(address)
+        if len(seen) > MOST_MANIFESTS:
+            raise InputError(
+                f"The collection has more than {MOST_MANIFESTS:,} members; import its parts."
+            )
+        jobs.report(task.job, f"Reading manifest {len(seen)}")
+        jobs.stop_if_cancelled(task.job)
+        try:
+            found = library.read(address)
+        except InputError as cause:
+            told = str(cause).removeprefix(f"{address}: ")
+            entries.append(Entry(task=task, name=address, state=Entry.State.SKIPPED, cause=told))
+            continue
+        waiting += found.members[::-1]
+        if not found.members:
+            yield found
+
+
+def _entry(task: Import, manifest: Manifest, title: str, leaf: Leaf) -> Entry:
+    about = {
+        clean_column(key)[: LONGEST_NAME - 10]: value
+        for key, value in manifest.about.items()
+        if value
+    }
+    fields = {
+        f"catalogue {key}" if key in RESERVED else key: value for key, value in about.items() if key
+    }
+    fields = dict(list(fields.items())[10 - MOST_COLUMNS :])
+    shelfmark = next((about[key] for key in SHELFMARKS if key in about), manifest.label)
+    fields |= {"shelfmark": shelfmark, "leaf": leaf.label, "folio": folio_in(leaf.label)}
+    name = f"{title}/{leaf.position:04} {leaf.label.replace('/', '∕')[:60]}".strip()
+    label = Label(name, {key: value for key, value in fields.items() if value}, firm=False)
+    source = {"canvas": leaf.canvas, "image": leaf.image, "service": leaf.service}
+    return Entry(task=task, name=name, leaf=source, labels=[vars(label)])

@@ -1,0 +1,175 @@
+"""The paleographer's pages: preparing, changes of hand, the light table, a plate, drawing."""
+
+from typing import Any
+
+import numpy as np
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from corpus import plates, stints
+from corpus.catalogue import catalogue_of
+from corpus.fetching import all_named_in
+from corpus.models import Collection, Document
+from corpus.pictures.plot import Axis, Series, plot
+from corpus.pictures.pyramid import TILE
+from corpus.pictures.svg import spelt
+from corpus.query import Query, documents_at
+from corpus.views.browse import chosen
+from rex.boxes import typed
+from rex.descriptors import DESCRIPTORS
+from rex.errors import InputError
+from rex.site import jobs
+
+FOLLOWING = 2000  # pages that a change can be carried on to, from a menu
+ON_TABLE = 6
+OFFERED = 12
+WIDE = 900
+PLOTTED = ("slant", "roundness", "density")
+
+
+def prepare(request: HttpRequest, pk: int) -> HttpResponse:
+    document = get_object_or_404(Document.objects.select_related("collection"), pk=pk)
+    collection, own = document.collection, document.prepared
+    catalogue = catalogue_of(collection)
+    row = int(np.flatnonzero(catalogue.ids == pk)[0])
+
+    def drawn(polygon: Any) -> str:
+        return spelt(100 * own.turned(polygon, document.size or (1, 1)))
+
+    context = {
+        "document": document,
+        "collection": collection,
+        "own": own,
+        "regions": [
+            (use, at, drawn(one))
+            for use in ("include", "exclude")
+            for at, one in enumerate(getattr(own, use))
+        ],
+        "lines": [drawn(one) for one in own.measured_lines],
+        "zones": [
+            (zone, zone in own.zones) for zone in dict.fromkeys(zone for zone, _ in own.lines)
+        ],
+        "following": [
+            (catalogue.ids[at], catalogue.title_at(at))
+            for at in range(row + 1, min(row + FOLLOWING, len(catalogue)))
+        ],
+        "edit": collection.edits.only("what", "collection").last(),
+        "jobs": jobs.unfinished().filter(subject=collection.pk, kind="remeasure"),
+    }
+    return render(request, "prepare.html", context)
+
+
+def changes(request: HttpRequest, pk: int) -> HttpResponse:
+    context = chosen(request, pk)
+    context["carries"] = False
+    try:
+        if not context["problem"]:
+            context |= _course(
+                stints.along_pages(context["collection"], context["query"]), request, "Pages"
+            )
+    except InputError as error:
+        context["problem"] = str(error)
+    context["edit"] = context["collection"].edits.only("what", "collection").last()
+    return render(request, "changes.html", context)
+
+
+def lines(request: HttpRequest, pk: int) -> HttpResponse:
+    document = get_object_or_404(Document.objects.select_related("collection"), pk=pk)
+    context: dict[str, Any] = {"document": document, "collection": document.collection}
+    try:
+        context |= _course(stints.along_lines(document), request, "Lines")
+    except InputError as error:
+        context["problem"] = str(error)
+    context["edit"] = document.collection.edits.only("what", "collection").last()
+    return render(request, "lines.html", context)
+
+
+def table(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    laid = [own for own in all_named_in(request, Document, "document") if own.size][:ON_TABLE]
+    catalogue, ids = catalogue_of(collection), [own.pk for own in laid]
+    rows = Query(text=request.GET.get("q", "")).rows(catalogue)
+    context = {
+        "collection": collection,
+        "laid": [(own, [one for one in ids if one != own.pk], _pane(own)) for own in laid],
+        "offered": [
+            (own, [*ids, own.pk])
+            for own in documents_at(catalogue, rows[: OFFERED + ON_TABLE].tolist())
+            if own.pk not in ids and len(ids) < ON_TABLE
+        ][:OFFERED],
+    }
+    return render(request, "table.html", context)
+
+
+def plate(request: HttpRequest, pk: int) -> HttpResponse:
+    document = get_object_or_404(Document.objects.select_related("collection"), pk=pk)
+    context: dict[str, Any] = {"document": document, "collection": document.collection}
+    try:
+        if request.GET.get("box"):
+            box, others = typed(request.GET["box"]), all_named_in(request, Document, "document")
+            context["edges"] = [round(100 * own, 2) for own in box]
+            context["hands"] = plates.hands_with(
+                document, box, [own for own in others if own != document]
+            )
+    except InputError as error:
+        context["problem"] = str(error)
+    return render(request, "plate.html", context)
+
+
+def draw(request: HttpRequest, pk: int) -> HttpResponse:
+    return render(request, "draw.html", {"collection": get_object_or_404(Collection, pk=pk)})
+
+
+def _pane(document: Document) -> dict[str, Any]:
+    """`dpi` is of the pixels that are shown, and `reduction` makes it the file's."""
+    width, height = document.prepared.turned_size(document.size)
+    reduction = document.reduction
+    return {
+        "id": document.pk,
+        "sheet": {"width": width, "height": height, "tileSize": TILE},
+        "dpi": document.dpi and document.dpi / reduction,
+        "reduction": reduction,
+        "size": (document.values.get("size_px") or [None])[0],
+        "centre": np.reshape(document.sample or (0, 0, 1, 1), (2, 2)).mean(axis=0).tolist(),
+    }
+
+
+def _course(course: stints.Course, request: HttpRequest, unit: str) -> dict[str, Any]:
+    count, marks = len(course.steps), [own.at + 0.5 for own in course.changes]
+    ticks = [(at + 1, course.steps[at].name[-11:]) for at in range(0, count, count // 9 + 1)]
+    along = Axis(f"{unit}, in order", 0.5, count + 0.5, ticks)
+    drift = [(at + 1.5, own) for at, own in enumerate(course.sequence.drift())]
+    falls = Axis.over("Drop in likeness", [0, 1])
+    plots = [
+        plot("The drift of the hand", [Series("", drift, count < 80)], along, falls, marks, WIDE)
+    ]
+    for name in [own for own in request.GET.getlist("plot") or PLOTTED if own in course.values]:
+        points = [
+            (at, own) for at, own in enumerate(course.values[name].tolist(), 1) if np.isfinite(own)
+        ]
+        label = f"{DESCRIPTORS[name].label}, {DESCRIPTORS[name].unit.strip()}"
+        plots.append(plot(label, [Series("", points, count < 80)], along, label, marks, WIDE))
+    taken = {own.writer for own in course.steps}
+    fresh = (name for at in range(1, 2 * count + 2) if (name := f"Hand {at}") not in taken)
+    shown: list[dict[str, Any]] = []
+    for stint, change in zip(course.stints, [None, *course.changes], strict=True):
+        steps = [course.steps[at] for at in stint]
+        writers = {own.writer for own in steps}
+        known = (
+            len(writers) == 1 and steps[0].writer and not (shown and shown[-1]["name"] in writers)
+        )
+        shown.append(
+            {
+                "first": steps[0],
+                "last": steps[-1],
+                "change": change,
+                "steps": list(stint) if steps[0].box else [own.document for own in steps],
+                "name": steps[0].writer if known and not (steps[0].box and change) else next(fresh),
+                "writers": sorted(writers - {""}),
+            }
+        )
+    return {
+        "stints": shown,
+        "plots": plots,
+        "plottable": [(own, DESCRIPTORS[own]) for own in course.values],
+    }

@@ -1,0 +1,1 @@
+"""Shapes to experiment on, and the lessons that show what the orientation instrument sees."""

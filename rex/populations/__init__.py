@@ -1,0 +1,1 @@
+"""Groups of writers: their statistics, how two differ, and the reference that Rex ships."""
