@@ -31,4 +31,4 @@ def test_lines_and_cropped_copies_are_measured_whole(imported, scans):
     (scans / "forms.txt").write_text(LISTED + LISTED.replace("001 042", "002 043"))
     imported(scans)
     found = Document.objects.order_by("file").values_list("writer", "preparation", "metadata")
-    assert list(found) == [("042", [], {}), ("043", [], {"form": "z99-002"})]
+    assert list(found) == [("042", {}, {}), ("043", {}, {"form": "z99-002"})]

@@ -11,8 +11,11 @@ from tests.pages import page
 ALTO = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Tags>
 <OtherTag ID="a" LABEL="MainZone"/><OtherTag ID="b" LABEL="MarginTextZone"/></Tags>
 <Layout><Page WIDTH="{width}" HEIGHT="{height}">
-<TextBlock TAGREFS="a"><TextLine HPOS="0" VPOS="0" WIDTH="{width}" HEIGHT="{third}"><String CONTENT="Maiſon"/></TextLine></TextBlock>
-<TextBlock TAGREFS="b"><TextLine HPOS="0" VPOS="{lower}" WIDTH="{width}" HEIGHT="{third}"/></TextBlock>
+<TextBlock TAGREFS="a">
+<TextLine HPOS="0" VPOS="0" WIDTH="{width}" HEIGHT="{third}">
+<String CONTENT="Maiſon"/></TextLine></TextBlock>
+<TextBlock TAGREFS="b">
+<TextLine HPOS="0" VPOS="{lower}" WIDTH="{width}" HEIGHT="{third}"/></TextBlock>
 </Page></Layout></alto>"""
 
 
@@ -35,7 +38,8 @@ def slant(task):
 
 def test_only_the_main_text_is_measured_and_its_words_are_found(imported, scans, client):
     save(scans)
-    assert slant(task := imported(scans)) == pytest.approx(25, abs=3)
+    task = imported(scans)
+    assert slant(task) == pytest.approx(25, abs=3)
     found = [
         client.get(f"/api/collections/{task.collection_id}/documents/?q={own}").json()["count"]
         for own in ("maison", "jardin")

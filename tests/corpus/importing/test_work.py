@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from corpus import collections, originals
-from corpus.importing import archives, report, work
+from corpus.importing import archives, reading, report, work
 from corpus.importing.start import import_path
 from corpus.labels.editing import edit
 from corpus.models import Collection, Document, Entry
@@ -148,14 +148,14 @@ def test_a_cancelled_import_keeps_what_it_finished(imported, scans, monkeypatch,
 
 
 def test_a_file_that_kills_the_program_is_found_and_skipped(data_folder, scans, monkeypatch):
-    read = work.read_page
+    read = reading.read_page
 
     def fatal(path, number):
         if path.name == "b.png":
             raise SystemExit
         return read(path, number)
 
-    monkeypatch.setattr(work, "read_page", fatal)
+    monkeypatch.setattr(reading, "read_page", fatal)
     task = import_path(save_pages(scans, "a.png", "b.png", "c.png"))
     for _ in range(jobs.MOST_ATTEMPTS):
         with suppress(SystemExit):
