@@ -21,6 +21,7 @@ COARSE = 4  # px. Regions are drawn on a grid this coarse.
 class Preparation:
     turn: float = 0  # degrees clockwise
     threshold: float = 0  # from -1, only the darkest ink, to 1, the faintest too
+    frame: Polygon = ()  # of a part of a page: a half or a unit. Nothing outside it is measured.
     include: tuple[Polygon, ...] = ()  # If there are any, only these are measured.
     exclude: tuple[Polygon, ...] = ()
     lines: tuple[tuple[str, Polygon], ...] = ()  # from a layout file, each with its zone's type
@@ -37,6 +38,10 @@ class Preparation:
     def measured_lines(self) -> list[Polygon]:
         return [polygon for zone, polygon in self.lines if zone in self.zones]
 
+    @property
+    def outlines(self) -> tuple[Polygon, ...]:
+        return (self.frame,) if self.frame else self.include
+
     def turned_size(self, size: Size) -> Size:
         width, height = (np.abs(self._rotation) @ size).round().astype(int).tolist()
         return width, height
@@ -51,9 +56,9 @@ class Preparation:
 
     def bounds(self, size: Size) -> Box:
         """Of what is included, on the turned page."""
-        if not self.include:
+        if not self.outlines:
             return WHOLE_PAGE
-        corners = self.turned(np.concatenate(self.include), size).clip(0, 1)
+        corners = self.turned(np.concatenate(self.outlines), size).clip(0, 1)
         left, top, right, foot = np.r_[corners.min(axis=0), corners.max(axis=0)].round(5).tolist()
         return left, top, right, foot
 
@@ -75,7 +80,7 @@ class Preparation:
         return np.array([[cosine, -sine], [sine, cosine]])
 
     def _allowed(self, size: Size) -> Image.Image | None:
-        if not (self.include or self.exclude or (self.zones and self.lines)):
+        if not (self.outlines or self.exclude or (self.zones and self.lines)):
             return None
         grid = np.floor_divide(self.turned_size(size), COARSE) + 1
 
@@ -86,6 +91,8 @@ class Preparation:
             return mask
 
         allowed = (filled(self.include) if self.include else 1) & ~filled(self.exclude)
+        if self.frame:
+            allowed &= filled([self.frame])
         if self.zones and self.lines:
             heights = [
                 min(cv2.minAreaRect(np.multiply(own, size).astype("f"))[1]) for _, own in self.lines

@@ -62,7 +62,7 @@ def split(
                     {
                         "part": name,
                         "preparation": replace(
-                            old, include=(old.unturned(rectangle(box), own.size),)
+                            old, frame=old.unturned(rectangle(box), own.size)
                         ).as_json(),
                     }
                     for name, box in halves
@@ -88,7 +88,7 @@ def add_region(
     }[use]
     with editing(document.collection, f"{what} {_span(document, last)}") as editor:
         for own in _range(document, last):
-            if own.size:
+            if own.size and own.part == document.part:  # A left half's box is not a right one's.
                 draw(editor, own, use, corners, **unit)
 
 
@@ -103,7 +103,7 @@ def draw(
     if len(old.include + old.exclude) >= MOST_REGIONS:
         raise InputError(f"A page holds {MOST_REGIONS} regions at most.")
     if use == "unit":
-        own = Preparation(old.turn, old.threshold, (polygon,))
+        own = Preparation(old.turn, old.threshold, polygon)
         editor.make(
             document,
             part=_free(document, clean_text(part)),

@@ -104,7 +104,7 @@ def _notes(document: Document, canvas: str) -> Iterator[dict[str, Any]]:
         }
 
     named = (document.part or "Measured") + f", by {document.writer}" * bool(document.writer)
-    yield from (note("describing", named, own) for own in document.prepared.include)
+    yield from (note("describing", named, own) for own in document.prepared.outlines)
     yield from (
         note("describing", f"Not measured with {document.title}", own)
         for own in document.prepared.exclude

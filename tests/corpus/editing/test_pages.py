@@ -80,6 +80,20 @@ def test_a_sideways_opening_is_turned_and_split_and_keeps_its_parts_in_an_export
     ]
 
 
+def test_a_region_narrows_a_half_and_is_carried_to_like_parts_only(imported, scans, post):
+    for name in "ab":
+        beside(*(page(ord(name), slant=own) for own in (-20, 30, 10, 10))).save(
+            scans / f"{name}.png"
+        )
+    first, second = imported(scans).collection.documents.order_by("file")
+    post(first, "split", last=second.pk)
+    quarter = [[0, 0], [0.25, 0], [0.25, 1], [0, 1]]
+    post(first, "regions", use="include", corners=quarter, last=Document.objects.last().pk)
+    for job in jobs.unfinished():
+        jobs.run(job.pk)
+    assert slants() == pytest.approx([-20, -20, 10, 10], abs=10)
+
+
 def test_any_turn_keeps_a_region_on_its_ink(imported, scans, post):
     beside(page(slant=-20), page(slant=30)).rotate(40, Image.BICUBIC, True, fillcolor=255).save(
         scans / "a.png"
