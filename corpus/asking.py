@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from corpus.catalogue import Catalogue
 from corpus.measurements import values_of
@@ -15,60 +15,13 @@ from rex.descriptors import DESCRIPTORS
 LONGEST_QUESTION = 500
 LONGEST_PHRASE = 8  # words
 MARGIN = 0.25  # of a descriptor's step from one word to the next, by which "more" is more
-FILLERS = {
-    *[
-        "a",
-        "an",
-        "the",
-        "with",
-        "that",
-        "which",
-        "is",
-        "are",
-        "it",
-        "its",
-        "of",
-        "in",
-        "from",
-        "by",
-        "at",
-        "to",
-        "for",
-        "me",
-        "show",
-        "find",
-        "all",
-        "any",
-    ],
-    *[
-        "page",
-        "pages",
-        "document",
-        "documents",
-        "hand",
-        "hands",
-        "writing",
-        "handwriting",
-        "script",
-        "written",
-        "dated",
-    ],
-    *[
-        "quite",
-        "rather",
-        "fairly",
-        "somewhat",
-        "first",
-        "spaced",
-        "spacing",
-        "set",
-        "leans",
-        "than",
-        "this",
-        "one",
-    ],
-}
-DENIALS = {"not", "no", "non", "without", "except"}
+FILLERS = set(
+    "a an the with that which is are it its of in from by at to for me show find all any "  # noqa: SIM905
+    "page pages document documents hand hands writing handwriting script written dated does do "
+    "quite rather fairly somewhat first spaced spacing set than this one degree degrees".split()
+)
+DENIALS = {"not", "no", "non", "without", "except", "never", "neither", "hardly", "excluding"}
+DEGREES = {"more": 1, "further": 1, "most": 1, "less": -1, "least": -1}
 _NUMBER = r"(-?\d+(?:\.\d+)?)°?"
 _LIMITS = (  # Each gives the two ends of a range from its numbers, and the step between values.
     (rf"(?:between |from )?{_NUMBER} ?(?:&|to|-|–) ?{_NUMBER}", lambda step, *ends: sorted(ends)),
@@ -99,6 +52,8 @@ def understand(question: str, catalogue: Catalogue, document: Document | None = 
     for quoted in re.findall('["“„]([^"“”]+)["”“]', text):
         reader.find(quoted)
     text = re.sub(r"(between \S+) and ", r"\1 & ", folded(re.sub('["“„][^"“”]*["”“]', ",", text)))
+    text = re.sub(r"n['’]t\b|\b(anything|all|everything) but\b", " not", text)
+    text = re.sub(r"\b(left|right)[- ](handed|handers?|hand|margins?)\b", r"\1_\2", text)
     for clause in re.split(r"[,;?!]|\.\s|\.$|\band\b|\bbut\b", text):
         reader.read(" ".join(clause.split()))
     return reader.found
@@ -118,6 +73,9 @@ class _Reader:
         if self.document and (like := re.search(r"(like|similar to) (this|it)\b", clause)):
             self.found.parameters["document"] = str(self.document.pk)
             clause = clause.replace(like[0], "")
+        elif re.search(r"\b(like|similar to) \S*\d", clause):  # Names a page: open that instead.
+            self.found.unknown += clause.split()
+            return
         words = self._limits(clause).replace("-", " ").split() if not self._label(clause) else []
         named = {name for phrase, name in NAMES.items() if f" {phrase} " in f" {' '.join(words)} "}
         while words:
@@ -143,13 +101,16 @@ class _Reader:
                 word, *keys = max(named, key=lambda own: len(own[0]))
                 if word or min(map(float, found.groups())) > 99 or "c" in found[0]:
                     step = not word or bool(re.search("date|year|age", word))
-                    self._set(keys, ends(step, *map(float, found.groups())))
+                    span = ends(step, *map(float, found.groups()))
+                    if word == "slant" and re.search(r"\bleft\b", clause) and "-" not in found[0]:
+                        span = (-span[1], -span[0])
+                    self._set(keys, span)
                     clause = clause.replace(found[0], " ").replace(word, " " * bool(word), 1)
         return clause
 
     def _phrase(self, words: list[str], named: set[str], denied: bool) -> int:
         """How many of the first words were understood."""
-        degree = {"more": 1, "further": 1, "less": -1}.get(words[0], 0)
+        degree = DEGREES.get(words[0], 0) if tokens(" ".join(words[:2])) not in SENSES else 0
         for length in range(min(len(words), LONGEST_PHRASE), 0, -1):
             phrase = tokens(" ".join(words[bool(degree) : length]))
             if comparative := len(phrase) == 1 and phrase[0] in COMPARATIVES:
@@ -161,7 +122,10 @@ class _Reader:
             )
             senses = [own for own in senses if own.descriptor in named] or senses
             if len(senses) == 1:
-                return length * self._apply(senses[0], degree or comparative, denied)
+                sense = (
+                    replace(senses[0], ranks=True) if words[0] in ("most", "least") else senses[0]
+                )
+                return length * self._apply(sense, degree or comparative, denied)
             if not denied and self._label(" ".join(words[:length])):
                 return length
         return 0
@@ -171,7 +135,7 @@ class _Reader:
         if name == "size" and not (self.catalogue.values[name] > 0).any():
             return False
         ends: tuple[float, float] | None = sense.low, sense.high
-        if degree and self.document:
+        if degree and self.document and not sense.ranks:
             ends = None if denied else self._beyond(sense, degree, self.document)
         elif degree or sense.ranks:
             ends = (-math.inf, math.inf) if sense.side and not denied else None
@@ -219,15 +183,16 @@ class _Reader:
     def _lone(self, word: str, named: set[str]) -> None:
         """A word of no vocabulary is looked for in names and transcriptions, if any has it."""
         own = tokens(word)[0]
-        if own in FILLERS or any(
-            own in phrase.split() for phrase, name in NAMES.items() if name in named
+        if (
+            own in FILLERS
+            or (own == "leans" and self.found.parameters.get("by") == "slant")
+            or any(own in phrase.split() for phrase, name in NAMES.items() if name in named)
         ):
             return
         spoken = any(own in phrase for phrase in SENSES) or own in {
             *COMPARATIVES,
             *DENIALS,
-            "more",
-            "less",
+            *DEGREES,
             "like",
             "before",
             "after",
@@ -240,7 +205,7 @@ class _Reader:
         ):
             self.find(word)
         else:
-            self.found.unknown.append(word)
+            self.found.unknown.append(word.replace("_", " "))
 
     def _set(self, keys: list[str], ends: Sequence[float]) -> None:
         for key, end, tighter in zip(keys, ends, (max, min), strict=True):

@@ -36,6 +36,9 @@ SPELLINGS = {  # Each word is read as the other.
     "connected": "cursive",
     "printed": "print",
     "irregular": "changeable",
+    "widely": "wide",
+    "closely": "close",
+    "narrow": "close",
     "leftward": "left",
     "rightward": "right",
 }

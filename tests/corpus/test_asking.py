@@ -39,6 +39,14 @@ def test_questions_become_filters_and_the_rest_is_named(catalogue):
         ('leaning far right with "Dominus"', "min.slant=25 q=Dominus", ""),
         ("vobiscum, elegant", "q=vobiscum", "elegant"),
         ("wide", "", "wide"),
+        ("doesn't lean right", "max.slant=5", ""),
+        ("anything but round", "max.roundness=82", ""),
+        ("never upright", "", "never upright"),
+        ("slant more than 20 degrees to the left", "max.slant=-20", ""),
+        ("left-handed", "", "left handed"),
+        ("similar to a-000", "", "similar to a-000"),
+        ("slanted", "", "slanted"),
+        ("widely spaced words", "min.word_spacing=2.1", ""),
         ("round or angular", "", "round or angular"),
         ("not from Bern, not before 1500", "", "not from bern not before 1500"),
     ]:
@@ -49,6 +57,7 @@ def test_questions_become_filters_and_the_rest_is_named(catalogue):
             if key not in ("by", "order")
         }
         assert (told, " ".join(found.unknown)) == (set(filters.split()), unknown), question
+    assert understand("least round", catalogue).parameters == {"by": "roundness", "order": "asc"}
     assert understand("roundest first", catalogue).parameters == {
         "by": "roundness",
         "order": "desc",
