@@ -10,6 +10,7 @@ from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME
 from rex.site import jobs, storage
+from rex.site.access import Level, new_owner, reachable
 from rex.site.models import Job
 
 
@@ -21,11 +22,24 @@ def clean_name(name: str) -> str:
 
 
 def named(name: str) -> Collection:
-    if collection := Collection.objects.filter(name=clean_name(name)).first():
+    if collection := _called(clean_name(name)):
         return collection
     names = ", ".join(Collection.objects.order_by("name").values_list("name", flat=True)[:30])
     hint = f"These exist: {names}." if names else "Make one with `rex import`."
     raise InputError(f"There is no collection named {name}. {hint}")
+
+
+def to_import_into(name: str) -> Collection:
+    return _called(name) or Collection.objects.get_or_create(name=name, owner_id=new_owner())[0]
+
+
+def _called(name: str) -> Collection | None:
+    """Owners name their collections freely, so a name may be several's."""
+    found = list(reachable(Collection.objects.filter(name=name), Level.EDIT).order_by("pk"))
+    if len(found) > 1:
+        ids = ", ".join(str(own.pk) for own in found)
+        raise InputError(f"Several owners have a collection named {name} ({ids}). Rename one.")
+    return next(iter(found), None)
 
 
 def with_counts() -> QuerySet[Collection]:
@@ -35,7 +49,11 @@ def with_counts() -> QuerySet[Collection]:
 @transaction.atomic
 def rename(collection: Collection, name: str) -> None:
     collection.name = clean_name(name)
-    if Collection.objects.filter(name=collection.name).exclude(pk=collection.pk).exists():
+    if (
+        Collection.objects.filter(name=collection.name, owner=collection.owner)
+        .exclude(pk=collection.pk)
+        .exists()
+    ):
         raise InputError(f"There is a collection named {collection.name} already.")
     collection.save(update_fields=["name"])
 
@@ -57,9 +75,9 @@ def delete_collection(collection: Collection) -> None:
 def _delete(collection: Collection, documents: QuerySet[Document]) -> None:
     """Rows first and files after, so that a crash leaves no document without its original."""
     with transaction.atomic():
+        collection.touch()
         digests = set(documents.values_list("digest", flat=True))
         documents.delete()
-        collection.touch()
     storage.delete_below(collection.derived_folder)
     with transaction.atomic():
         originals.discard_unused(digests)

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from corpus.models import Collection, Document
 from rex.errors import InputError
+from rex.site.access import reachable
 
 Row = TypeVar("Row", Collection, Document)
 
@@ -21,21 +22,21 @@ def documents_by_id(ids: list[int]) -> list[Document | None]:
     return [found.get(pk) for pk in ids]
 
 
-def named_in(request: Any, model: type[Row], given: Mapping[str, str], key: str) -> Row | None:
+def named_in(model: type[Row], given: Mapping[str, str], key: str) -> Row | None:
     """The one whose id a parameter gives, if it gives any."""
     if not (text := given.get(key, "").strip()):
         return None
-    if not (found := _by_ids(request, model, [text])):
+    if not (found := _by_ids(model, [text])):
         raise InputError(f"There is no {model.__name__.lower()} {text}. It may have been deleted.")
     return found[0]
 
 
 def all_named_in(request: Any, model: type[Row], key: str) -> list[Row]:
     """In order, without any that has been deleted."""
-    return _by_ids(request, model, request.GET.getlist(key)[:AT_ONCE])
+    return _by_ids(model, request.GET.getlist(key)[:AT_ONCE])
 
 
-def _by_ids(request: Any, model: type[Row], texts: list[str]) -> list[Row]:
+def _by_ids(model: type[Row], texts: list[str]) -> list[Row]:
     ids = dict.fromkeys(int(own) for own in texts if own.isdecimal() and len(own) < 16)
-    found = model.objects.in_bulk(ids)
+    found = reachable(model.objects.all()).in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

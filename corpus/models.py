@@ -6,13 +6,15 @@ import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
 from rex.boxes import WHOLE_PAGE, Box
 from rex.limits import LONGEST_NAME
-from rex.site.models import Job
+from rex.site.models import Job, Shared
 
 if TYPE_CHECKING:
     from rex.preparation import Preparation
@@ -24,10 +26,16 @@ def new_token() -> str:
     return secrets.token_urlsafe(12)
 
 
-class Collection(models.Model):
-    name = models.CharField(max_length=LONGEST_NAME, unique=True)
+class Collection(Shared):
+    name = models.CharField(max_length=LONGEST_NAME)
+    public = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
     revision = models.UUIDField(default=uuid.uuid4)  # new whenever a document changes
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint("name", Coalesce("owner", 0), name="one_name_to_an_owner"),
+        )
 
     def get_absolute_url(self) -> str:
         return reverse("browse", args=[self.pk])
@@ -38,11 +46,14 @@ class Collection(models.Model):
         return f"derived/collections/{self.pk}"
 
     def touch(self) -> None:
+        """Call it first in a transaction that changes documents: it also locks the collection."""
         self.revision = uuid.uuid4()
         Collection.objects.filter(pk=self.pk).update(revision=self.revision)
 
 
 class Import(models.Model):
+    ROOT = "collection"
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="imports")
     job = models.OneToOneField(Job, models.CASCADE, related_name="task")
     source = models.BinaryField()  # a path, in the system's own bytes; empty for an upload
@@ -97,7 +108,7 @@ class Entry(models.Model):
 
     @property
     def source(self) -> Path:
-        return Path(os.fsdecode(bytes(self.path)))
+        return from_stored(self.path)
 
     @property
     def title(self) -> str:
@@ -106,6 +117,8 @@ class Entry(models.Model):
 
 class Document(models.Model):
     """One page or a part of one, with its labels and what was measured on it."""
+
+    ROOT = "collection"
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents")
     task = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
@@ -170,6 +183,8 @@ class StoredHandprint(models.Model):
 class Suggestion(models.Model):
     """A model's label. It never becomes a document's writer unless a person accepts it."""
 
+    ROOT = "document"
+
     class State(models.TextChoices):
         OPEN = "open"
         ACCEPTED = "accepted"
@@ -198,6 +213,8 @@ class Suggestion(models.Model):
 class Edit(models.Model):
     """A change to some documents, with all that is needed to undo it."""
 
+    ROOT = "collection"
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="edits")
     what = models.TextField()
     before = models.JSONField(default=dict)  # by document: the fields that changed, as they were
@@ -209,6 +226,8 @@ class Edit(models.Model):
 
 class Gathering(models.Model):
     """A class that uploads its pages into a collection, or a quiz on one."""
+
+    ROOT = "collection"
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="gatherings")
     token = models.CharField(max_length=30, unique=True, default=new_token)  # in its link
@@ -235,6 +254,17 @@ class Answers(models.Model):
 def sheet_key(form: str, page: str, pk: int) -> str | int:
     """Lines that share a label `form` or `page` were cut from one page. Others stand alone."""
     return form or page or pk
+
+
+def as_stored(path: Path) -> bytes:
+    """Relative to the data folder if it lies there, since each worker has its own."""
+    return os.fsencode(
+        path.relative_to(settings.DATA_DIR) if path.is_relative_to(settings.DATA_DIR) else path
+    )
+
+
+def from_stored(path: bytes | memoryview) -> Path:
+    return settings.DATA_DIR / os.fsdecode(bytes(path))
 
 
 def page_title(file: str, page: int, pages: int, part: str = "") -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpus.models import Document
 from rex.ink.decode import Page, read_page
-from rex.site import storage
+from rex.site import locks, storage
 
 
 def digest_of(path: Path) -> str:
@@ -15,11 +15,11 @@ def digest_of(path: Path) -> str:
 
 
 def keep(path: Path, digest: str) -> None:
-    storage.keep_file(_name("originals", digest), path)
+    storage.keep_file(stored_name(digest), path)
 
 
 def path_of(digest: str) -> Path:
-    return storage.local_path(_name("originals", digest))
+    return storage.local_path(stored_name(digest))
 
 
 def page_of(document: Document, colour: bool = False) -> Page:
@@ -34,10 +34,15 @@ def derived_name(digest: str, name: str) -> str:
 
 def discard_unused(digests: Iterable[str]) -> None:
     """Call within a transaction, so that no import adds a document in between."""
+    locks.for_transaction("originals")
     for digest in digests:
         if not Document.objects.filter(digest=digest).exists():
-            storage.delete(_name("originals", digest))
+            storage.delete(stored_name(digest))
             storage.delete_below(_name("derived", digest))
+
+
+def stored_name(digest: str) -> str:
+    return _name("originals", digest)
 
 
 def _name(kind: str, digest: str) -> str:

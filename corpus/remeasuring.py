@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus import measurements, originals
+from corpus.importing.staging import clear_forgotten
 from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.ink.decode import read_page
@@ -16,9 +17,17 @@ from rex.writers.handprint import Handprint
 BATCH = 50  # documents between two reports of progress
 
 
+def at_start() -> None:
+    clear_forgotten()
+    queue_if_needed()
+
+
 def queue_if_needed() -> None:
     with transaction.atomic():
-        if _outdated().exists() and not jobs.unfinished().filter(kind="remeasure").exists():
+        if (
+            _outdated().exists()
+            and not jobs.unfinished().filter(kind="remeasure", subject=None).exists()
+        ):
             Job.objects.create(kind="remeasure", title="Measuring again after an upgrade")
 
 

@@ -13,6 +13,7 @@ from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.query import Query, whole_number
 from rex.boxes import WHOLE_PAGE, Box, typed
 from rex.errors import InputError
+from rex.site.access import reachable
 from rex.writers.explanation import Explanation
 from rex.writers.handprint import Handprint, handprint_of
 
@@ -126,7 +127,7 @@ def subject_in(given: Mapping[str, str], upload: tuple[str, Path] | None) -> Sub
     if upload:
         return Subject.of_file(*upload, whole_number(given, "sheet") or 1, box)
     if pk := whole_number(given, "document"):
-        if not (document := Document.objects.filter(pk=pk).first()):
+        if not (document := reachable(Document.objects.filter(pk=pk)).first()):
             raise InputError(f"There is no document {pk}. It may have been deleted.")
         return Subject.of_document(document, box)
     return None
@@ -137,7 +138,9 @@ def answer(
 ) -> Answer:
     """From `method`, `list`, `top`, `match`, the filters, and the ids of further collections."""
     ids = [whole_number({"also": own}, "also") or 0 for own in also]
-    others = Collection.objects.filter(pk__in=ids).exclude(pk=collection.pk).order_by("pk")
+    others = (
+        reachable(Collection.objects.filter(pk__in=ids)).exclude(pk=collection.pk).order_by("pk")
+    )
     search = Search(
         subject, [collection, *others], Query.parse(given), given.get("method") or "handprint"
     )

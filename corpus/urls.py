@@ -4,7 +4,9 @@ from rest_framework.routers import SimpleRouter
 from corpus.api import collections, descriptors, documents, editing, exploring, hands, imports
 from corpus.classes import api as classes_api
 from corpus.classes import views as classes
+from corpus.models import Collection
 from corpus.views import browse, document, images, pages, piles, reading_room, similar, teaching
+from rex.site.accounts.views import share
 
 router = SimpleRouter()
 router.register("collections", collections.CollectionViewSet, "api-collection")
@@ -28,6 +30,7 @@ urlpatterns = [
     path("collections/<int:pk>/table/", reading_room.table, name="table"),
     path("collections/<int:pk>/draw/", reading_room.draw, name="draw"),
     path("collections/<int:pk>/compare/", teaching.compare, name="compare"),
+    path("collections/<int:pk>/share/", share, {"model": Collection}, name="share-collection"),
     path("teach/", classes.teach, name="teach"),
     path("teach/<int:pk>/", classes.projector, name="gathering"),
     path("teach/<int:pk>/<int:question>/<int:number>.jpg", classes.picture, name="quiz-picture"),
@@ -42,12 +45,16 @@ urlpatterns = [
     path("documents/<int:pk>/", document.document, name="document"),
     path("documents/<int:pk>/sample.jpg", images.sample, name="sample"),
     path("documents/<int:pk>/original", images.original, name="original"),
-    path("documents/<int:pk>/sheet", images.sheet),
-    path("documents/<int:pk>/contour", images.contour),
-    path("documents/<int:pk>/<slug:layer>/<int:level>/<int:column>/<int:row>", images.tile),
-    path("api/collections/<int:pk>/similar/", hands.SimilarView.as_view()),
+    path("documents/<int:pk>/sheet", images.sheet, name="sheet"),
+    path("documents/<int:pk>/contour", images.contour, name="contour"),
+    path(
+        "documents/<int:pk>/<slug:layer>/<int:level>/<int:column>/<int:row>",
+        images.tile,
+        name="tile",
+    ),
+    path("api/collections/<int:pk>/similar/", hands.SimilarView.as_view(), name="api-similar"),
     path("api/collections/<int:pk>/hands/", hands.HandsView.as_view(), name="api-hands"),
-    path("api/collections/<int:pk>/misfits/", hands.misfits),
+    path("api/collections/<int:pk>/misfits/", hands.misfits, name="api-misfits"),
     path("api/collections/<int:pk>/edits/", editing.edits, name="api-edits"),
     path("api/collections/<int:pk>/changes/", editing.changes, name="api-changes"),
     path("api/collections/<int:pk>/asked/", exploring.asked, name="api-asked"),
@@ -56,7 +63,7 @@ urlpatterns = [
     path("api/collections/<int:pk>/manifest.json", exploring.manifest, name="manifest"),
     path("api/plates/", editing.plate, name="api-plate"),
     path("api/lab/", exploring.reading, name="api-lab"),
-    path("api/descriptors/", descriptors.descriptors),
-    path("api/describe/", descriptors.describe_upload),
+    path("api/descriptors/", descriptors.descriptors, name="api-descriptors"),
+    path("api/describe/", descriptors.describe_upload, name="api-describe"),
     path("api/", include(router.urls)),
 ]

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 
 from corpus.api.collections import Pages
 from corpus.models import Collection, Suggestion
-from rex.site.api import parsed
+from rex.site.access import Level
+from rex.site.api import Reachable, parsed
 from rex.site.jobs_api import JobSerializer
 from rex.site.reports import REPORT, served
 from rex.writers.methods import DEFAULT, METHODS
@@ -22,7 +23,7 @@ from verification.reports import validation
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
-    collection = serializers.PrimaryKeyRelatedField(queryset=Collection.objects.all())
+    collection = Reachable(Level.EDIT, queryset=Collection.objects.all())
     method = serializers.ChoiceField(list(METHODS), default=DEFAULT)
     job = JobSerializer(read_only=True)
     results = serializers.ListField(child=serializers.DictField(), read_only=True)

@@ -2,6 +2,7 @@ import uuid
 from pathlib import Path
 from typing import Any, NoReturn
 
+from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -9,13 +10,15 @@ from django.utils import timezone
 from corpus.models import Collection, page_title
 from rex.limits import LONGEST_NAME
 from rex.site import storage
-from rex.site.models import Job
+from rex.site.models import Job, Shared
 
 UNCHANGING = "what a case has recorded is never changed"
 
 
 class Run(models.Model):
     """One identification, evaluation or validation, as its job's kind says."""
+
+    ROOT = "collection"
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")
     job = models.OneToOneField(Job, models.CASCADE, related_name="run")
@@ -28,7 +31,7 @@ class Kind(models.TextChoices):
     SIGNATURE = "signature"
 
 
-class Case(models.Model):
+class Case(Shared):
     """Its files lie apart from every collection's, and nothing outside the case reads them."""
 
     title = models.CharField(max_length=LONGEST_NAME)  # its reference
@@ -45,12 +48,21 @@ class Case(models.Model):
     def folder(self) -> str:
         return f"cases/{self.key.hex}"
 
+    def share(self, user: User, level: str, who: str) -> None:
+        from verification.cases import log
+
+        right = {"viewers": "may view", "editors": "may edit"}.get(level, "may no longer see")
+        log.record(self, who, f"Said that {user.username} {right} the case.")
+        super().share(user, level, who)
+
     def path_of(self, digest: str) -> Path:
         return storage.local_path(f"{self.folder}/{digest}")
 
 
 class Exhibit(models.Model):
     """A file, or a box on one of its pages. Unboxed handwriting is all of its file's pages."""
+
+    ROOT = "case"
 
     class Role(models.TextChoices):
         KNOWN = "known"
@@ -106,6 +118,8 @@ class Recorded(models.Model):
 class Examination(models.Model):
     """One run of a method on a case's exhibits of one kind, as they stood."""
 
+    ROOT = "case"
+
     case = models.ForeignKey(Case, models.CASCADE, related_name="examinations")
     job = models.OneToOneField(
         Job, models.SET_NULL, null=True, blank=True, related_name="examination"
@@ -126,6 +140,8 @@ class Examination(models.Model):
 
 
 class Result(Recorded):
+    ROOT = "examination"
+
     examination = models.ForeignKey(Examination, models.CASCADE, related_name="results")
     number = models.IntegerField()  # among its examination's questioned exhibits, from 0
     figures = models.JSONField()  # the finding and all that it rests on, or why it was `refused`
@@ -157,6 +173,8 @@ class LogEntry(Recorded):
 class Crop(models.Model):
     """A letter or a word in the comparison chart."""
 
+    ROOT = "exhibit"
+
     exhibit = models.ForeignKey(Exhibit, models.CASCADE, related_name="crops")
     row = models.CharField(max_length=LONGEST_NAME)
     page = models.IntegerField(default=1)
@@ -170,6 +188,8 @@ class Crop(models.Model):
 
 class SignatureEvaluation(models.Model):
     """The files are not kept, only the figures."""
+
+    ROOT = "job"
 
     job = models.OneToOneField(Job, models.CASCADE, related_name="signature_evaluation")
     source = models.BinaryField()  # a path, in the system's own bytes; empty for an upload

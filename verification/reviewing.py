@@ -21,6 +21,7 @@ def queue(run: Run) -> QuerySet[Suggestion]:
 @transaction.atomic
 def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
     """`accept`, `correct` or `reject`. To accept "none of these" leaves the document unlabelled."""
+    suggestion.document.collection.touch()
     suggestion.refresh_from_db()
     document = Document.objects.get(pk=suggestion.document_id)
     if suggestion.state != State.OPEN or document.writer:
@@ -35,7 +36,6 @@ def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
         suggestion.state = State.ACCEPTED
     else:
         suggestion.state = State.REJECTED
-        document.collection.touch()
     suggestion.save(update_fields=["state"])
 
 

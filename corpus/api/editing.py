@@ -21,14 +21,14 @@ from corpus.models import Collection, Document, Edit
 from corpus.query import Query
 from rex.boxes import checked
 from rex.limits import LONGEST_NAME
-from rex.site.api import parsed, shares
+from rex.site.api import Reachable, parsed, shares
 from rex.site.reports import REPORT, served
 
 MOST_CORNERS = 500
 
 
 class RangeSerializer(serializers.Serializer[Any]):
-    last = serializers.PrimaryKeyRelatedField(
+    last = Reachable(
         queryset=Document.objects.all(),
         required=False,
         allow_null=True,
@@ -75,7 +75,7 @@ class StintsSerializer(serializers.Serializer[Any]):
 
 
 class CellSerializer(serializers.Serializer[Any]):
-    document = serializers.PrimaryKeyRelatedField(queryset=Document.objects.all())
+    document = Reachable(queryset=Document.objects.all())
     box = shares()
     caption = serializers.CharField(allow_blank=True, max_length=500)
 

@@ -48,10 +48,10 @@ class DrawingSerializer(serializers.Serializer[Any]):
 
 
 def groups_in(
-    request: Any, collection: Collection, given: Mapping[str, str]
+    collection: Collection, given: Mapping[str, str]
 ) -> tuple[contrast.Group, contrast.Group]:
     other, label = (
-        named_in(request, Collection, given, "other"),
+        named_in(Collection, given, "other"),
         clean_column(given.get("label", "")),
     )
     return contrast.groups_for(
@@ -74,11 +74,7 @@ def asked(request: Request, pk: int) -> Response:
         request.query_params.dict(),
     )
     return Response(
-        asdict(
-            understand(
-                given.get("ask", ""), catalogue, named_in(request, Document, given, "document")
-            )
-        )
+        asdict(understand(given.get("ask", ""), catalogue, named_in(Document, given, "document")))
     )
 
 
@@ -117,7 +113,7 @@ def compared(request: Request, pk: int) -> Response:
     """Two populations, counted by writer. A `label` and its two values choose groups."""
     return Response(
         contrast.contrast(
-            *groups_in(request, get_object_or_404(Collection, pk=pk), request.query_params.dict())
+            *groups_in(get_object_or_404(Collection, pk=pk), request.query_params.dict())
         )
     )
 
@@ -137,7 +133,7 @@ def compared(request: Request, pk: int) -> Response:
 def reading(request: Request) -> Response:
     """The profile of a shape or a document, after the lab's changes."""
     given = request.query_params.dict()
-    return Response(lab.reading(given, named_in(request, Document, given, "document")))
+    return Response(lab.reading(given, named_in(Document, given, "document")))
 
 
 @extend_schema(parameters=FILTERS, responses=OpenApiTypes.OBJECT)

@@ -12,7 +12,8 @@ from corpus.classes import gatherings, quizzes
 from corpus.classes.views import links
 from corpus.models import Collection, Gathering
 from rex.limits import LONGEST_VALUE
-from rex.site.api import parsed
+from rex.site.access import Level
+from rex.site.api import Reachable, parsed
 
 
 class GatheringSerializer(serializers.ModelSerializer[Gathering]):
@@ -36,7 +37,7 @@ class ClassSerializer(serializers.Serializer[Any]):
 
 
 class QuizSerializer(serializers.Serializer[Any]):
-    collection = serializers.PrimaryKeyRelatedField(queryset=Collection.objects.all())
+    collection = Reachable(Level.OWN, queryset=Collection.objects.all())
     kind = serializers.ChoiceField(list(quizzes.CHOICES), default="hands")
     count = serializers.IntegerField(default=10, min_value=2, max_value=30)
 

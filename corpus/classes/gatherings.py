@@ -13,6 +13,7 @@ from corpus.models import Collection, Document, Gathering
 from rex.errors import InputError
 from rex.ink.decode import read_page
 from rex.limits import MOST_PHOTO_BYTES
+from rex.site.access import new_owner
 from rex.site.guests import DOOR
 
 TEXT = (
@@ -27,7 +28,9 @@ LARGEST = (3000, 3000)  # px that a photograph is reduced to
 
 @transaction.atomic
 def start_class(name: str, text: str) -> Gathering:
-    collection, new = Collection.objects.get_or_create(name=collections.clean_name(name))
+    collection, new = Collection.objects.get_or_create(
+        name=collections.clean_name(name), owner_id=new_owner()
+    )
     if not new:
         raise InputError(
             f"There is a collection named {collection.name} already. Choose another name."

@@ -11,13 +11,16 @@ from corpus.classes.guest_views import picture_in
 from corpus.classes.plots import class_plot
 from corpus.models import Collection, Gathering
 from rex.lab.lessons import LESSONS
+from rex.site.access import Level, reachable
 from rex.site.guests import DOOR
 
 
 def teach(request: HttpRequest) -> HttpResponse:
     context = {
-        "gatherings": Gathering.objects.select_related("collection").order_by("-pk"),
-        "collections": Collection.objects.order_by("name"),
+        "gatherings": reachable(
+            Gathering.objects.select_related("collection").order_by("-pk"), Level.OWN
+        ),
+        "collections": reachable(Collection.objects.order_by("name")),
         "lessons": LESSONS,
         "text": gatherings.TEXT,
     }

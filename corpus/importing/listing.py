@@ -18,7 +18,7 @@ from corpus.labels.editing import apply_by_file, files_of
 from corpus.labels.label import Label
 from corpus.labels.matching import match
 from corpus.labels.table import NotLabelsError, read_labels
-from corpus.models import Entry, Import
+from corpus.models import Entry, Import, as_stored
 from rex.errors import InputError
 from rex.limits import MOST_FILES, MOST_TABLE_BYTES
 from rex.site import jobs
@@ -52,8 +52,8 @@ def list_files(task: Import) -> None:
         Entry(
             task=task,
             name=scan.name,
-            path=os.fsencode(scan.path),
-            layout=os.fsencode(layouts.get(scan.name, "")),
+            path=as_stored(scan.path),
+            layout=as_stored(layouts[scan.name]) if scan.name in layouts else b"",
             form_region=distribution.region(scan),
             labels=[vars(own) for own in matches.by_file[scan.name] + distribution.labels(scan)],
             state=Entry.State.SKIPPED if scan.fault else Entry.State.WAITING,
@@ -63,6 +63,7 @@ def list_files(task: Import) -> None:
     ]
     earlier = {file: own for file, own in matches.by_file.items() if file not in names}
     with transaction.atomic():
+        task.collection.touch()
         Entry.objects.bulk_create(entries)
         task.relabelled, beyond = apply_by_file(task.collection, earlier)
         task.unmatched = complaints + matches.complaints + beyond
@@ -73,6 +74,7 @@ def list_files(task: Import) -> None:
 def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> list[Source]:
     """The files of a path, an upload or a `drawn` demo, with archives opened."""
     sources: list[Source] = []
+    staging.fetch()
     shutil.rmtree(staging.unpacked, ignore_errors=True)  # from an attempt that was cut off
     for count, found in enumerate(
         demo.draw(staging.unpacked) if drawn else _opened(source, staging)
@@ -84,6 +86,8 @@ def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> li
             jobs.stop_if_cancelled(job)
         if not found.is_litter:
             sources.append(found)
+    staging.folder.mkdir(exist_ok=True)
+    staging.gathered.touch()
     return sources
 
 

@@ -1,8 +1,5 @@
 """From an entry to a measured document. It runs in any thread, and does not touch the database."""
 
-import os
-from pathlib import Path
-
 from django.db.models import QuerySet
 
 from corpus import measurements, originals
@@ -10,7 +7,7 @@ from corpus.iiif.library import Library
 from corpus.importing import iam
 from corpus.importing.recording import Outcome
 from corpus.importing.staging import Staging
-from corpus.models import Document, Entry, Import
+from corpus.models import Document, Entry, Import, as_stored, from_stored
 from rex.errors import InputError
 from rex.ink.decode import Page, count_pages, read_page
 from rex.layouts import read_layout
@@ -32,7 +29,7 @@ class Reader:
             if entry.leaf:
                 self.staging.folder.mkdir(exist_ok=True)
                 self.library.fetch_image(entry.leaf, path := self.staging.folder / str(entry.pk))
-                entry.path = os.fsencode(path)
+                entry.path = as_stored(path)
             if entry.page == 1:
                 entry.pages, entry.digest = (
                     count_pages(entry.source),
@@ -56,7 +53,7 @@ class Reader:
         if not (entry := outcome.entry).layout:
             return
         try:
-            layout = read_layout(Path(os.fsdecode(bytes(entry.layout))))
+            layout = read_layout(from_stored(entry.layout))
             if entry.pages > 1 or not layout.fits(page.image.size):
                 raise InputError("it is of another page, or of one with other proportions")
             outcome.layout = layout

@@ -11,7 +11,7 @@ from corpus.labels.editing import relabel
 from corpus.labels.label import Label
 from corpus.models import STALE, Document, Entry, Import
 from rex.layouts import Layout
-from rex.site import jobs
+from rex.site import jobs, locks
 from rex.writers.handprint import Handprint
 
 
@@ -26,6 +26,15 @@ class Outcome:
 @transaction.atomic
 def record(task: Import, batch: list[Outcome]) -> None:
     task.collection.touch()
+    locks.for_transaction("originals", shared=True)
+    task.refresh_from_db(fields=["unmatched", "relabelled"])
+    task.job.refresh_from_db(fields=["done", "total"])
+    waiting = (
+        task.entries.filter(state=Entry.State.WAITING)
+        .only("task")
+        .in_bulk([own.entry.pk for own in batch])
+    )
+    batch = [own for own in batch if own.entry.pk in waiting]
     # Read again under the lock: another import of the same files may be running.
     documents, entries = task.collection.documents, [outcome.entry for outcome in batch]
     twins: dict[tuple[str, int], list[Document]] = {}

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.db import transaction
 
-from corpus.collections import clean_name
+from corpus.collections import clean_name, to_import_into
 from corpus.iiif.library import Library, is_address
 from corpus.importing import demo
 from corpus.importing.staging import Staging
 from corpus.labels.table import read_labels
-from corpus.models import Collection, Import
+from corpus.models import Import
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME, MOST_TABLE_BYTES, check_dpi
 from rex.site.models import Job
@@ -96,10 +96,9 @@ def _start(
         staging.clear()
         raise
     if labels:
-        staging.folder.mkdir(exist_ok=True)
-        staging.labels.write_bytes(labels[1])
+        staging.keep_labels(labels[1])
     with transaction.atomic():
-        collection, _ = Collection.objects.get_or_create(name=name)
+        collection = to_import_into(name)
         return Import.objects.create(
             collection=collection,
             job=Job.objects.create(

@@ -1,12 +1,16 @@
 """The import job: threads read and measure pages, and this one records them in batches."""
 
+import os
+import sys
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 
 from corpus import remeasuring
 from corpus.iiif.listing import list_leaves
-from corpus.importing.listing import list_files
+from corpus.importing.listing import gather, list_files
 from corpus.importing.reading import Reader
 from corpus.importing.recording import Outcome, record
 from corpus.importing.report import summary
@@ -14,12 +18,12 @@ from corpus.importing.staging import Staging
 from corpus.models import STALE, Entry, Import
 from rex.description import warm_up
 from rex.parallel import AHEAD, in_parallel
-from rex.site import jobs
+from rex.site import jobs, locks
 from rex.site.models import Job
 
 BATCH_SECONDS = 0.4  # between two writes: soon enough to watch, and rare enough to cost nothing
 MOST_IN_BATCH = 100
-LOADED = 500  # entries in memory at a time
+TURN = 128  # entries that one worker takes at a time
 MOST_CRASHES = 3  # on one file, read alone, before it is given up
 
 
@@ -35,8 +39,20 @@ def run(job: Job) -> str:
     except jobs.CancelledError:
         raise jobs.CancelledError(summary(task)) from None
     finally:
-        Staging(task.staging).clear()
+        if not isinstance(sys.exception(), jobs.INTERRUPTIONS):  # The next attempt needs the files.
+            Staging(task.staging).clear()
     return summary(task)
+
+
+def assist() -> None:
+    """Take a share of any import that another process is running, if its files can be had here."""
+    running = Import.objects.filter(
+        listed=True, job__state=Job.State.RUNNING, job__cancelling=False
+    )
+    for task in running.filter(job__attempts__lt=2, address=""):
+        if task.job_id not in jobs.here and (not task.source or os.path.exists(bytes(task.source))):
+            with suppress(jobs.CancelledError):
+                _take_turns(task, _reader(task), wait=False)
 
 
 def _work_through(task: Import) -> None:
@@ -44,18 +60,37 @@ def _work_through(task: Import) -> None:
     total = task.entries.count()
     job.done = total - waiting.count()
     jobs.report(job, "Preparing (a little longer the very first time)", total=total)
-    earlier = task.collection.documents.exclude(task=task)
-    read = Reader(task, earlier).read
+    read = _reader(task)
     if job.attempts > 2:
         warm_up()
         for entry in waiting[: AHEAD + MOST_IN_BATCH]:
             record(task, [read(entry) if _may_try_alone(entry) else Outcome(entry)])
             jobs.stop_if_cancelled(job)
-    while entries := list(waiting[:LOADED]):
+    while waiting.exists():
+        _take_turns(task, read, wait=False)
+        _take_turns(task, read, wait=True)
+
+
+def _reader(task: Import) -> Callable[[Entry], Outcome]:
+    staging = Staging(task.staging)
+    with locks.holding(f"gather-{uuid.getnode()}-{task.pk}"):
+        if not (task.address or staging.gathered.exists()):  # It was listed on another machine.
+            gather(task.job, bytes(task.source), staging, task.demo)
+    return Reader(task, task.collection.documents.exclude(task=task)).read
+
+
+def _take_turns(task: Import, read: Callable[[Entry], Outcome], wait: bool) -> None:
+    """Entries are taken a turn at a time, each under its lock, so that workers share them."""
+    job, waiting, after = task.job, task.entries.filter(state=Entry.State.WAITING).order_by("pk"), 0
+    while first := waiting.filter(pk__gte=after).values_list("pk", flat=True).first():
         jobs.stop_if_cancelled(job)
-        wanted = takewhile(lambda _: not job.cancelling, entries)
-        for batch in _batches(in_parallel(read, wanted)):
-            record(task, batch)
+        after = (first // TURN + 1) * TURN
+        with locks.holding(f"turn-{after}", -1 if wait else 0) as held:
+            entries = list(waiting.filter(pk__gte=first, pk__lt=after)) if held else []
+            for batch in _batches(
+                in_parallel(read, takewhile(lambda _: not job.cancelling, entries))
+            ):
+                record(task, batch)
 
 
 def _may_try_alone(entry: Entry) -> bool:

@@ -17,7 +17,8 @@ def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> No
     fields = {clean_column(name): clean_text(value) for name, value in metadata.items()}
     if writer is not None:
         fields["writer"] = clean_text(writer)
-    document.refresh_from_db()
+    document.collection.touch()
+    document.refresh_from_db(fields=["writer", "metadata"])
     fields = {"writer": document.writer} | document.metadata | fields
     try:
         check_fields(fields)
@@ -29,7 +30,6 @@ def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> No
     document.writer = fields.pop("writer")
     document.metadata = {name: value for name, value in fields.items() if value}
     document.save(update_fields=["writer", "metadata"])
-    document.collection.touch()
 
 
 @transaction.atomic
@@ -56,13 +56,13 @@ def label_from_table(collection: Collection, data: bytes, name: str) -> tuple[in
 
 @transaction.atomic
 def apply_by_file(collection: Collection, by_file: dict[str, list[Label]]) -> tuple[int, list[str]]:
+    collection.touch()
     changed, complaints = 0, []
     columns = ("collection", "file", "page", "pages", "writer", "metadata", "part", "parent")
     for document in collection.documents.only(*columns) if by_file else []:
         labels = by_file.get(document.file, [])
         changed += relabel(document, labels)
         complaints += [text for label in labels for text in label.complaints(document.pages)]
-    collection.touch()
     return changed, list(dict.fromkeys(complaints))
 
 

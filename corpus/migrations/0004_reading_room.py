@@ -158,7 +158,7 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.RunPython(keep_regions),
+        migrations.RunPython(keep_regions, migrations.RunPython.noop),
         migrations.RemoveField(
             model_name="document",
             name="region",

@@ -20,6 +20,7 @@ from corpus.views.filters import chips, label_filters, sliders
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.site import jobs
+from rex.site.access import reachable
 
 CARDS = 36  # to a page: whole rows of two, three or four
 FIRST_DESCRIPTOR = "slant"
@@ -59,8 +60,10 @@ def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
     # Jobs first: if none is running, the catalogue below is not about to change.
     latest = collection.imports.select_related("job").order_by("-pk").first()
     running = list(
-        jobs.unfinished().filter(
-            Q(subject=pk, kind__in=("import", "remeasure")) | Q(kind="remeasure", subject=None)
+        reachable(
+            jobs.unfinished().filter(
+                Q(subject=pk, kind__in=("import", "remeasure")) | Q(kind="remeasure", subject=None)
+            )
         )
     )
     collection.refresh_from_db()

@@ -10,6 +10,7 @@ from corpus.models import Import
 from rex.descriptors import DESCRIPTORS
 from rex.ink.decode import FORMAT_NAMES
 from rex.site import jobs
+from rex.site.access import reachable
 
 COVERS = 3  # documents shown for each collection
 LISTED = 200  # lines of a report to a page
@@ -18,9 +19,10 @@ RECENT = 20  # imports
 
 def home(request: HttpRequest) -> HttpResponse:
     shelves = [
-        (own, own.documents.only("collection")[:COVERS]) for own in collections.with_counts()
+        (own, own.documents.only("collection")[:COVERS])
+        for own in reachable(collections.with_counts())
     ]
-    context = {"shelves": shelves, "jobs": jobs.unfinished(), "formats": FORMAT_NAMES}
+    context = {"shelves": shelves, "jobs": reachable(jobs.unfinished()), "formats": FORMAT_NAMES}
     return render(request, "home.html", context)
 
 

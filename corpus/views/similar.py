@@ -15,6 +15,7 @@ from corpus.views.browse import chosen
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.ink.decode import count_pages
+from rex.site.access import reachable
 from rex.site.api import on_disk
 from rex.writers.hands import SEARCHES
 
@@ -22,7 +23,7 @@ from rex.writers.hands import SEARCHES
 def similar(request: HttpRequest, pk: int) -> HttpResponse:
     context, given = chosen(request, pk), request.GET.dict()
     also, file = request.GET.getlist("also"), request.FILES.get("file")
-    others = Collection.objects.exclude(pk=pk).order_by("name")
+    others = reachable(Collection.objects.exclude(pk=pk)).order_by("name")
     context |= {
         "carries": False,
         "searches": SEARCHES,

@@ -20,6 +20,7 @@ from rex.errors import InputError
 from rex.lab.bench import RANGES
 from rex.lab.lessons import LESSONS
 from rex.lab.shapes import SHAPES
+from rex.site.access import reachable
 
 
 def lab(request: HttpRequest, name: str = "") -> HttpResponse:
@@ -53,12 +54,12 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
     column = labels.get(clean_column(given.get("label", "")))
     context: dict[str, Any] = {
         "collection": collection,
-        "others": Collection.objects.exclude(pk=pk).order_by("name"),
+        "others": reachable(Collection.objects.exclude(pk=pk)).order_by("name"),
         "labels": labels,
         "values": column.texts[1 : MOST_CHOICES + 1] if column else [],
     }
     try:
-        groups = groups_in(request, collection, given)
+        groups = groups_in(collection, given)
         found = contrast.contrast(*groups)
         name = given.get("by", "") if given.get("by") in found["descriptors"] else "slant"
         context |= found | {

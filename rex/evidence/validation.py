@@ -20,7 +20,7 @@ RATES = {  # Shares are in per cent.
     "cllr_min": "Least possible Cllr",
     "misleading_same": "Same writer, ratio below 1, %",
     "misleading_different": "Different writers, ratio above 1, %",
-    "strongly_misleading": "Misleading by 100 times or more, %",
+    "strongly_misleading": "Misleading by 100 times or more, % (a bound below 100 rules it out)",
 }
 
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import TooManyFilesSent
 from django.core.files.uploadedfile import UploadedFile
@@ -14,22 +14,47 @@ from django.utils.http import content_disposition_header
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import FloatField, ListField, Serializer
+from rest_framework.serializers import FloatField, ListField, PrimaryKeyRelatedField, Serializer
 
 from rex.errors import InputError
 from rex.limits import MOST_FILES_TO_A_REQUEST
+from rex.site.access import Level, asking, reachable
 
 
 class OwnPageOrProgram(SessionAuthentication):
-    """DRF checks CSRF tokens only for people who have logged in, and here nobody does.
+    """DRF checks CSRF tokens only for people who have logged in, and on a laptop nobody does.
 
     A browser names its origin whenever it changes something, and cannot add a header to a request
     for another site. So a request with the header and without an origin comes from a program.
     """
 
     def authenticate(self, request: Request) -> None:
-        if "Origin" in request.headers or "X-Requested-With" not in request.headers:
+        named = "X-Requested-With" in request.headers or request.headers.get(
+            "Authorization", ""
+        ).startswith("Bearer ")
+        if "Origin" in request.headers or not named:
             self.enforce_csrf(request)
+
+
+class WithinReach:
+    """A list holds only what its reader may see."""
+
+    def filter_queryset(self, request: Request, rows: Any, view: Any) -> Any:
+        return reachable(rows) if view.action == "list" else rows
+
+    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
+        return []
+
+
+class Reachable(PrimaryKeyRelatedField[Any]):
+    """The id of a row. One that is out of reach does not exist."""
+
+    def __init__(self, level: Level = Level.VIEW, **options: Any) -> None:
+        super().__init__(**options)
+        self.level = level
+
+    def get_queryset(self) -> Any:
+        return reachable(cast(Any, super().get_queryset()), self.level)
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -68,7 +93,7 @@ def download(data: bytes, name: str, content_type: str) -> HttpResponse:
 
 def who(request: Request) -> str:
     """For a log."""
-    return getpass.getuser()
+    return person.get_username() if (person := asking.get()) else getpass.getuser()
 
 
 def shares(**options: Any) -> ListField:

@@ -1,4 +1,4 @@
-"""The Celery app, on a broker that is one SQLite file."""
+"""The Celery app, on Redis, or on a broker that is one SQLite file."""
 
 import sqlite3
 
@@ -21,10 +21,12 @@ def _connect() -> sqlite3.Connection:
 
 
 app = Celery("rex", fixups=[])
+if settings.REDIS_URL:
+    app.conf.update(broker_url=settings.REDIS_URL, broker_connection_max_retries=None)
+else:
+    app.conf.update(broker_url="sqlite:///broker", broker_transport=f"{__name__}:Transport")
+    app.conf.update(broker_transport_options={"creator": _connect})
 app.conf.update(
-    broker_url="sqlite:///broker",
-    broker_transport=f"{__name__}:Transport",
-    broker_transport_options={"creator": _connect},
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_prefetch_multiplier=1,
@@ -39,6 +41,6 @@ def run(job_id: int) -> None:
         connections.close_all()
 
 
-def send(job: Job) -> None:
+def send(job: Job, queue: str) -> None:
     """Hand a job to the worker. Sending one twice does no harm."""
-    run.delay(job.pk)
+    run.apply_async([job.pk], queue=queue)

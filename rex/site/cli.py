@@ -17,6 +17,11 @@ VERBS = {
     "verify": "judge questioned signatures against known ones",
     "reproduce": "check a case archive, and compute its figures again",
     "evaluate": "measure error rates on a labelled collection or set of signatures",
+    "backup": "write everything to one file, while Rex is running or not",
+    "restore": "fill an empty installation from a backup",
+    "doctor": "check every original against its hash, and rebuild what is derived",
+    "worker": "do jobs for a shared installation",
+    "invite": "print a link that makes an account",
 }
 
 

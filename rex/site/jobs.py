@@ -1,26 +1,27 @@
 """Run, follow and cancel long work, in the worker or in a command.
 
-Whoever holds a job's file lock is running it. The system frees that lock when a process dies, so
+Whoever holds a job's lock is running it. The system frees that lock when a process dies, so
 an unfinished job with a free lock can be taken up again. Every job must be safe to start twice.
 """
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from filelock import FileLock, Timeout
 
 from rex.errors import InputError
-from rex.site.folder import subfolder
+from rex.site import locks
 from rex.site.models import Job
 
 MOST_ATTEMPTS = 10  # starts in a row that make no progress
 GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
+INTERRUPTIONS = (OperationalError, InterfaceError)  # The database is away: try again later.
 
+here: set[int] = set()  # the jobs that this process is running
 logger = logging.getLogger(__name__)
 
 
@@ -34,12 +35,18 @@ def unfinished() -> QuerySet[Job]:
 
 def run(job_id: int, wait: bool = False) -> None:
     """Do a job in this thread. If another process has it, leave it, or `wait` for its end."""
-    with _holding(job_id, -1 if wait else GLANCE) as held:
+    with locks.holding(f"job-{job_id}", -1 if wait else GLANCE) as held:
         row = unfinished().filter(pk=job_id)
         if held and row.update(
             state=Job.State.RUNNING, attempts=F("attempts") + 1, paced_from=None
         ):
-            state, message = _attempt(row.get())
+            here.add(job_id)
+            logger.info("job=%s started", job_id)
+            try:
+                state, message = _attempt(row.get())
+            finally:
+                here.discard(job_id)
+            logger.info("job=%s %s", job_id, state)
             row.update(state=state, message=message)
 
 
@@ -80,7 +87,7 @@ def cancel(job: Job, wait: bool = False) -> None:
 
 
 def is_abandoned(job: Job) -> bool:
-    with _holding(job.pk, 0) as held:
+    with locks.holding(f"job-{job.pk}", 0) as held:
         return held
 
 
@@ -89,24 +96,12 @@ def _attempt(job: Job) -> tuple[str, str]:
         if job.attempts > MOST_ATTEMPTS:
             raise InputError(f"It was stopped {MOST_ATTEMPTS} times at the same place.")
         return Job.State.DONE, import_string(settings.JOBS[job.kind])(job)
+    except INTERRUPTIONS:
+        raise
     except CancelledError as ending:
         return Job.State.CANCELLED, f"Cancelled. {ending}".strip()
     except (InputError, OSError) as error:
         return Job.State.FAILED, str(error)
     except Exception as error:
-        logger.exception("Job %s failed", job.pk)
+        logger.exception("job=%s met a fault", job.pk)
         return Job.State.FAILED, f"Rex met a fault of its own ({error!r})."
-
-
-@contextmanager
-def _holding(job_id: int, seconds: float) -> Iterator[bool]:
-    lock = FileLock(subfolder("locks") / f"job-{job_id}")
-    try:
-        lock.acquire(timeout=seconds)
-    except Timeout:
-        yield False
-        return
-    try:
-        yield True
-    finally:
-        lock.release()

@@ -1,10 +1,63 @@
-"""A job's row is the truth about it. A message on the broker is only a reminder."""
+"""Jobs, and what accounts add to Django's own."""
 
+from typing import Any
+
+from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
+from rex.site.access import new_owner
 
-class Job(models.Model):
+
+class Owned(models.Model):
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        abstract = True
+
+    def save(self, *arguments: Any, **options: Any) -> None:
+        if self._state.adding and not self.owner_id:
+            self.owner_id = new_owner()
+        super().save(*arguments, **options)
+
+
+class Shared(Owned):
+    viewers = models.ManyToManyField(User, related_name="viewed_%(class)s")
+    editors = models.ManyToManyField(User, related_name="edited_%(class)s")
+
+    class Meta:
+        abstract = True
+
+    def share(self, user: User, level: str, who: str) -> None:
+        """`level` is viewers or editors. Anything else takes their access away."""
+        for name in ("viewers", "editors"):
+            getattr(getattr(self, name), "add" if name == level else "remove")(user)
+
+
+class Token(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.TextField()
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class Invitation(models.Model):
+    digest = models.CharField(max_length=64, unique=True)
+    administrator = models.BooleanField()
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class Attempt(models.Model):
+    """A login that has not succeeded."""
+
+    name = models.TextField()
+    client = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class Job(Owned):
+    """Its row is the truth about it. A message on the broker is only a reminder."""
+
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"

@@ -2,25 +2,22 @@
 
 import signal
 import socket
-import subprocess
-import sys
 import threading
-import time
 from collections.abc import Callable
 
 import waitress
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from rex.errors import InputError
 from rex.limits import MOST_REQUEST_BYTES
-from rex.site import guests, jobs
+from rex.site import guests
+from rex.site.supervisor import supervise
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8000
 THREADS = 8  # A browser opens six connections.
-ROUND = 0.2  # seconds between looks at the worker and the jobs
-REMINDER = 10  # seconds before a job that nobody has taken up is sent again
 
 
 def listen(port: int | None) -> socket.socket:
@@ -38,42 +35,22 @@ def serve(listener: socket.socket, ready: Callable[[], object]) -> None:
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
     stopping = threading.Event()
-    supervisor = threading.Thread(target=_supervise, args=[stopping])
+    supervisor = threading.Thread(target=supervise, args=[stopping, guests.DOOR.follow, False])
     supervisor.start()
     try:
         server = waitress.create_server(
             get_wsgi_application(),
             sockets=[listener],
             threads=THREADS,
+            clear_untrusted_proxy_headers=False,  # The gate needs to see them.
             max_request_body_size=MOST_REQUEST_BYTES,
         )
         get_resolver().check()  # loads the views now, and not during the first request
-        guests.DOOR.beside(listener.getsockname()[1])
+        if not settings.URL:
+            guests.DOOR.beside(listener.getsockname()[1])
         ready()
         server.run()
     finally:
         stopping.set()
         supervisor.join()
         guests.DOOR.close()
-
-
-def _supervise(stopping: threading.Event) -> None:
-    """Keep one worker alive, and send it every job that nobody is doing."""
-    from rex.site.celery import app, send
-
-    with app.connection() as broker:  # makes the broker's tables before the worker races to
-        broker.default_channel.queue_declare(app.conf.task_default_queue)
-    while not stopping.is_set():
-        # -P: a folder named `rex` where the user happens to stand is not the package.
-        command = [sys.executable, "-P", "-m", "rex.site.worker"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE) as worker:
-            due: dict[int, float] = {}
-            while True:
-                for job in jobs.unfinished():
-                    if due.get(job.pk, 0) < time.monotonic() and jobs.is_abandoned(job):
-                        send(job)
-                        due[job.pk] = time.monotonic() + REMINDER
-                guests.DOOR.follow()
-                if stopping.wait(ROUND) or worker.poll() is not None:
-                    break
-            worker.kill()

@@ -1,9 +1,12 @@
-"""Settings for one person's own machine. `docs/commands.md` lists the environment variables."""
+"""Settings for a laptop, or by the variables in `docs/deployment.md` for an institution."""
 
 import os
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+import dj_database_url
 import platformdirs
 from django.utils.functional import SimpleLazyObject
 
@@ -14,13 +17,31 @@ DATA_DIR = Path(os.environ.get("REX_DATA_DIR") or platformdirs.user_data_dir("re
 DATA_DIR = DATA_DIR.expanduser().resolve()
 
 DEBUG = False
-SECRET_KEY = SimpleLazyObject(lambda: secret_key(DATA_DIR))  # so that `describe` stores nothing
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+# Lazy, so that `describe` stores nothing.
+SECRET_KEY = os.environ.get("REX_SECRET_KEY") or SimpleLazyObject(lambda: secret_key(DATA_DIR))
+URL = os.environ.get("REX_URL", "").rstrip("/")  # With one, everybody logs in.
+REDIS_URL, BUCKET = os.environ.get("REX_REDIS_URL", ""), os.environ.get("REX_BUCKET", "")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [urlsplit(URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [URL] * bool(URL)
+if URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS, SECURE_REDIRECT_EXEMPT = 365 * 86400, ["^health/$"]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "home", "home"
+SESSION_COOKIE_NAME, RULES = "rex_session", "verification.rules.RULES"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{own}Validator"}
+    for own in ("MinimumLength", "CommonPassword")
+]
 ROOT_URLCONF = "rex.site.urls"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
 INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
     "rex.site",
     "corpus",
     "verification",
@@ -34,13 +55,16 @@ MIDDLEWARE = [
     "rex.site.security.own_site_only",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "rex.site.gate.Gate",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 CSRF_COOKIE_NAME = "rex_csrftoken"  # Every port of a host shares its cookies.
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "rex.sqlite3",
@@ -52,12 +76,21 @@ DATABASES = {
         },
     }
 }
+if _database := os.environ.get("REX_DATABASE_URL"):
+    DATABASES["default"] = dj_database_url.parse(
+        _database, conn_max_age=60, conn_health_checks=True
+    )
 
 MEDIA_ROOT = DATA_DIR
-STORAGES = {
+STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "rex.site.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if BUCKET:  # boto3 reads its keys and its endpoint from the usual AWS_ variables.
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": BUCKET, "max_memory_size": 16 << 20},
+    }
 DATA_UPLOAD_MAX_NUMBER_FILES = MOST_FILES_TO_A_REQUEST
 
 # A wheel has these two folders inside this app, and a checkout has them at its top.
@@ -85,6 +118,7 @@ TEMPLATES = [
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["rex.site.api.OwnPageOrProgram"],
+    "DEFAULT_FILTER_BACKENDS": ["rex.site.api.WithinReach"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "rex.site.api.explain",
@@ -96,6 +130,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "A program that changes anything must send the header `X-Requested-With`.",
     "VERSION": "1",
     "AUTHENTICATION_WHITELIST": [],
+    "ENUM_NAME_OVERRIDES": {"KindOfWriting": "verification.models.Kind"},
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -112,17 +147,21 @@ JOBS = {
     "validate": "verification.handwriting.validating.run",
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
+QUICK_JOBS = ("examine",)  # A person is waiting, so they have a queue of their own.
+AT_START, ASSIST = "corpus.remeasuring.at_start", "corpus.importing.work.assist"
 
 # The pages of classes and quizzes: the only ones that a laptop ever shows to its network.
 GUEST_URLCONF = "corpus.classes.urls"
 GUESTS_EXPECTED = "corpus.classes.gatherings.any_open"
 GUEST_INTERFACE = os.environ.get("REX_CLASS_INTERFACE") or "0.0.0.0"
-PRIVATE_ADDRESSES: list[str] | None = None  # that a URL import may reach; None allows all
+# That a URL import may reach. A laptop allows all.
+_listed = os.environ.get("REX_PRIVATE_ADDRESSES", "").lower().replace(",", " ").split()
+PRIVATE_ADDRESSES = _listed if URL else None
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
-    "root": {"handlers": ["stderr"]},
-    "loggers": {"django.security.DisallowedHost": {"level": "CRITICAL"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "INFO" if URL else "ERROR"}},
+    "root": {"handlers": ["stderr"], "level": "ERROR"},
+    "loggers": {"rex": {"level": "INFO"}, "django.security.DisallowedHost": {"level": "CRITICAL"}},
 }

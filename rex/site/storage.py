@@ -1,15 +1,23 @@
-"""Files on disk that are whole or absent, even after a crash or a power cut."""
+"""Stored files, on disk or in S3. Each is whole or absent, even after a crash."""
 
+import hashlib
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+
+CACHED_FOR = 3600  # seconds
 
 
 class WholeFileStorage(FileSystemStorage):
@@ -34,7 +42,51 @@ class WholeFileStorage(FileSystemStorage):
 
 
 def local_path(name: str) -> Path:
-    return Path(default_storage.path(name))
+    """Where it is in the data folder, which with S3 is only a cache. It may not exist."""
+    path: Path = settings.DATA_DIR / name
+    if settings.BUCKET and not path.exists():
+        sweep()
+        with suppress(FileNotFoundError), default_storage.open(name) as file:
+            WholeFileStorage().save(name, file)
+    return path
+
+
+def push(name: str) -> None:
+    """A file that was written into the data folder."""
+    if settings.BUCKET:
+        keep_file(name, settings.DATA_DIR / name)
+
+
+def digest_of(name: str) -> str:
+    """Of the stored file itself, and never of a cached copy. Empty if it is missing."""
+    with suppress(FileNotFoundError), default_storage.open(name) as file:
+        return hashlib.file_digest(cast(BufferedReader, file.file), "sha256").hexdigest()
+    return ""
+
+
+def names_below(name: str) -> list[str]:
+    """Without those in its folders."""
+    with suppress(FileNotFoundError):
+        return [f"{name}/{own}" for own in default_storage.listdir(name)[1]]
+    return []
+
+
+def sweep() -> None:
+    """Cached copies go after a while, so that what was deleted elsewhere goes here too."""
+    if settings.BUCKET:
+        _sweep(int(time.time() * 4 / CACHED_FOR))
+
+
+@lru_cache(1)
+def _sweep(turn: int) -> None:
+    for path in (
+        own
+        for kind in ("originals", "derived", "cases")
+        for own in (settings.DATA_DIR / kind).rglob("*")
+    ):
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - CACHED_FOR:
+                path.unlink()
 
 
 def keep_file(name: str, path: Path) -> None:
@@ -53,7 +105,11 @@ def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
 
 def delete(name: str) -> None:
     default_storage.delete(name)
+    (settings.DATA_DIR / name).unlink(missing_ok=True)
 
 
 def delete_below(name: str) -> None:
-    shutil.rmtree(default_storage.path(name), ignore_errors=True)
+    if settings.BUCKET:
+        remote: Any = default_storage
+        remote.bucket.objects.filter(Prefix=f"{name}/").delete()
+    shutil.rmtree(settings.DATA_DIR / name, ignore_errors=True)

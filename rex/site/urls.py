@@ -1,8 +1,11 @@
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
+from rex.site.accounts import views as accounts
+from rex.site.health import health
 from rex.site.jobs_api import JobViewSet
 
 router = SimpleRouter()
@@ -14,5 +17,10 @@ urlpatterns = [
     path("api/", SpectacularSwaggerSplitView.as_view(), name="api"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
-    path("favicon.ico", RedirectView.as_view(url="/static/icon.svg")),
+    path("favicon.ico", RedirectView.as_view(url="/static/icon.svg"), name="icon"),
+    path("health/", health, name="health"),
+    path("login/", accounts.Login.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("invitation/<slug:secret>/", accounts.invitation, name="invitation"),
+    path("account/", accounts.account, name="account"),
 ]

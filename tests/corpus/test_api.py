@@ -97,14 +97,15 @@ def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, lette
     before = list(Document.objects.values_list("writer", "metadata"))
     data = client.get(f"/api/collections/{letters.pk}/export/{kind}/?profiles=true").content
     if kind == "csv":
-        assert b"a.png,1,'=1+1," in data
+        assert b"a.png,1,,'=1+1," in data
     else:
         assert b"<f>" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
-        assert rows[1][:4] == [
+        assert rows[1][:5] == [
             "a.png",
             1,
+            "",
             "=1+1",
             Document.objects.get(file="a.png").values["slant"][0],
         ]

@@ -47,7 +47,7 @@ def test_import_reports_and_export_prints(rex, scans, tmp_path):
     done = rex.run("import", scans, "--collection", "c", "--labels", tmp_path / "l.csv")
     assert (done.returncode, done.stderr) == (
         0,
-        "Label not used: l.csv, row 3: no file is named x.png\n",
+        "Not used: l.csv, row 3: no file is named x.png\n",
     )
     [row] = rex.export("c")
     assert (row["file"], row["page"], row["writer"], row["size"]) == (

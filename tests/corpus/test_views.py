@@ -24,7 +24,7 @@ def test_labels_stay_text_on_every_page(client, letters):
 def test_browsing_takes_the_same_few_queries_for_any_collection(
     client, letters, django_assert_max_num_queries
 ):
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert "leans far left" in client.get(letters.get_absolute_url()).text
 
 

@@ -48,7 +48,7 @@ class Opened:
     examinations: list[tuple[Examination, list[Result]]]
     log: list[LogEntry]
     folder: Path
-    faults: list[str]  # files that are missing or changed, and a log that is
+    faults: list[str]  # files that are missing or changed, and a record or a log that is
 
     def path_of(self, digest: str) -> Path:
         return self.folder / digest
@@ -56,19 +56,19 @@ class Opened:
 
 def write(case: Case, who: str, file: IO[bytes]) -> None:
     with transaction.atomic():
-        log.record(case, who, "Exported the case.")
         examinations = [(own, list(own.results.all())) for own in case.examinations.all()]
         exhibits = list(case.exhibits.all())
         record = _plain(case) | {
             "format": FORMAT,
             "exhibits": [_plain(own, crops=own.crops.all()) for own in exhibits],
             "examinations": [_plain(own, results=results) for own, results in examinations],
-            "log": [_plain(own) for own in case.log.all()],
         }
+        log.record(case, who, _export_entry(record))
+        record["log"] = [_plain(own) for own in case.log.all()]
     with zipfile.ZipFile(file, "w") as archive:
         text = json.dumps(record, default=str, ensure_ascii=False)
         archive.writestr("case.json", text, zipfile.ZIP_DEFLATED)
-        for digest in sorted(_files(exhibits, examinations)):
+        for digest in sorted(files_of(exhibits, examinations)):
             archive.write(case.path_of(digest), f"files/{digest}")
 
 
@@ -146,14 +146,23 @@ def _read(archive: zipfile.ZipFile, folder: Path) -> Opened:
         for own in record["examinations"]
     ]
     entries, faults = [_row(LogEntry, own) for own in record["log"]], []
-    for digest, title in _files([own for own, _ in exhibits], examinations).items():
+    for digest, title in files_of([own for own, _ in exhibits], examinations).items():
         if fault := _unpack(archive, digest, folder):
             faults.append(f"the file of {title} {fault}")
     if broken := log.first_broken(entries):
         faults.append(
             f"the log was altered at or before its entry of {broken.at:%Y-%m-%d %H:%M:%S}"
         )
+    elif not entries or entries[-1].what != _export_entry(record):
+        faults.append("its record or the end of its log was changed after it was exported")
     return Opened(_row(Case, record), exhibits, examinations, entries, folder, faults)
+
+
+def _export_entry(record: dict[str, Any]) -> str:
+    """The last of the log, by which its seals cover the rest of the record as well."""
+    plain = json.loads(json.dumps(record | {"log": None}, default=str))
+    digest = hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+    return f"Exported the case. Its record has the SHA-256 {digest}."
 
 
 def _unpack(archive: zipfile.ZipFile, digest: str, folder: Path) -> str:
@@ -185,7 +194,7 @@ def _save(found: Opened) -> None:
         casework.findings(examination)  # raises if its pages could not be drawn
 
 
-def _files(
+def files_of(
     exhibits: list[Exhibit], examinations: list[tuple[Examination, list[Result]]]
 ) -> dict[str, str]:
     """Each SHA-256, and what it is of."""

@@ -73,7 +73,8 @@ def run(job: Job) -> str:
         jobs.progress(job, "Comparing")(number, len(asked))
         try:
             figures, why = examiner.examine(asked[number], keep, reading)
-            outcome = "{decision}, score {score}, log10 ratio {log10_lr}".format(**figures)
+            ratio = "no ratio" if figures["log10_lr"] is None else "log10 ratio {log10_lr}"
+            outcome = ("{decision}, score {score}, " + ratio).format(**figures)
         except InputError as cause:
             figures, why, outcome = {"refused": str(cause)}, {}, f"refused ({cause})"
         with transaction.atomic():

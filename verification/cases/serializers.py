@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from corpus.models import Collection
 from rex.limits import LONGEST_NAME, LONGEST_VALUE
-from rex.site.api import shares
+from rex.site.api import Reachable, shares
 from rex.site.jobs_api import JobSerializer
 from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
 
@@ -91,7 +91,7 @@ class MethodSerializer(serializers.Serializer[Any]):
 
 
 class CompareSerializer(MethodSerializer):
-    population = serializers.PrimaryKeyRelatedField(
+    population = Reachable(
         queryset=Collection.objects.all(),
         required=False,
         allow_null=True,

@@ -13,6 +13,7 @@ from corpus.query import whole_number
 from rex.boxes import typed
 from rex.errors import InputError
 from rex.evidence import scale
+from rex.site.access import reachable
 from verification.cases import chart as charting
 from verification.cases.examining import METHODS
 from verification.models import Case, Exhibit, Kind, Result
@@ -22,7 +23,9 @@ LISTED = 200  # cases, or entries of a log, to a page
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    page = Paginator(Case.objects.order_by("-pk"), LISTED).get_page(request.GET.get("page"))
+    page = Paginator(reachable(Case.objects.order_by("-pk")), LISTED).get_page(
+        request.GET.get("page")
+    )
     return render(request, "cases/home.html", {"page": page})
 
 
@@ -41,7 +44,7 @@ def case(request: HttpRequest, pk: int) -> HttpResponse:
             for role in Exhibit.Role.values
         ],
         "methods": METHODS[kind],
-        "collections": Collection.objects.order_by("name"),
+        "collections": reachable(Collection.objects.order_by("name")),
         "examinations": [pair for pair in enumerate(examinations, 1) if pair[1].kind == kind][::-1],
     }
     return render(request, "cases/case.html", context)

@@ -5,17 +5,18 @@ from django.shortcuts import get_object_or_404, render
 
 from corpus.models import Collection
 from rex.signatures.methods import LABELS
+from rex.site.access import reachable
 from verification.models import SignatureEvaluation
 from verification.reports import validation
 
 
 def home(request: HttpRequest) -> HttpResponse:
     context = {
-        "evaluations": SignatureEvaluation.objects.select_related("job")
-        .defer("results")
-        .order_by("-pk"),
+        "evaluations": reachable(
+            SignatureEvaluation.objects.select_related("job").defer("results")
+        ).order_by("-pk"),
         "methods": LABELS,
-        "collections": Collection.objects.order_by("name"),
+        "collections": reachable(Collection.objects.order_by("name")),
     }
     return render(request, "signatures/home.html", context)
 

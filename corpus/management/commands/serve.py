@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from corpus.importing.staging import clear_forgotten
 from corpus.management.options import add_import_options, start_import
 from rex.site.folder import open_data_folder
 from rex.site.verb import Verb
@@ -19,8 +18,7 @@ class Command(Verb):
 
         listener = server.listen(port)
         open_data_folder()
-        clear_forgotten()
-        remeasuring.queue_if_needed()
+        remeasuring.at_start()
         page = "/"
         if path:
             task = start_import(path, options)

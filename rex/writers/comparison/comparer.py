@@ -23,7 +23,10 @@ from rex.writers.vectors import unit
 MOST_KNOWN = 200
 DECISIVE = 1  # log10 of the ratio from which a decision is given
 MISFIT = -1.5  # the score of a known sample against the rest, below which it is odd
-PROPOSITIONS = ("the writer of the known writing wrote it", "another writer of the population did")
+PROPOSITIONS = (
+    "the writer of the known writing wrote it",
+    "another writer of the population wrote it",
+)
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ class Comparer:
             side = "questioned" if questioned.words < FEWEST_WORDS else "known"
             return f"There is too little {side} writing: a ratio needs about two words."
         if twin := self._twin_of(questioned):
-            return f"It is another scan of {twin.name}, and no second sample of writing."
+            return f"It is a copy or another scan of {twin.name}, and no second sample of writing."
         if self._unlike or self.reference.unlike([questioned])[0]:
             side = "known" if self._unlike else "questioned"
             return f"The {side} writing is unlike {population.name}. Use a population like it."

@@ -56,6 +56,8 @@ def test_an_archive_reproduces_and_imports_whole(archive, case, client, rex):
         (raised_ratio, "1 of 6 figures differ"),
         (swapped_file, "0.png has been changed"),
         (shortened_log, "the log was altered"),
+        (lambda record, files: record["log"].pop(), "changed after it was exported"),
+        (lambda record, files: record.update(conclusion="x"), "changed after it was exported"),
     ],
 )
 def test_reproduce_reports_any_difference(change, told, archive, rex):
@@ -69,10 +71,8 @@ def test_reproduce_reports_any_difference(change, told, archive, rex):
         (swapped_file, "has been changed"),
         (lambda record, files: record.update(format=99), "a newer Rex"),
         (lambda record, files: record["exhibits"][0].update(digest="../../x"), "is missing"),
-        (
-            lambda record, files: record["examinations"][0]["results"][0]["figures"].pop("rates"),
-            "damaged",
-        ),
+        (lambda record, files: record["examinations"][0].pop("method"), "damaged"),
+        (raised_ratio, "changed after it was exported"),
     ],
 )
 def test_a_bad_archive_is_refused_and_leaves_nothing(change, told, archive, client, data_folder):

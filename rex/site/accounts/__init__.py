@@ -1,0 +1,1 @@
+"""Invitations, logins, tokens and sharing, on Django's own accounts."""

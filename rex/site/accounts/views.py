@@ -1,0 +1,96 @@
+"""Logging in, accepting an invitation, one's own account, and sharing."""
+
+import datetime
+from typing import Any
+
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django.contrib.auth.models import User
+from django.contrib.auth.views import LoginView
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from rex.limits import LONGEST_NAME
+from rex.site.accounts import tokens
+from rex.site.gate import client_of
+from rex.site.models import Attempt
+
+PAUSE = datetime.timedelta(minutes=15)
+TO_A_NAME, FROM_AN_ADDRESS = 10, 100  # wrong passwords within that time
+
+
+class Login(LoginView):
+    template_name = "accounts/form.html"
+    extra_context = {"title": "Log in"}  # noqa: RUF012
+
+    def post(self, request: HttpRequest, *arguments: Any, **place: Any) -> HttpResponse:
+        """The attempt is counted before it is tried, so that many at once gain nothing."""
+        Attempt.objects.filter(at__lt=timezone.now() - PAUSE).delete()
+        typed = self.get_form().fields["username"].to_python(request.POST.get("username", ""))
+        name, client = ascii(str(typed).casefold()[:150]), client_of(request)
+        own = Attempt.objects.create(name=name, client=client)
+        if (
+            Attempt.objects.filter(name=name).count() > TO_A_NAME
+            or Attempt.objects.filter(client=client).count() > FROM_AN_ADDRESS
+        ):
+            own.delete()
+            return render(
+                request,
+                self.template_name,
+                {"title": "Too many wrong passwords. Wait 15 minutes"},
+                status=429,
+            )
+        response = super().post(request, *arguments, **place)
+        if response.status_code == 302:
+            Attempt.objects.filter(name=name).delete()
+        return response
+
+
+def invitation(request: HttpRequest, secret: str) -> HttpResponse:
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    if tokens.invitations(secret).exists():
+        if not form.is_valid():
+            return render(
+                request, "accounts/form.html", {"title": "Make your account", "form": form}
+            )
+        if tokens.accept(secret, user := form.save(commit=False)):
+            login(request, user)
+            return redirect("home")
+    return render(
+        request, "accounts/form.html", {"title": "This invitation is used, or too old"}, status=404
+    )
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    if not isinstance(user := request.user, User):
+        raise Http404
+    action, shown = request.POST.get("action"), ""
+    form = PasswordChangeForm(user, request.POST if action == "password" else None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        shown = "Your password is changed."
+    elif action == "token":
+        name = ascii(request.POST.get("name", ""))[1:-1][:LONGEST_NAME]
+        shown = f"Copy this token now; it is not shown again: {tokens.new_token(user, name)}"
+    elif action == "revoke":
+        user.tokens.filter(digest=ascii(request.POST.get("token"))[1:-1]).delete()
+    elif action == "invite" and user.is_superuser:
+        link = tokens.invite(bool(request.POST.get("administrator")))
+        shown = f"This link makes one account, within a week: {link}"
+    return render(request, "accounts/account.html", {"form": form, "shown": shown})
+
+
+def share(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
+    shared, given, problem = get_object_or_404(model, pk=pk), request.POST, ""
+    if "name" in given:
+        name = given["name"].strip().replace("\0", "")
+        if user := User.objects.filter(username__iexact=name).first():
+            shared.share(user, given.get("level", ""), request.user.get_username())
+        else:
+            problem = f"Nobody has the name {name}. An administrator can invite them."
+    elif "public" in given and hasattr(model, "public"):
+        shared.public = given["public"] == "yes"
+        shared.save(update_fields=["public"])
+    context = {"shared": shared, "problem": problem, "may_be_public": hasattr(model, "public")}
+    return render(request, "accounts/share.html", context)

@@ -1,0 +1,114 @@
+"""Every request passes here. An address without a rule is refused."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
+from django.utils.module_loading import import_string
+
+from rex.site.access import Level, asking, reachable
+from rex.site.accounts.tokens import holder_of
+
+RATE, BURST = 100, 2000  # requests to a second from one person to one process, and at once
+MOST_REMEMBERED = 50_000
+
+
+@dataclass(frozen=True)
+class Rule:
+    """With a model, the address's `pk` is one of its rows. Without one, the view itself narrows."""
+
+    model: Any = None
+    get: Level = Level.VIEW
+    change: Level = Level.EDIT
+    delete: Level | None = None
+    anonymous: str = "GET HEAD"  # the methods that need no login
+
+    def level(self, method: str) -> Level:
+        if method in ("GET", "HEAD", "OPTIONS"):
+            return self.get
+        return (method == "DELETE" and self.delete) or self.change
+
+
+def client_of(request: HttpRequest) -> str:
+    """Behind HTTPS there is a proxy, and the last address that it names is its client's."""
+    forwarded = (
+        request.headers.get("X-Forwarded-For", "") if settings.SECURE_PROXY_SSL_HEADER else ""
+    )
+    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
+
+
+class Gate:
+    def __init__(self, view: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.view, self.due = view, dict[object, float]()
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        person: Any = None
+        if settings.URL or User.objects.exists():
+            kind, _, token = request.headers.get("Authorization", "").partition(" ")
+            if kind == "Bearer":
+                request.user = holder_of(token) or AnonymousUser()
+            person = request.user
+            if wait := self._wait_of(person.pk or client_of(request)):
+                return JsonResponse(
+                    {"detail": "Too many requests."}, status=429, headers={"Retry-After": wait}
+                )
+        elif request.headers.keys() & {"X-Forwarded-For", "Forwarded"}:
+            return HttpResponseForbidden("Rex has no accounts, so it refuses a proxy. Set REX_URL.")
+        request.person = person  # type: ignore[attr-defined]
+        token_of_context = asking.set(person)
+        try:
+            return self.view(request)
+        finally:
+            asking.reset(token_of_context)
+
+    def process_view(
+        self, request: HttpRequest, view: Any, _: Any, place: Any
+    ) -> HttpResponse | None:
+        if (person := asking.get()) is None:
+            return None
+        method, name = (
+            str(request.method),
+            request.resolver_match and request.resolver_match.url_name,
+        )
+        if not (rule := import_string(settings.RULES).get(name)):
+            raise Http404
+
+        def within(level: Level) -> bool:
+            pk = str(place.get("pk"))
+            return not rule.model or (
+                pk.isdecimal()
+                and len(pk) < 16
+                and reachable(rule.model.objects.filter(pk=pk), level).exists()
+            )
+
+        if (person.pk or method in rule.anonymous.split()) and within(rule.level(method)):
+            return None
+        if not person.pk:
+            if request.path.startswith("/api/"):
+                return JsonResponse(
+                    {"detail": "Log in, or send a token."},
+                    status=401,
+                    headers={"WWW-Authenticate": "Bearer"},
+                )
+            return redirect_to_login(request.get_full_path())
+        if within(Level.VIEW):
+            return JsonResponse(
+                {"detail": "You may look at this, but not do that. Ask its owner."}, status=403
+            )
+        raise Http404
+
+    def _wait_of(self, who: object) -> int:
+        now = time.monotonic()
+        if len(self.due) > MOST_REMEMBERED:
+            self.due.clear()
+        due = max(self.due.get(who, now), now) + 1 / RATE
+        if due - now > BURST / RATE:
+            return math.ceil(due - now - BURST / RATE)
+        self.due[who] = due
+        return 0

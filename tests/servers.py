@@ -1,0 +1,116 @@
+"""PostgreSQL, Redis and SeaweedFS on loopback, each in a folder of its own."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from glob import glob
+
+import boto3
+import psycopg
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+
+from tests.needs import require
+from tests.processes import wait_for
+
+KEYS = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "for-tests-only"}
+
+
+def program(name):
+    places = os.pathsep.join([os.environ["PATH"], *glob("/usr/lib/postgresql/*/bin")])
+    return require(shutil.which(name, path=places), f"needs the program {name}")
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        taken = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [own.getsockname()[1] for own in taken]
+
+
+def listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+
+
+class Daemon:
+    def __init__(self, command, ready, **options):
+        self.command, self.ready, self.options = [*map(str, command)], ready, options
+
+    def __enter__(self):
+        self.process = subprocess.Popen(
+            self.command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **self.options
+        )
+        wait_for(lambda: self.process.poll() is not None or self.ready())
+        assert self.process.poll() is None, self.command
+        return self
+
+    def __exit__(self, *error):
+        """PostgreSQL takes SIGQUIT as a crash, and ends its children. So do the others."""
+        self.process.send_signal(3)
+        self.process.wait()
+
+    def crash_and_restart(self):
+        self.__exit__()
+        self.__enter__()
+
+
+@contextmanager
+def institution():
+    """Gives the variables that point Rex at them, and the two servers that tests crash."""
+    initdb, postgres, redis, weed = map(program, ("initdb", "postgres", "redis-server", "weed"))
+    database, broker, *ports = free_ports(10)
+    url = f"postgres://rex@127.0.0.1:{database}/postgres"
+    user = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses root.
+    endpoint = f"http://127.0.0.1:{ports[0]}"
+
+    def database_answers():
+        with suppress(psycopg.OperationalError), psycopg.connect(url):
+            return True
+
+    def bucket_is_made():
+        client = boto3.client(
+            "s3",
+            "us-east-1",
+            endpoint_url=endpoint,
+            config=Config(retries={"total_max_attempts": 1}),
+            **{key.lower(): own for key, own in KEYS.items()},
+        )
+        with suppress(BotoCoreError, ClientError):
+            return client.create_bucket(Bucket="rex")
+
+    with tempfile.TemporaryDirectory() as rows, tempfile.TemporaryDirectory() as files:
+        if user:
+            shutil.chown(rows, **user)
+        made = [initdb, "-D", rows, "-U", "rex", "-E", "UTF8", "--no-sync"]
+        subprocess.run(made, check=True, capture_output=True, cwd=rows, **user)
+        names = [
+            f"{own}.port{more}"
+            for own in ("s3", "master", "volume", "filer")
+            for more in ("", ".grpc")
+        ]
+        storage = [weed, "server", "-s3", "-ip=127.0.0.1", f"-dir={files}", "-s3.port.iceberg=0"]
+        storage += ["-master.telemetry=false", "-master.volumeSizeLimitMB=100", "-volume.max=20"]
+        storage += [f"-{name}={port}" for name, port in zip(names, ports, strict=True)]
+        queue = [redis, "--bind", "127.0.0.1", "--port", broker, "--save", ""]
+        with (
+            Daemon(
+                [postgres, "-D", rows, "-h", "127.0.0.1", "-p", database, "-k", rows],
+                database_answers,
+                cwd=rows,
+                **user,
+            ) as first,
+            Daemon(queue, lambda: listens(broker), cwd=files) as second,
+            Daemon(storage, bucket_is_made, cwd=files, env=os.environ | KEYS),
+        ):
+            variables = KEYS | {
+                "REX_DATABASE_URL": url,
+                "REX_REDIS_URL": f"redis://127.0.0.1:{broker}",
+                "REX_BUCKET": "rex",
+                "AWS_ENDPOINT_URL": endpoint,
+                "AWS_DEFAULT_REGION": "us-east-1",
+                "AWS_EC2_METADATA_DISABLED": "true",
+            }
+            yield variables, (first, second)
