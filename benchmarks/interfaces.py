@@ -1,12 +1,10 @@
 """Each page and API call on 400 and on 4,000 documents, against serving a small static file."""
 
-import subprocess
 import tempfile
-import urllib.request
 from functools import partial
 from pathlib import Path
 
-from benchmarks.running import REX, environment, run_rex, save_synthetic_pages, seconds
+from benchmarks.running import fetch, run_rex, save_synthetic_pages, seconds, serving
 
 COUNTS = (400, 4000)
 ADDRESSES = (
@@ -20,31 +18,21 @@ ADDRESSES = (
 )
 
 
-def fetch(address: str) -> None:
-    with urllib.request.urlopen(address) as response:
-        response.read()
-
-
 def main(scratch: Path) -> None:
     for count in COUNTS:
         run_rex(scratch / "data", "import", save_synthetic_pages(scratch / str(count), count))
-    command, variables = [*REX, "serve", "--port", "0"], environment(scratch / "data")
-    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            site = next(iter(server.stdout or [])).split()[-1].rstrip("/")
-            static = seconds(partial(fetch, f"{site}/static/icon.svg"), 50)
-            print(f"a static file: {1000 * static:.1f} ms\nfirst, then usual ms; x static; growth")
-            for address in ADDRESSES:
-                places = ({"collection": 1, "document": 1}, {"collection": 2, "document": 401})
-                calls = [partial(fetch, site + address.format(**place)) for place in places]
-                first = [1000 * seconds(call, 1) for call in calls]
-                few, many = (seconds(call) for call in calls)
-                print(
-                    f"{first[0]:5.0f}{first[1]:5.0f} {1000 * few:5.0f}{1000 * many:5.0f}"
-                    f"  x{few / static:<5.0f}x{many / few:<5.1f}{address}"
-                )
-        finally:
-            server.terminate()
+    with serving(scratch / "data") as site:
+        static = seconds(partial(fetch, f"{site}/static/icon.svg"), 50)
+        print(f"a static file: {1000 * static:.1f} ms\nfirst, then usual ms; x static; growth")
+        for address in ADDRESSES:
+            places = ({"collection": 1, "document": 1}, {"collection": 2, "document": 401})
+            calls = [partial(fetch, site + address.format(**place)) for place in places]
+            first = [1000 * seconds(call, 1) for call in calls]
+            few, many = (seconds(call) for call in calls)
+            print(
+                f"{first[0]:5.0f}{first[1]:5.0f} {1000 * few:5.0f}{1000 * many:5.0f}"
+                f"  x{few / static:<5.0f}x{many / few:<5.1f}{address}"
+            )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+import urllib.request
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -47,6 +49,22 @@ def run_rex(data: Path, *arguments: object) -> Run:
     if process.returncode:
         raise SystemExit(f"rex {arguments[0]} failed")
     return Run(time.perf_counter() - start, most / 2**20)
+
+
+@contextmanager
+def serving(data: Path) -> Iterator[str]:
+    """Gives the site's address."""
+    command = [*REX, "serve", "--port", "0"]
+    with subprocess.Popen(command, env=environment(data), stdout=subprocess.PIPE, text=True) as own:
+        try:
+            yield next(iter(own.stdout or [])).split()[-1].rstrip("/")
+        finally:
+            own.terminate()
+
+
+def fetch(address: str) -> None:
+    with urllib.request.urlopen(address) as response:
+        response.read()
 
 
 def save_synthetic_pages(folder: Path, count: int) -> Path:

@@ -74,7 +74,7 @@ class Catalogue:
             document__collection=collection_id, document__writer="", state=Suggestion.State.OPEN
         )
         self.guesses = {own.document_id: own.guess for own in suggested}  # model-labelled
-        self.ranking = cache(self._ranking)
+        self.ranking, self.ordered = cache(self._ranking), cache(self._ordered)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -105,10 +105,14 @@ class Catalogue:
 
     def percentile(self, name: str, value: float) -> float | None:
         """The share of the other documents that lie below; those that are equal count half."""
-        values = self.values[name]
-        others = np.isfinite(values).sum() - 1
-        below = (values < value).sum() + max((values == value).sum() - 1, 0) / 2
+        values = self.ordered(name)
+        first, end = values.searchsorted(value), values.searchsorted(value, "right")
+        others, below = len(values) - 1, first + max(end - first - 1, 0) / 2
         return round(100 * min(float(below / others), 1), 1) if others > 0 else None
+
+    def _ordered(self, name: str) -> np.ndarray:
+        """The values that were measured, from the lowest."""
+        return np.sort(self.values[name][np.isfinite(self.values[name])])
 
     def _ranking(self, name: str, descending: bool) -> np.ndarray:
         """Documents without a value come last, either way."""

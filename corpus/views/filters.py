@@ -38,12 +38,12 @@ class LabelFilter:
 def sliders(catalogue: Catalogue, query: Query) -> list[Slider]:
     found = []
     for name, descriptor in DESCRIPTORS.items():
-        values = catalogue.values[name][np.isfinite(catalogue.values[name])]
+        values = catalogue.ordered(name)
         if len(values) or name in query.ranges:
             scale = 10**descriptor.decimals
-            least = math.floor((values.min() if len(values) else 0) * scale) / scale
-            most = (math.floor(values.max(initial=least) * scale) + 1) / scale
-            counts = np.histogram(values, BARS, (least, most))[0]
+            least = math.floor((values[0] if len(values) else 0) * scale) / scale
+            most = (math.floor(values[-1:].max(initial=least) * scale) + 1) / scale
+            counts = np.diff(values.searchsorted(np.linspace(least, most, BARS + 1)))
             heights = np.ceil(100 * counts / max(counts.max(), 1)).tolist()
             limits = _as_typed(query.ranges.get(name, UNLIMITED))
             found.append(Slider(name, descriptor, least, most, 1 / scale, heights, limits))
@@ -55,7 +55,9 @@ def label_filters(catalogue: Catalogue, query: Query) -> list[LabelFilter]:
     for name, column in catalogue.labels.items():
         chosen = query.labels.get(name, "")
         if len(column.texts) > 1 or chosen:
-            choices = list(filter(None, dict.fromkeys([*column.texts, NO_LABEL, chosen])))
+            choices = list(
+                filter(None, dict.fromkeys([*column.texts[: MOST_CHOICES + 2], NO_LABEL, chosen]))
+            )
             limits = _as_typed(query.label_ranges.get(name, UNLIMITED))
             found.append(
                 LabelFilter(

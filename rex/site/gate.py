@@ -12,11 +12,13 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
 from django.utils.module_loading import import_string
 
+from rex.limits import MOST_PHOTO_BYTES, MOST_REQUEST_BYTES
 from rex.site.access import Level, asking, reachable
 from rex.site.accounts.tokens import holder_of
 
 RATE, BURST = 100, 2000  # requests to a second from one person to one process, and at once
 MOST_REMEMBERED = 50_000
+MOST_SENT = (2 * MOST_PHOTO_BYTES, MOST_REQUEST_BYTES)  # before and after logging in
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ class Gate:
             if kind == "Bearer":
                 request.user = holder_of(token) or AnonymousUser()
             person = request.user
+            length = request.headers.get("Content-Length", "")
+            if length.isdecimal() and float(length) > (most := MOST_SENT[bool(person.pk)]):
+                return JsonResponse({"detail": f"Send at most {most >> 20:,} MiB."}, status=413)
             if wait := self._wait_of(person.pk or client_of(request)):
                 return JsonResponse(
                     {"detail": "Too many requests."}, status=429, headers={"Retry-After": wait}

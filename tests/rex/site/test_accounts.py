@@ -58,6 +58,11 @@ def test_too_many_requests_are_told_when_to_come_back(db, client, settings, monk
     assert ([own.status_code for own in got], got[2]["Retry-After"]) == ([200, 200, 429], "100")
 
 
+def test_a_stranger_cannot_send_a_large_body(db, client, settings):
+    settings.URL = "http://localhost"
+    assert client.post("/login/", CONTENT_LENGTH=str(1 << 30)).status_code == 413
+
+
 def test_without_accounts_a_proxy_is_refused(db, client):
     assert client.get("/", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 403
 
