@@ -10,7 +10,7 @@ from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME
 from rex.site import jobs, storage
-from rex.site.access import Level, new_owner, reachable
+from rex.site.access import new_owner
 from rex.site.models import Job
 
 
@@ -30,12 +30,13 @@ def named(name: str) -> Collection:
 
 
 def to_import_into(name: str) -> Collection:
-    return _called(name) or Collection.objects.get_or_create(name=name, owner_id=new_owner())[0]
+    """A name is one's own: another's collection of that name could be open to anyone."""
+    return Collection.objects.get_or_create(name=name, owner_id=new_owner())[0]
 
 
 def _called(name: str) -> Collection | None:
     """Owners name their collections freely, so a name may be several's."""
-    found = list(reachable(Collection.objects.filter(name=name), Level.EDIT).order_by("pk"))
+    found = list(Collection.objects.filter(name=name).order_by("pk"))
     if len(found) > 1:
         ids = ", ".join(str(own.pk) for own in found)
         raise InputError(f"Several owners have a collection named {name} ({ids}). Rename one.")

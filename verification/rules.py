@@ -7,13 +7,13 @@ from rex.site.models import Job
 from verification.models import Case, Crop, Examination, Exhibit, Result, Run, SignatureEvaluation
 
 _TABLE = {
-    # A guest's link, or an invitation's, is its own key.
+    # A guest's link, or an invitation's, is its own key, and a plate checks each of its cells.
     Rule(
         anonymous="GET HEAD POST"
-    ): "login logout invitation guest guest-picture guest-own guest-page",
+    ): "login logout invitation guest guest-picture guest-own guest-page api-plate",
     Rule(): "home descriptors example lab lesson api schema health icon api-descriptors api-lab "
     "api-collection-list",
-    Rule(anonymous=""): "account cases validation teach api-describe api-plate api-import-list "
+    Rule(anonymous=""): "account cases validation teach api-describe api-import-list "
     "api-import-demo api-import-iiif api-import-uploads api-gathering-list api-gathering-quiz "
     "api-identification-list api-evaluation-list api-validation-list api-case-list "
     "api-case-take-in api-signature-evaluation-list api-job-list",
@@ -21,8 +21,8 @@ _TABLE = {
     "validate manifest api-hands api-misfits api-edits api-changes api-asked api-compared "
     "api-collection-documents api-collection-export api-collection-labels "
     "api-collection-population",
-    Rule(Collection, change=Level.VIEW): "similar api-similar",  # Posting only searches.
-    Rule(Collection, change=Level.VIEW, anonymous="POST"): "api-drawn",
+    # Posting to these only searches.
+    Rule(Collection, change=Level.VIEW, anonymous="GET HEAD POST"): "similar api-similar api-drawn",
     Rule(Collection, get=Level.EDIT): "manage",
     Rule(Collection, change=Level.OWN): "api-collection-detail",
     Rule(Collection, Level.OWN, Level.OWN): "share-collection",

@@ -9,10 +9,11 @@ from rest_framework.response import Response
 
 from corpus.importing import report, start
 from corpus.importing.staging import Staging
-from corpus.models import Import
+from corpus.models import Collection, Import
 from rex.errors import InputError
 from rex.limits import MOST_TABLE_BYTES
-from rex.site.api import optional, parsed
+from rex.site.access import Level
+from rex.site.api import Reachable, optional, parsed
 from rex.site.jobs_api import JobSerializer
 
 
@@ -36,8 +37,23 @@ class UploadSerializer(serializers.Serializer[Any]):
     )
 
 
-class StartSerializer(UploadSerializer):
-    collection = serializers.CharField(help_text="A name. It is made if it does not exist.")
+class IntoSerializer(serializers.Serializer[Any]):
+    into = optional(
+        Reachable(
+            Level.EDIT,
+            queryset=Collection.objects.all(),
+            default=None,
+            allow_null=True,
+            help_text="The id of a collection, in place of its name. It may be another owner's.",
+        ),
+        type="integer",
+    )
+
+
+class StartSerializer(UploadSerializer, IntoSerializer):
+    collection = serializers.CharField(
+        default="", help_text="The name of one of your own. It is made if it does not exist."
+    )
     labels = serializers.FileField(required=False, help_text="CSV or XLSX, with a column `file`.")
     dpi = optional(
         serializers.FloatField(required=False, help_text="Overrides the files' own resolution."),
@@ -53,7 +69,7 @@ class StartSerializer(UploadSerializer):
     )
 
 
-class AddressSerializer(serializers.Serializer[Any]):
+class AddressSerializer(IntoSerializer):
     address = serializers.CharField(max_length=2000, help_text="Of a IIIF manifest or collection.")
     collection = serializers.CharField(
         default="", allow_blank=True, help_text="By default, its label."
@@ -90,7 +106,11 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         staging = receive(given)
         return _accepted(
             start.import_upload(
-                staging, given["collection"], labels, given.get("dpi"), given["folder"]
+                staging,
+                given["into"] or given["collection"],
+                labels,
+                given.get("dpi"),
+                given["folder"],
             )
         )
 
@@ -113,7 +133,9 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         """Import from a library's server, in the background."""
         given = parsed(AddressSerializer, request)
         return _accepted(
-            start.import_address(given["address"], given["collection"], given["leaves"])
+            start.import_address(
+                given["address"], given["into"] or given["collection"], given["leaves"]
+            )
         )
 
     @extend_schema(request=None, responses={202: ImportSerializer})

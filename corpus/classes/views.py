@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -21,6 +22,7 @@ def teach(request: HttpRequest) -> HttpResponse:
             Gathering.objects.select_related("collection").order_by("-pk"), Level.OWN
         ),
         "collections": reachable(Collection.objects.order_by("name")),
+        "own_collections": reachable(Collection.objects.order_by("name"), Level.OWN),
         "lessons": LESSONS,
         "text": gatherings.TEXT,
     }
@@ -29,7 +31,9 @@ def teach(request: HttpRequest) -> HttpResponse:
 
 def links(request: HttpRequest, gathering: Gathering) -> list[str]:
     path = reverse("guest", args=[gathering.token])
-    return [own + path for own in DOOR.addresses()] or [request.build_absolute_uri(path)]
+    return [own + path for own in DOOR.addresses()] or [
+        request.build_absolute_uri(settings.URL + path)
+    ]
 
 
 def projector(request: HttpRequest, pk: int) -> HttpResponse:

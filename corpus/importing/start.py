@@ -12,7 +12,7 @@ from corpus.iiif.library import Library, is_address
 from corpus.importing import demo
 from corpus.importing.staging import Staging
 from corpus.labels.table import read_labels
-from corpus.models import Import
+from corpus.models import Collection, Import
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME, MOST_TABLE_BYTES, check_dpi
 from rex.site.models import Job
@@ -51,7 +51,7 @@ def import_source(source: str, leaves: str = "", **options: Any) -> Import:
 
 
 def import_address(
-    address: str, name: str | None, leaves: str = "", dpi: float | None = None
+    address: str, name: Collection | str | None, leaves: str = "", dpi: float | None = None
 ) -> Import:
     """Without a `name`, the collection is called as the manifest is."""
     from corpus.iiif.listing import chosen_leaves
@@ -64,7 +64,7 @@ def import_address(
 
 
 def import_upload(
-    staging: Staging, name: str, labels: Table | None, dpi: float | None, folder: str
+    staging: Staging, name: Collection | str, labels: Table | None, dpi: float | None, folder: str
 ) -> Import:
     if not staging.uploads() or Import.objects.filter(staging=staging.key).exists():
         raise InputError("There are no files to import. Choose some, and upload them.")
@@ -84,11 +84,15 @@ def read_table(path: Path) -> Table:
 
 
 def _start(
-    name: str, staging: Staging, labels: Table | None, dpi: float | None, **origin: object
+    into: Collection | str,
+    staging: Staging,
+    labels: Table | None,
+    dpi: float | None,
+    **origin: object,
 ) -> Import:
     labels_name = labels[0].encode(errors="replace").decode() if labels else ""
     try:
-        name = clean_name(name)
+        name = clean_name(into) if isinstance(into, str) else into.name
         check_dpi(dpi)
         if labels:
             read_labels(labels[1], labels_name)
@@ -98,7 +102,7 @@ def _start(
     if labels:
         staging.keep_labels(labels[1])
     with transaction.atomic():
-        collection = to_import_into(name)
+        collection = to_import_into(name) if isinstance(into, str) else into
         return Import.objects.create(
             collection=collection,
             job=Job.objects.create(

@@ -136,7 +136,8 @@ def _pane(document: Document) -> dict[str, Any]:
 
 def _course(course: stints.Course, request: HttpRequest, unit: str) -> dict[str, Any]:
     count, marks = len(course.steps), [own.at + 0.5 for own in course.changes]
-    ticks = [(at + 1, course.steps[at].name[-11:]) for at in range(0, count, count // 9 + 1)]
+    names = [own.name if len(own.name) < 16 else f"…{own.name[-14:]}" for own in course.steps]
+    ticks = [(at + 1, names[at]) for at in range(0, count, count // 6 + 1)]
     along = Axis(f"{unit}, in order", 0.5, count + 0.5, ticks)
     drift = [(at + 1.5, own) for at, own in enumerate(course.sequence.drift())]
     falls = Axis.over("Drop in likeness", [0, 1])

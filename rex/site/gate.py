@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
+from django.shortcuts import render
 from django.utils.module_loading import import_string
 
 from rex.limits import MOST_PHOTO_BYTES, MOST_REQUEST_BYTES
@@ -103,9 +104,10 @@ class Gate:
                 )
             return redirect_to_login(request.get_full_path())
         if within(Level.VIEW):
-            return JsonResponse(
-                {"detail": "You may look at this, but not do that. Ask its owner."}, status=403
-            )
+            refusal = "You may look at this, but not change it. Ask its owner"
+            if request.path.startswith("/api/"):
+                return JsonResponse({"detail": f"{refusal}."}, status=403)
+            return render(request, "accounts/form.html", {"title": refusal}, status=403)
         raise Http404
 
     def _wait_of(self, who: object) -> int:

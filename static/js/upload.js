@@ -84,8 +84,8 @@ on("change", "#upload [type=file]", (input) => {
 });
 on("submit", "#upload", () => {});
 on("submit", "#iiif", async (form) => {
-  const collection = zone.elements.collection.value;
-  watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), collection }));
+  const [collection, into] = [zone.elements.collection.value, zone.elements.into.value || null];
+  watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), collection, into }));
 });
 on("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
 

@@ -117,6 +117,17 @@ def test_anothers_collection_cannot_be_named_in_a_request(people, letters):
         assert not re.search(rf"{SECRET}|\b[a-d]\d*\.png", text), page
 
 
+def test_an_import_goes_to_anothers_collection_only_by_its_id(people, letters, scans):
+    def send(name, **given):
+        with (scans / "a.png").open("rb") as file:
+            return people[name].post("/api/imports/", given | {"files": file}).json()
+
+    letters.editors.add(User.objects.get(username="viewer"))
+    assert send("viewer", collection=SECRET)["collection"] != letters.pk
+    assert send("viewer", into=letters.pk)["collection"] == letters.pk
+    assert "does not exist" in send("outsider", into=letters.pk)["into"][0]
+
+
 def test_a_public_collection_is_read_by_anyone_and_changed_by_no_one(people, letters):
     people["owner"].post(f"/collections/{letters.pk}/share/", {"public": "yes"})
     document = f"/api/documents/{letters.documents.first().pk}/"

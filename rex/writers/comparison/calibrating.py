@@ -26,7 +26,9 @@ FEWEST_WRITERS = 4  # two to a fold
 TRUST = 0.005  # in the usual coefficients, against one writer's worth of the population's own
 OTHER = 0.1  # the weight of cuts in the line for whole documents, and the other way round
 SHORTER = 0.85  # of the steadiness of whole documents, below which the line for cuts alone is used
-UNLIKE = 0.6  # of the familiarity that all but a twentieth of the population's own hands reach
+# Of the familiarity that all but a twentieth of the population's own hands reach. Between English
+# and Arabic, the rarest hands of its own script lie just above this, and the other script below.
+UNLIKE = 0.5
 PERCENTILES = 101
 
 

@@ -1,0 +1,31 @@
+"""Files that each format's first version wrote. They are never written again, and must open."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("kind", ["folder", "backup"])
+def test_stored_work_opens_whole(kind, rex):
+    if kind == "folder":
+        shutil.unpack_archive(HERE / "synthetic-folder-1.zip", rex.data)
+    else:
+        assert rex.run("restore", HERE / "synthetic-backup-1.zip").returncode == 0
+    [row] = rex.export("Synthetic")
+    assert (row["file"], row["writer"], row["place"]) == ("a.png", "W", "Bern")
+    assert float(row["slant"]) == pytest.approx(20, abs=5)
+    assert "5 files: 0 damaged" in rex.run("doctor").stdout
+    with rex.serving() as server:
+        assert b"7.csv" in server.read("/results/1/")
+
+
+def test_a_case_archive_opens_whole(client, data_folder):
+    with (archive := HERE / "synthetic-case-1.zip").open("rb") as file:
+        case = client.post("/api/cases/import/", {"file": file}).json()
+    report = client.get(f"/api/examinations/{case['examinations'][0]['id']}/report/json/").text
+    digests = [own.removeprefix("files/") for own in zipfile.ZipFile(archive).namelist()[1:]]
+    assert [own in report for own in digests] == [True] * 4
