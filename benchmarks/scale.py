@@ -64,7 +64,7 @@ def fill(count: int) -> dict[str, int]:
 
 def visit(site: str, place: dict[str, int], importing: "subprocess.Popen[bytes]") -> list[bool]:
     """Whether each request failed."""
-    failed = []
+    failed: list[bool] = []
     while importing.poll() is None:
         try:
             fetch(site + ADDRESSES[len(failed) % len(ADDRESSES)].format(**place))

@@ -107,7 +107,7 @@ class Catalogue:
         """The share of the other documents that lie below; those that are equal count half."""
         values = self.ordered(name)
         first, end = values.searchsorted(value), values.searchsorted(value, "right")
-        others, below = len(values) - 1, first + max(end - first - 1, 0) / 2
+        others, below = len(values) - 1, first + max(int(end - first) - 1, 0) / 2
         return round(100 * min(float(below / others), 1), 1) if others > 0 else None
 
     def _ordered(self, name: str) -> np.ndarray:
