@@ -14,7 +14,14 @@ def pytest_configure():
     from django.conf import settings
 
     settings.SECRET_KEY, settings.DATA_DIR = "for tests", None
+    os.environ.pop("REX_DATABASE_URL", None)  # The `rex` fixture keeps to its own folder.
     os.environ["REX_CLASS_INTERFACE"] = "127.0.0.1"
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "db" in item.fixturenames:
+            item.add_marker("database")
 
 
 @pytest.fixture

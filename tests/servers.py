@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
 from glob import glob
@@ -114,3 +115,9 @@ def institution():
                 "AWS_EC2_METADATA_DISABLED": "true",
             }
             yield variables, (first, second)
+
+
+if __name__ == "__main__":  # python -m tests.servers pytest: the tests' own database is PostgreSQL.
+    with institution() as (variables, _):
+        own = {"REX_DATABASE_URL": variables["REX_DATABASE_URL"]}
+        raise SystemExit(subprocess.call(sys.argv[1:], env=os.environ | own))

@@ -94,7 +94,7 @@ def test_an_upload_in_several_requests_is_one_import(client, data_folder, scans)
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, letters):
     patch(client, letters.documents.get(file="a.png"), writer="=1+1", metadata={"size": "A4"})
-    before = list(Document.objects.values_list("writer", "metadata"))
+    before = list(Document.objects.order_by("pk").values_list("writer", "metadata"))
     data = client.get(f"/api/collections/{letters.pk}/export/{kind}/?profiles=true").content
     if kind == "csv":
         assert b"a.png,1,,'=1+1," in data
@@ -111,7 +111,7 @@ def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, lette
         ]
     Document.objects.update(writer="", metadata={})
     client.post(f"/api/collections/{letters.pk}/labels/", {"labels": SimpleUploadedFile("t", data)})
-    assert list(Document.objects.values_list("writer", "metadata")) == before
+    assert list(Document.objects.order_by("pk").values_list("writer", "metadata")) == before
 
 
 def test_a_population_is_split_by_any_label(client, letters, monkeypatch):
