@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -37,7 +38,9 @@ def listens(port):
 
 
 class Daemon:
-    def __init__(self, command, ready, **options):
+    def __init__(self, command, ready, ending=signal.SIGQUIT, **options):
+        """PostgreSQL and gunicorn take SIGQUIT as a crash, and end their children with it."""
+        self.ending = ending
         self.command, self.ready, self.options = [*map(str, command)], ready, options
 
     def __enter__(self):
@@ -49,9 +52,8 @@ class Daemon:
         return self
 
     def __exit__(self, *error):
-        """PostgreSQL takes SIGQUIT as a crash, and ends its children. So do the others."""
-        self.process.send_signal(3)
-        self.process.wait()
+        self.process.send_signal(self.ending)
+        self.process.wait(60)
 
     def crash_and_restart(self):
         self.__exit__()
@@ -103,8 +105,8 @@ def institution():
                 cwd=rows,
                 **user,
             ) as first,
-            Daemon(queue, lambda: listens(broker), cwd=files) as second,
-            Daemon(storage, bucket_is_made, cwd=files, env=os.environ | KEYS),
+            Daemon(queue, lambda: listens(broker), signal.SIGKILL, cwd=files) as second,
+            Daemon(storage, bucket_is_made, signal.SIGKILL, cwd=files, env=os.environ | KEYS),
         ):
             variables = KEYS | {
                 "REX_DATABASE_URL": url,

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -14,7 +15,7 @@ from tests.pages import by_writer, page, save_pages
 from tests.processes import Rex, wait_for
 from tests.servers import Daemon, free_ports, institution, listens
 
-PAGES = 600
+PAGES = 260  # three turns, so that both workers have some
 
 
 def test_an_institution(site, rex, scans, tmp_path, monkeypatch, accessible):
@@ -79,16 +80,13 @@ def test_an_institution(site, rex, scans, tmp_path, monkeypatch, accessible):
         for number in range(PAGES - 2):
             page(number + 10).save(scans / f"{number}.png")
         box = Path(shutil.make_archive(tmp_path / "box", "zip", scans)).read_bytes()
-        job = f"jobs/{api('imports/', files=('box.zip', box), collection='Box')['job']['id']}/"
-        for fault in (kill_workers, *(own.crash_and_restart for own in servers)):
-            done = api(job)["done"]
-            wait_for(lambda done=done: api(job)["done"] > done)
-            assert api(job)["state"] == "running"
+        for name, fault in enumerate((kill_workers, *(own.crash_and_restart for own in servers))):
+            started = api("imports/", files=("box.zip", box), collection=f"Box {name}")
+            job = partial(api, f"jobs/{started['job']['id']}/")
+            assert wait_for(lambda job=job: job()["done"]) < PAGES
             fault()
-        wait_for(lambda: api(job)["state"] not in ("waiting", "running"))
-        assert api(job)["state"] == "done", api(job)
-        assert sorted(Path(own["file"]).name for own in shell.export("Box")) == sorted(
-            own.name for own in scans.iterdir()
-        )
+            wait_for(lambda job=job: job()["state"] == "done")
+            files = [Path(own["file"]).name for own in shell.export(f"Box {name}")]
+            assert sorted(files) == sorted(own.name for own in scans.iterdir())
         assert "0 damaged" in shell.run("doctor").stdout
         assert urllib3.request("GET", f"{address}/health/").status == 200
