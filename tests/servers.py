@@ -84,10 +84,11 @@ def institution():
         with suppress(BotoCoreError, ClientError):
             return client.create_bucket(Bucket="rex")
 
-    with tempfile.TemporaryDirectory() as rows, tempfile.TemporaryDirectory() as files:
+    # Not below TMPDIR, which that user may be unable to enter.
+    with tempfile.TemporaryDirectory(dir="/tmp") as rows, tempfile.TemporaryDirectory() as files:
         if user:
             shutil.chown(rows, **user)
-        made = [initdb, "-D", rows, "-U", "rex", "-E", "UTF8", "--no-sync"]
+        made = [initdb, "-D", rows, "-U", "rex", "-E", "UTF8", "--locale=C", "--no-sync"]
         subprocess.run(made, check=True, capture_output=True, cwd=rows, **user)
         names = [
             f"{own}.port{more}"

@@ -37,6 +37,10 @@ class Verb(BaseCommand):
         except InputError as error:
             self.tell(str(error))
             sys.exit(1)
+        except jobs.INTERRUPTIONS as error:
+            self.tell(f"The database is away, or its disk is full ({error}).")
+            self.tell("What was done is kept, and the next command finishes the rest.")
+            sys.exit(1)
 
     def tell(self, message: str) -> None:
         """A file's name may hold control characters, which a terminal would obey."""
@@ -52,11 +56,13 @@ class Verb(BaseCommand):
         """Do a job here, with a progress bar. Ctrl-C cancels it."""
         from tqdm import tqdm
 
-        ended = threading.Event()
+        ended, faults = threading.Event(), list[Exception]()
 
         def work() -> None:
             try:
                 jobs.run(job.pk, wait=True)
+            except jobs.INTERRUPTIONS as error:
+                faults.append(error)
             finally:
                 connections.close_all()
                 ended.set()
@@ -73,6 +79,8 @@ class Verb(BaseCommand):
                     raise
                 jobs.cancel(job)
                 ended.wait()
+        if faults:
+            raise faults[0]
         job.refresh_from_db()
 
     def finish_interrupted_jobs(self) -> None:

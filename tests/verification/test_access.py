@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from functools import partial
 
 import pytest
 from django.contrib.auth.models import User
@@ -126,6 +127,15 @@ def test_an_import_goes_to_anothers_collection_only_by_its_id(people, letters, s
     assert send("viewer", collection=SECRET)["collection"] != letters.pk
     assert send("viewer", into=letters.pk)["collection"] == letters.pk
     assert "does not exist" in send("outsider", into=letters.pk)["into"][0]
+
+
+def test_another_site_loads_only_a_public_manifest(people, letters, settings):
+    settings.URL = "http://localhost"
+    address = f"/api/collections/{letters.pk}/manifest.json"
+    ask = partial(people["owner"].get, address, headers={"Sec-Fetch-Site": "same-site"})
+    assert ask().status_code == 401
+    Collection.objects.update(public=True)
+    assert (ask().status_code, ask()["Access-Control-Allow-Origin"]) == (200, "*")
 
 
 def test_a_public_collection_is_read_by_anyone_and_changed_by_no_one(people, letters):

@@ -1,13 +1,14 @@
 """Backups, the doctor, and data from another version."""
 
 import sqlite3
+import sys
 import zipfile
 from contextlib import closing
 
 import pytest
 
-from tests.pages import save_pages
-from tests.processes import Rex
+from tests.pages import page, save_pages
+from tests.processes import PROGRAM, Rex
 
 
 @pytest.fixture
@@ -31,6 +32,21 @@ def test_the_doctor_names_a_changed_original(filled):
     next(filled.data.glob("originals/*/*")).write_bytes(b"rot")
     done = filled.run("doctor")
     assert (done.returncode, ".png: its file has changed" in done.stderr) == (1, True)
+
+
+def test_a_disk_that_fills_gives_a_clear_error_and_loses_nothing(filled, scans):
+    """No file may grow past the limit, which the database's journal soon does."""
+    pytest.importorskip("resource")
+    for number in range(40):
+        page(number + 5).save(scans / f"{number}.png")
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)); "
+    cramped = Rex(filled.data, (sys.executable, "-c", limit + PROGRAM))
+    done = cramped.run("import", scans, "--collection", "Letters")
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert "disk is full" in done.stderr
+    assert sorted(own["file"] for own in filled.export("Letters")) == sorted(
+        own.name for own in scans.iterdir()
+    )
 
 
 def test_older_data_is_copied_and_upgraded_and_newer_data_is_refused(filled):
