@@ -7,3 +7,13 @@ def drag(page, element, start, end):
     for at, (x, y) in enumerate((start, end)):
         page.mouse.move(edges["x"] + x * edges["width"], edges["y"] + y * edges["height"], steps=3)
         (page.mouse.up if at else page.mouse.down)()
+
+
+def open_case(site, button="Verify signatures"):
+    """Each page's form does nothing until its scripts have loaded."""
+    site.get_by_role("link", name="Cases").click()
+    site.wait_for_url("**/cases/")
+    site.get_by_label("Reference of the case").fill("The will")
+    site.get_by_role("button", name=button).click()
+    site.get_by_label("Add known files").wait_for(state="attached")
+    site.wait_for_load_state()

@@ -6,16 +6,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rex.signatures.synthetic import samples
-from tests.gestures import drag
+from tests.gestures import drag, open_case
 from tests.pages import by_writer, page
 from tests.pdfs import text_of
 from tests.signatures import save, signature
-
-
-def open_case(site, button="Verify signatures"):
-    site.get_by_role("link", name="Cases").click()
-    site.get_by_label("Reference of the case").fill("The will")
-    site.get_by_role("button", name=button).click()
 
 
 def test_a_note_goes_from_upload_to_a_report_that_holds_its_ratio_and_hashes(

@@ -11,6 +11,7 @@ import psutil
 import urllib3
 from playwright.sync_api import expect
 
+from tests.gestures import open_case
 from tests.pages import by_writer, page, save_pages
 from tests.processes import Rex, wait_for
 from tests.servers import Daemon, free_ports, institution, listens
@@ -49,9 +50,7 @@ def test_an_institution(site, rex, scans, tmp_path, monkeypatch, accessible):
         expect(site.locator("#count")).to_contain_text("2 documents")
         site.get_by_role("link", name="Shar").click()
         accessible(site)
-        site.get_by_role("link", name="Cases").click()
-        site.get_by_label("Reference of the case").fill("The note")
-        site.get_by_role("button", name="Compare handwriting").click()
+        open_case(site, "Compare handwriting")
         for sheet, role in enumerate(("known", "questioned")):
             by_writer(3, sheet).save(file := tmp_path / f"{role}.png")
             site.get_by_label(f"Add {role} files").set_input_files(file)
