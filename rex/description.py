@@ -23,6 +23,7 @@ from rex.synthetic import Style, draw_page
 from rex.version import PIPELINE
 from rex.writers.handprint import Handprint, handprint_of
 from rex.writers.methods import published_features
+from rex.writers.nearest import nearest_others
 
 BROADEST_PEN = 20  # px. Beyond that, strokes begin to look like stains, and the page is reduced.
 SAMPLE = (30, 20)  # sizes: the stretch of writing that stands for a page in a gallery
@@ -123,6 +124,7 @@ def describe_ink(ink: Ink, reduced: int, page: Page, region: Box, dpi: float | N
 def warm_up() -> None:
     """Load the kernels, or on the very first run compile them, by measuring a synthetic page."""
     index_page(Page(draw_page(Style(size=12), columns=26, lines=3), None, 1), WHOLE_PAGE, None)
+    nearest_others(np.eye(2, dtype=np.float32), 1)
 
 
 def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:

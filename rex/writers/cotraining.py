@@ -10,9 +10,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rex.writers.rounds import Round, chance_of_stranger
+from rex.writers.nearest import Neighbours
+from rex.writers.rounds import Round, best_of, chance_of_stranger
+from rex.writers.shortlist import Shortlist
 from rex.writers.space import WEIGHTS, joined
-from rex.writers.vectors import Neighbours, levelling, likeness_to_groups, sums_by, unit
+from rex.writers.vectors import levelling, sums_by, unit
 
 ROUNDS = 6
 RAMP = 3  # rounds until everything that qualifies is adopted
@@ -23,22 +25,24 @@ def cotrain(views: list[np.ndarray], known: np.ndarray, rounds: int = ROUNDS) ->
     """`known` is each document's writer, from 0, or -1. The first round uses the labels alone."""
     count, unlabelled, taught = known.max() + 1, known < 0, known
     neighbours = Neighbours(joined(views), LEANED_ON)
+    listed = Shortlist(neighbours.blend(joined(views)), known)
     for number in range(rounds + 1):
         learnt = [_within_writers_damped(unit(view), taught, count) for view in views]
-        one, other = (likeness_to_groups(view, taught, count) for view in learnt)
-        scores, votes = (
-            WEIGHTS[0] ** 2 * one + WEIGHTS[1] ** 2 * other,
-            (one.argmax(1), other.argmax(1)),
-        )
-        blended = neighbours.blend(joined(learnt))
-        anchored = blended @ unit(sums_by(blended, known, count)).T
+        one, other = (listed.likeness_to_rest(view, taught) for view in learnt)
+        anchored = listed.likeness(neighbours.blend(joined(learnt)), known)
+        scores = WEIGHTS[0] ** 2 * one + WEIGHTS[1] ** 2 * other
         if number:
             scores = (scores + anchored) / 2
+        others = listed.others(scores)
+        writers, scores, one, other, anchored = (
+            own[:, : listed.length] for own in (listed.writers, scores, one, other, anchored)
+        )
+        votes = best_of(writers, one), best_of(writers, other)
         stranger = chance_of_stranger(anchored, unlabelled)
-        yield Round(scores, stranger, unlabelled & (taught >= 0), votes)
+        yield Round(writers, scores, others, stranger, unlabelled & (taught >= 0), votes)
 
-        best = scores.argmax(axis=1)
-        agreed = (votes[0] == best) & (votes[1] == best) & (anchored.argmax(axis=1) == best)
+        best = best_of(writers, scores)
+        agreed = (votes[0] == best) & (votes[1] == best) & (best_of(writers, anchored) == best)
         rows = np.flatnonzero(unlabelled & agreed & (stranger < 0.5))
         margins = np.diff(np.partition(scores[rows], -2, axis=1)[:, -2:]).ravel()
         rows = rows[np.argsort(-margins)[: -(-len(rows) * (number + 1) // RAMP)]]

@@ -9,7 +9,7 @@ import numpy as np
 from rex.ink.contours import Contours
 from rex.ink.find import UNITS
 from rex.kernel import kernel
-from rex.writers.vectors import Neighbours
+from rex.writers.nearest import Neighbours
 
 LANDMARKS = 128  # the longest outlines of a page
 LANDMARK = 7  # numbers: x and y in sizes, then five for its shape. Unused rows are zeros.
@@ -32,8 +32,8 @@ def same_page(one: np.ndarray, other: np.ndarray) -> bool:
     one, other = (own[own.any(axis=1)].astype(np.float32) for own in (one, other))
     if min(len(one), len(other)) < FEWEST:
         return len(one) > 2 and np.array_equal(one, other)
-    apart = np.abs(one[:, None, 2:] - other[:, 2:]).sum(axis=2)
-    mine, theirs = one[:, :2].copy(), other[apart.argmin(axis=1), :2].copy()
+    _, likest = cv2.batchDistance(one[:, 2:], other[:, 2:], cv2.CV_32F, normType=cv2.NORM_L1, K=1)
+    mine, theirs = one[:, :2].copy(), other[likest.ravel(), :2].copy()
     matrix, fitting = cv2.estimateAffinePartial2D(
         mine, theirs, ransacReprojThreshold=TOLERANCE, maxIters=300
     )

@@ -62,9 +62,7 @@ def evaluate(
         known = np.full(len(truth), -1)
         for writer, rows in enumerate(training):
             known[rows[: max(1, round(share * len(rows)))]] = writer
-        right = [
-            (own.scores.argmax(axis=1) == truth)[tested] * 1 for own in method.run(views, known)
-        ]
+        right = [(own.best == truth)[tested] * 1 for own in method.run(views, known)]
         figures = (
             _interval(own, truth[tested]) for own in (right[0], right[-1], right[-1] - right[0])
         )

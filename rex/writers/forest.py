@@ -13,7 +13,7 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.parallel import THREADS
-from rex.writers.rounds import Round, chance_of_stranger
+from rex.writers.rounds import Round, chance_of_stranger, every_writer, not_best
 
 TREES = 100
 ROUNDS = 5  # and so each cache is a fifth of the unlabelled documents
@@ -38,9 +38,8 @@ def cotrain_forests(
         one, other = chances = [_chances(view, taught) for view in views]
         thresholds = thresholds or [THRESHOLD * own[unlabelled].max(1).mean() for own in chances]
         scores, votes = np.sqrt(fusion(one, other)), (one.argmax(axis=1), other.argmax(axis=1))
-        yield Round(
-            scores, chance_of_stranger(scores, unlabelled), unlabelled & (taught >= 0), votes
-        )
+        stranger, adopted = chance_of_stranger(scores, unlabelled), unlabelled & (taught >= 0)
+        yield Round(every_writer(known), scores, not_best(scores), stranger, adopted, votes)
         if number < rounds:
             sure = (one.max(axis=1) > thresholds[0]) & (other.max(axis=1) > thresholds[1])
             rows = caches[number][(sure & (votes[0] == votes[1]))[caches[number]]]

@@ -8,10 +8,13 @@ from statistics import median
 import numpy as np
 
 from rex.errors import InputError
+from rex.parallel import in_parallel
 from rex.writers.handprint import SURELY_ONE, SURELY_TWO, on_common_scale
-from rex.writers.vectors import Neighbours, likeness_to_groups, sums_by
+from rex.writers.linkage import average_linkage
+from rex.writers.nearest import Neighbours, nearest_among
+from rex.writers.vectors import sums_by, unit
 
-MOST_GROUPED = 15_000  # documents. The tree needs every pair's distance: 2 GB for these.
+JUDGED = 2500  # documents whose silhouettes stand for all
 CUTS_TRIED = 30  # in each of two passes, the second around the best of the first
 LONE = 0.2  # the silhouette of a document alone in its pile, among 50 or more
 SHOWN = 8  # documents of each pile that their likeness on the common scale is taken on
@@ -65,44 +68,33 @@ class Tree:
         return np.repeat(np.arange(len(sizes)), sizes)[self.spans[: self.size, 0]]
 
 
-def check_count(count: int) -> None:
-    if count < 2:
-        raise InputError("Sorting into hands needs at least two documents. Import some more.")
-    if count > MOST_GROUPED:
-        raise InputError(f"Rex sorts {MOST_GROUPED:,} documents at most. Import them in parts.")
-
-
 def grow(places: np.ndarray, records: np.ndarray, first_scans: np.ndarray) -> Tree:
     """Average linkage, cut where the piles have the best silhouette. A page counts once in that."""
-    from scipy.cluster.hierarchy import linkage
-
-    count, (pages, page) = len(places), np.unique(first_scans, return_inverse=True)
+    if (count := len(places)) < 2:
+        raise InputError("Sorting into hands needs at least two documents. Import some more.")
+    pages, page = np.unique(first_scans, return_inverse=True)
     places = places[pages]
-    both = np.hstack([places, Neighbours(places).blend(places)])[page]
-    apart, end = np.empty(count * (count - 1) // 2), 0
-    for first in range(0, count, 256):
-        for at, row in enumerate(1 - both[first : first + 256] @ both[first:].T / 2):
-            apart[end : (end := end + len(row) - at - 1)] = row[at + 1 :]
-    joins = linkage(apart.clip(0, out=apart), "average")
-    tree = Tree(joins[:, :2].astype(int), joins[:, 2], 1)
+    merges, products = average_linkage(np.hstack([places, Neighbours(places).blend(places)])[page])
+    tree = Tree(merges, (1 - products / 2).clip(0), 1)
     low, high, best = 2, len(pages) - 1, len(pages)
     for _ in range(2 * (len(pages) > 2)):
         tried = np.unique(np.geomspace(low, high, CUTS_TRIED).round().astype(int)).tolist()
-        at = int(np.argmax([_silhouette(places, tree.labels(hands)[pages]) for hands in tried]))
+        widths = in_parallel(lambda hands: _silhouette(places, tree.labels(hands)[pages]), tried)
+        at = int(np.argmax(list(widths)))
         low, best, high = tried[max(at - 1, 0)], tried[at], tried[min(at + 1, len(tried) - 1)]
     merged = _within_reason(tree, records, count - best, count - len(pages))
     return Tree(tree.merges, tree.heights, count - merged)
 
 
 def _silhouette(places: np.ndarray, labels: np.ndarray) -> float:
-    sizes, rows = np.bincount(labels), np.arange(len(labels))
-    sums = places @ sums_by(places, labels, len(sizes)).T
-    inside = 1 - (sums[rows, labels] - 1) / np.maximum(sizes[labels] - 1, 1)
-    sums /= sizes
-    sums[rows, labels] = -np.inf
-    outside = 1 - sums.max(axis=1)
+    sizes, rows = np.bincount(labels), np.random.default_rng(0).permutation(len(labels))[:JUDGED]
+    sums, judged, own = sums_by(places, labels, len(sizes)), places[rows], labels[rows]
+    inside = 1 - (np.vecdot(judged, sums[own]) - 1) / np.maximum(sizes[own] - 1, 1)
+    sums /= np.maximum(sizes, 1)[:, None]
+    piles, products = nearest_among(judged, sums, 2)
+    outside = 1 - np.where(piles[:, 0] == own, products[:, -1], products[:, 0])
     widths = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-6)
-    return float(np.where(sizes[labels] > 1, widths, LONE * min(1, len(labels) / 50)).mean())
+    return float(np.where(sizes[own] > 1, widths, LONE * min(1, len(labels) / 50)).mean())
 
 
 def _within_reason(tree: Tree, records: np.ndarray, merged: int, least: int) -> int:
@@ -132,13 +124,14 @@ def misfits(places: np.ndarray, known: np.ndarray) -> list[tuple[int, int, float
     rows = np.flatnonzero(known >= 0)
     if not len(rows) or not known.max():
         return []
-    writer, at = known[rows], np.arange(len(rows))
-    likeness = likeness_to_groups(places[rows], writer, known.max() + 1)
-    own, accompanied = likeness[at, writer], np.bincount(writer)[writer] > 1
-    if not accompanied.any():
+    writer, places = known[rows], places[rows]
+    if not (accompanied := np.bincount(writer)[writer] > 1).any():
         return []
-    likeness[at, writer] = -np.inf
-    best = likeness.max(axis=1)
+    sums = sums_by(places, writer, known.max() + 1)
+    own = np.vecdot(places, unit(sums[writer] - places))
+    nearest, products = nearest_among(places, unit(sums), 2)
+    at = np.arange(len(rows)), (nearest[:, 0] == writer) * 1
+    other, best = nearest[at], products[at]
     odd = np.flatnonzero(accompanied & (best > own) & (best > 0.6 * np.median(own[accompanied])))
     odd = odd[np.argsort(own[odd] - best[odd])]
-    return [(int(rows[i]), int(likeness[i].argmax()), float(best[i]), float(own[i])) for i in odd]
+    return [(int(rows[i]), int(other[i]), float(best[i]), float(own[i])) for i in odd]

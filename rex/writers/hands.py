@@ -47,7 +47,6 @@ class Hands:
 
     @cached_property
     def tree(self) -> grouping.Tree:
-        grouping.check_count(len(self))
         return grouping.grow(self.places, self.records, self.first_scans)
 
     @cached_property

@@ -13,12 +13,14 @@ from rex.errors import InputError
 from rex.writers.handprint import SURELY_TWO, on_common_scale
 from rex.writers.methods import Method
 from rex.writers.rounds import Round
+from rex.writers.vectors import positions
 
 SHARPNESSES = np.geomspace(0.5, 8, 25)  # of the softmax, by which standardised scores are scaled
 USUAL_SHARPNESS = 2.8  # where no label can be hidden
 DOUBT = 8  # how firmly that is held, against the rehearsal's evidence
 PRIOR_SPREAD = 0.4  # of scores, as one more of them: a few that are nearly equal show nothing
 RUNNERS_UP = 3
+BLOCK = 1024  # documents put on the common scale at a time
 EXAMPLES = 50  # labelled documents of a writer that are enough to stand for them
 SOFTNESS = 0.03  # on the common scale, of the step from known to stranger
 RELIEF = 0.06  # by which that step is lowered as the writers multiply by e, and tell more
@@ -81,27 +83,28 @@ def identify(
     rehearsal = method.run(views, np.where(hidden, -1, known)) if hidden.any() else None
     at_first = None
     for number, state in enumerate(method.run(views, known)):
-        trial = next(rehearsal).scores if rehearsal else state.scores
-        right = (trial.argmax(axis=1) == known)[hidden]
+        trial = next(rehearsal) if rehearsal else state
+        right = (trial.best == known)[hidden]
         at_first = right if at_first is None else at_first
         lost, gained = (at_first & ~right).sum(), (right & ~at_first).sum()
         if sound := bool(lost - gained <= np.sqrt(lost + gained)):  # no worse, beyond chance
-            kept = state, _standardised(trial)[hidden]
+            kept = state, trial
         agreement = float(np.equal(*state.votes)[unlabelled].mean())
         accuracy = float(right.mean()) if rehearsal else None
         report(Progress(number, int(state.adopted.sum()), agreement, accuracy, sound))
     state, trial = kept
-    unlike = _unlike_its_writer(records, known, state.scores.argmax(axis=1))
+    unlike = _unlike_its_writer(records, known, state.best)
     state = replace(state, stranger=np.maximum(state.stranger, unlike))
-    return _suggestions(state, _sharpness(trial, known[hidden]), unlabelled, names)
+    return _suggestions(state, _sharpness(trial, known, hidden), unlabelled, names)
 
 
 def _unlike_its_writer(records: np.ndarray, known: np.ndarray, best: np.ndarray) -> np.ndarray:
     """Among a few writers, the nearest stands out however far it is. The common scale tells."""
     likeness = np.empty(len(known))
-    for writer in np.unique(best):
-        own = on_common_scale(records[np.flatnonzero(known == writer)[:EXAMPLES]]).mean(axis=0)
-        for rows in np.array_split(np.flatnonzero(best == writer), len(known) // 4096 + 1):
+    for labelled, chosen in zip(positions(known + 1)[1:], positions(best), strict=False):
+        own = on_common_scale(records[labelled[:EXAMPLES]]).mean(axis=0)
+        for first in range(0, len(chosen), BLOCK):
+            rows = chosen[first : first + BLOCK]
             likeness[rows] = on_common_scale(records[rows]) @ own
     least = SURELY_TWO - RELIEF * np.log((known.max() + 1) / 2)
     return 1 / (1 + np.exp((likeness - least) / SOFTNESS))
@@ -115,16 +118,16 @@ def _to_hide(known: np.ndarray) -> np.ndarray:
     return (known >= 0) & (place % 3 == 1)
 
 
-def _standardised(scores: np.ndarray) -> np.ndarray:
+def _standardised(state: Round) -> np.ndarray:
     """From each document's best, in deviations of the scores that are not the best."""
-    best = scores.max(axis=1, keepdims=True)
-    rest = scores[scores < best]
+    best, rest = state.scores.max(axis=1, keepdims=True), state.others
     squares = float(rest.var() * len(rest)) if len(rest) else 0
-    return (scores - best) / np.sqrt((squares + PRIOR_SPREAD**2) / (len(rest) + 1))
+    return (state.scores - best) / np.sqrt((squares + PRIOR_SPREAD**2) / (len(rest) + 1))
 
 
-def _sharpness(scores: np.ndarray, truth: np.ndarray) -> float:
-    own = scores[np.arange(len(truth)), truth]
+def _sharpness(trial: Round, known: np.ndarray, hidden: np.ndarray) -> float:
+    scores = _standardised(trial)[hidden]
+    own = scores.max(axis=1, where=trial.writers[hidden] == known[hidden, None], initial=-np.inf)
     # Capped, since a hidden label may itself be wrong.
     losses = [
         (np.log(np.exp(tried * scores).sum(axis=1)) - tried * own).clip(max=6).sum()
@@ -138,8 +141,9 @@ def _sharpness(scores: np.ndarray, truth: np.ndarray) -> float:
 def _suggestions(
     state: Round, sharpness: float, unlabelled: np.ndarray, names: list[str]
 ) -> list[Suggestion]:
-    chances = np.exp(sharpness * _standardised(state.scores)[unlabelled])
-    stranger, order = state.stranger[unlabelled], np.argsort(-chances, axis=1, kind="stable")
+    chances = np.exp(sharpness * _standardised(state)[unlabelled])
+    places, stranger = np.argsort(-chances, axis=1, kind="stable"), state.stranger[unlabelled]
+    order = np.take_along_axis(state.writers[unlabelled], places[:, : 1 + RUNNERS_UP], axis=1)
     confidence = (1 - stranger) / chances.sum(axis=1)
     doubt = 1 - np.maximum(confidence, stranger)
     # Documents with the same two likeliest writers are in doubt for one reason.
@@ -151,7 +155,7 @@ def _suggestions(
             names[order[at, 0]],
             round(min(float(confidence[at]), 0.999), 4),
             round(float(stranger[at]), 4),
-            [names[writer] for writer in order[at, 1 : 1 + RUNNERS_UP]],
+            [names[writer] for writer in order[at, 1:]],
             float(informative[at]),
         )
         for at, row in enumerate(np.flatnonzero(unlabelled))

@@ -13,10 +13,29 @@ TAILS = 12  # degrees of freedom of a known writer's scores: a short or smudged 
 
 @dataclass(frozen=True)
 class Round:
-    scores: np.ndarray  # (documents, writers): higher is more alike
+    writers: np.ndarray  # (documents, candidates): every writer, or each document's likeliest
+    scores: np.ndarray  # of those: higher is more alike
+    others: np.ndarray  # the scores of writers who are not the best: all of them, or a sample
     stranger: np.ndarray  # each document's chance of being by none of the writers
     adopted: np.ndarray  # whether it was learnt from in this round, without having a label
     votes: tuple[np.ndarray, np.ndarray]  # the writer that each view would choose
+
+    @property
+    def best(self) -> np.ndarray:
+        return best_of(self.writers, self.scores)
+
+
+def best_of(writers: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    return writers[np.arange(len(scores)), scores.argmax(axis=1)]
+
+
+def every_writer(known: np.ndarray) -> np.ndarray:
+    """As the candidates of each document."""
+    return np.broadcast_to(np.arange(known.max() + 1), (len(known), known.max() + 1))
+
+
+def not_best(scores: np.ndarray) -> np.ndarray:
+    return scores[scores < scores.max(axis=1, keepdims=True)]
 
 
 def chance_of_stranger(scores: np.ndarray, unlabelled: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rex.writers.duplicates import same_page
 from rex.writers.handprint import ONE_HAND, on_common_scale
-from rex.writers.vectors import Neighbours
+from rex.writers.nearest import Neighbours
 
 SHORTLIST = 40  # nearest documents, among which shared neighbours are looked for
 SUPPORT = 0.6  # how far they raise a score toward the likeness of the two neighbourhoods

@@ -9,7 +9,8 @@ import numpy as np
 
 from rex.writers.duplicates import first_scans
 from rex.writers.handprint import QUANTUM, on_common_scale
-from rex.writers.vectors import Neighbours, levelling, principal, unit
+from rex.writers.nearest import Neighbours
+from rex.writers.vectors import levelling, principal, unit
 from rex.writers.vocabulary import VIEWS
 
 DIMENSIONS = (192, 96)  # of each view, at most

@@ -2,10 +2,6 @@
 
 import numpy as np
 
-NEIGHBOURS = 4  # that a document leans on
-SHARPNESS = 4  # A neighbour that is half as alike as the nearest counts a sixteenth.
-BLOCK = 512  # rows compared with all others at a time
-
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
@@ -33,32 +29,6 @@ def sums_by(vectors: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
     return csr_array(members, shape=(count, len(vectors))) @ vectors
 
 
-def likeness_to_groups(vectors: np.ndarray, group: np.ndarray, count: int) -> np.ndarray:
-    """(rows, groups): the cosine to each group's mean, with the row itself left out of it."""
-    sums = sums_by(vectors, group, count)
-    likeness, rows = vectors @ unit(sums).T, np.flatnonzero(group >= 0)
-    rest = unit(sums[group[rows]] - vectors[rows])
-    likeness[rows, group[rows]] = (vectors[rows] * rest).sum(axis=1)
-    return likeness
-
-
-class Neighbours:
-    """Each row's nearest rows. Adding them to it averages out what its own words put there."""
-
-    def __init__(self, vectors: np.ndarray, count: int = NEIGHBOURS) -> None:
-        count = min(count, len(vectors) - 1)
-        self.rows = np.empty((len(vectors), count), int)
-        likeness = np.empty(self.rows.shape, np.float32)
-        for first in range(0, len(vectors), BLOCK):
-            block = vectors[first : first + BLOCK] @ vectors.T
-            own = np.arange(len(block))
-            block[own, first + own] = -np.inf
-            for rank in range(count):
-                self.rows[first + own, rank] = nearest = block.argmax(axis=1)
-                likeness[first + own, rank], block[own, nearest] = block[own, nearest], -np.inf
-        best = likeness.max(axis=1, initial=1e-6)
-        self.weights = (likeness.clip(0) / np.sqrt(best[:, None] * best[self.rows])) ** SHARPNESS
-
-    def blend(self, vectors: np.ndarray) -> np.ndarray:
-        leaning = zip(self.rows.T, self.weights.T, strict=True)
-        return unit(sum((weight[:, None] * vectors[rows] for rows, weight in leaning), vectors))
+def positions(numbers: np.ndarray) -> list[np.ndarray]:
+    """Where each number stands, from 0 to the highest."""
+    return np.split(np.argsort(numbers, kind="stable"), np.bincount(numbers).cumsum()[:-1])
