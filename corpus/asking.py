@@ -201,7 +201,7 @@ class _Reader:
             not spoken
             and len(word) > 2
             and not word.isdecimal()
-            and self.catalogue.words.having(word).any()
+            and self.catalogue.having(word).any()
         ):
             self.find(word)
         else:

@@ -2,19 +2,24 @@
 
 import math
 import re
+import threading
 import uuid
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
+from django.db.models import QuerySet
 
-from corpus.models import Collection, Document, Suggestion, page_title
+from corpus.fetching import in_parts
+from corpus.latest import Latest
+from corpus.models import Change, Collection, Document, page_title
+from corpus.rows import Rows, read_rows, reading_order
 from corpus.words import Words, folded
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
-from rex.version import PIPELINE
 
 NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+|,\d\d?)?")  # 1,234 could be either, and stays text.
 YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)")
+KEPT = 16  # collections in memory, at about 1 kB to a document
 
 
 class Column:
@@ -48,51 +53,56 @@ class Column:
 class Catalogue:
     """One row to a document, in reading order of file and page."""
 
-    def __init__(self, collection_id: int) -> None:
-        fields = ("file", "page", "pk", "pages", "writer", "metadata", "pipeline", "values", "part")
-        rows = Document.objects.filter(collection=collection_id).values_list(*fields)
-        ordered = sorted(rows, key=lambda row: (reading_order(row[0]), *row[1:3]))
-        files, pages, ids, counts, writers, metadata, pipelines, stored, parts = (
-            zip(*ordered, strict=True) if ordered else [()] * len(fields)
+    def __init__(
+        self, collection_id: int, revision: uuid.UUID, stored: Rows, words: Words | None = None
+    ) -> None:
+        self.collection_id, self.revision, self.stored = collection_id, revision, stored
+        self.ids, self.files, self.pages, self.parts = (
+            stored.columns[own] for own in ("pk", "file", "page", "part")
         )
-        self.ids = np.array(ids, int)
-        self.files, self.pages, self.page_counts = files, pages, counts
-        self.collection_id, self.parts = collection_id, parts
-        self.labels = {"writer": Column("writer", list(writers))} | {
-            name: Column(name, [own.get(name, "") for own in metadata])
-            for name in sorted(set().union(*metadata))
+        self.labels = {
+            name: Column(name, stored.labels[name].tolist())
+            for name in sorted(stored.labels, key=lambda name: (name != "writer", name))
         }
-        blank = [(None, None)] * len(DESCRIPTORS)
-        cells = [
-            [own[name][:2] for name in DESCRIPTORS] if pipeline == PIPELINE else blank
-            for pipeline, own in zip(pipelines, stored, strict=True)
-        ]
-        values, uncertainties = np.array(cells, float).reshape(-1, len(DESCRIPTORS), 2).T.copy()
+        values, uncertainties = stored.columns["values"].T.copy()
         self.values = dict(zip(DESCRIPTORS, values, strict=True))  # NaN where not measured
         self.uncertainties = dict(zip(DESCRIPTORS, uncertainties, strict=True))
-        suggested = Suggestion.objects.filter(
-            document__collection=collection_id, document__writer="", state=Suggestion.State.OPEN
-        )
-        self.guesses = {own.document_id: own.guess for own in suggested}  # model-labelled
+        self.guesses = stored.guesses  # model-labelled, by document
+        self._words, self._indexing = words or Words(len(self)), threading.Lock()
         self.ranking, self.ordered = cache(self._ranking), cache(self._ordered)
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    @cached_property
-    def words(self) -> Words:
-        """Of each document's name, labels and transcription."""
-        read = Document.objects.filter(collection=self.collection_id).exclude(transcription="")
-        written = dict(read.values_list("pk", "transcription"))
-        columns = [
-            (self.files, None),
-            (self.parts, None),
-            *((own.texts, own.codes) for own in self.labels.values()),
-        ]
-        return Words([*columns, ([written.get(pk, "") for pk in self.ids.tolist()], None)])
+    def after(self, revision: uuid.UUID, changed: list[int]) -> "Catalogue":
+        """With those documents read again."""
+        stored, moved = self.stored.replacing(changed, read_rows(self.collection_id, changed))
+        return Catalogue(
+            self.collection_id, revision, stored, self._words.moved(moved, len(stored))
+        )
+
+    def having(self, word: str) -> np.ndarray:
+        """Whether each row has that in a word of its name, its labels or its transcription."""
+        with self._indexing:
+            if len(rows := self._words.lacking):
+                self._words = self._words.adding(rows, self._texts_at(rows))
+        return self._words.having(word)
+
+    def _texts_at(self, rows: np.ndarray) -> list[str]:
+        ids, read = self.ids[rows].tolist(), Document.objects.exclude(transcription="")
+        written = dict(
+            own
+            for part in in_parts(ids)
+            for own in read.filter(pk__in=part).values_list("pk", "transcription")
+        )
+        columns = [own[rows] for own in (self.files, self.parts, *self.stored.labels.values())]
+        cells = zip(*columns, (written.get(pk, "") for pk in ids), strict=True)
+        return [*map(" ".join, cells)]
 
     def title_at(self, row: int) -> str:
-        return page_title(self.files[row], self.pages[row], self.page_counts[row], self.parts[row])
+        return page_title(
+            self.files[row], self.pages[row], self.stored.columns["pages"][row], self.parts[row]
+        )
 
     def column(self, name: str) -> Column:
         if name not in self.labels:
@@ -119,15 +129,26 @@ class Catalogue:
         return np.argsort(self.values[name] * (-1 if descending else 1), kind="stable")
 
 
+_catalogues = Latest[Catalogue](KEPT)
+
+
 def catalogue_of(collection: Collection) -> Catalogue:
-    return _load(collection.pk, collection.revision)
+    """At the collection's revision, or at a later one."""
+
+    def renew(held: Catalogue | None) -> Catalogue:
+        if held is not None and held.revision == collection.revision:
+            return held
+        changes = list(_changes_from(collection, held.revision)) if held is not None else []
+        revision = changes[-1].revision if changes else collection.revision
+        if held is None or not changes or any(own.documents is None for own in changes[1:]):
+            return Catalogue(collection.pk, revision, read_rows(collection.pk))
+        changed = sorted({pk for own in changes[1:] for pk in own.documents or ()})
+        return held.after(revision, changed) if changes[1:] else held
+
+    return _catalogues.get((collection.pk, collection.created), renew)
 
 
-@lru_cache(maxsize=4)
-def _load(collection_id: int, revision: uuid.UUID) -> Catalogue:
-    return Catalogue(collection_id)
-
-
-def reading_order(text: str) -> tuple[str, str]:
-    """f2 comes before f10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(15), text.casefold()), text
+def _changes_from(collection: Collection, revision: uuid.UUID) -> QuerySet[Change]:
+    """That revision's own and the later ones, or none if it is forgotten."""
+    first = collection.changes.filter(revision=revision).values("pk")[:1]
+    return collection.changes.filter(pk__gte=first).order_by("pk")

@@ -10,7 +10,7 @@ from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME
 from rex.site import jobs, storage
-from rex.site.access import new_owner
+from rex.site.access import asking, new_owner
 from rex.site.models import Job
 
 
@@ -22,25 +22,30 @@ def clean_name(name: str) -> str:
 
 
 def named(name: str) -> Collection:
-    if collection := _called(clean_name(name)):
-        return collection
-    names = ", ".join(Collection.objects.order_by("name").values_list("name", flat=True)[:30])
-    hint = f"These exist: {names}." if names else "Make one with `rex import`."
-    raise InputError(f"There is no collection named {name}. {hint}")
+    """For commands. Owners name their collections freely, so `OWNER/NAME` tells them apart."""
+    every, (owner, _, rest) = Collection.objects.order_by("name"), clean_name(name).partition("/")
+    found = list(
+        every.filter(name=clean_name(name)) or every.filter(owner__username=owner, name=rest)
+    )
+    if len(found) > 1:
+        choices = " or ".join(f"{own.owner}/{own.name}" for own in found)
+        raise InputError(f"Several owners have a collection named {name}. Say {choices}.")
+    if not found:
+        names = ", ".join(every.values_list("name", flat=True)[:30])
+        hint = f"These exist: {names}." if names else "Make one with `rex import`."
+        raise InputError(f"There is no collection named {name}. {hint}")
+    return found[0]
 
 
 def to_import_into(name: str) -> Collection:
-    """A name is one's own: another's collection of that name could be open to anyone."""
-    return Collection.objects.get_or_create(name=name, owner_id=new_owner())[0]
-
-
-def _called(name: str) -> Collection | None:
-    """Owners name their collections freely, so a name may be several's."""
-    found = list(Collection.objects.filter(name=name).order_by("pk"))
-    if len(found) > 1:
-        ids = ", ".join(str(own.pk) for own in found)
-        raise InputError(f"Several owners have a collection named {name} ({ids}). Rename one.")
-    return next(iter(found), None)
+    """A name is one's own. In the site, one typed for a new collection never publishes a page."""
+    found, _ = Collection.objects.get_or_create(name=name, owner_id=new_owner())
+    if asking.get() and (found.public or found.is_shared_with()):
+        raise InputError(
+            f"Others can see your collection {name}. Choose another name, or add to that one from "
+            "its Manage page (in the API, with `into`)."
+        )
+    return found
 
 
 def with_counts() -> QuerySet[Collection]:
@@ -48,15 +53,15 @@ def with_counts() -> QuerySet[Collection]:
 
 
 @transaction.atomic
-def rename(collection: Collection, name: str) -> None:
+def give_name(collection: Collection, name: str) -> None:
+    """A new collection is saved with it."""
     collection.name = clean_name(name)
-    if (
-        Collection.objects.filter(name=collection.name, owner=collection.owner)
-        .exclude(pk=collection.pk)
-        .exists()
-    ):
-        raise InputError(f"There is a collection named {collection.name} already.")
-    collection.save(update_fields=["name"])
+    others = Collection.objects.filter(owner=collection.owner_id).exclude(pk=collection.pk)
+    if others.filter(name=collection.name).exists():
+        raise InputError(
+            f"There is a collection named {collection.name} already. Choose another name."
+        )
+    collection.save(update_fields=["name"] if collection.pk else None)
 
 
 def delete_document(document: Document) -> None:
@@ -76,9 +81,10 @@ def delete_collection(collection: Collection) -> None:
 def _delete(collection: Collection, documents: QuerySet[Document]) -> None:
     """Rows first and files after, so that a crash leaves no document without its original."""
     with transaction.atomic():
-        collection.touch()
-        digests = set(documents.values_list("digest", flat=True))
+        collection.lock()
+        found = dict(documents.values_list("pk", "digest"))
+        collection.touch(found)
         documents.delete()
     storage.delete_below(collection.derived_folder)
     with transaction.atomic():
-        originals.discard_unused(digests)
+        originals.discard_unused(set(found.values()))

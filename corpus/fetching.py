@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from corpus.models import Collection, Document
 from rex.errors import InputError
-from rex.site.access import reachable
+from rex.site.access import as_id, reachable
 
 Row = TypeVar("Row", Collection, Document)
 
@@ -26,17 +26,17 @@ def named_in(model: type[Row], given: Mapping[str, str], key: str) -> Row | None
     """The one whose id a parameter gives, if it gives any."""
     if not (text := given.get(key, "").strip()):
         return None
-    if not (found := _by_ids(model, [text])):
+    if not (found := by_ids(model, [text])):
         raise InputError(f"There is no {model.__name__.lower()} {text}. It may have been deleted.")
     return found[0]
 
 
 def all_named_in(request: Any, model: type[Row], key: str) -> list[Row]:
-    """In order, without any that has been deleted."""
-    return _by_ids(model, request.GET.getlist(key)[:AT_ONCE])
+    return by_ids(model, request.GET.getlist(key))
 
 
-def _by_ids(model: type[Row], texts: list[str]) -> list[Row]:
-    ids = dict.fromkeys(int(own) for own in texts if own.isdecimal() and len(own) < 16)
+def by_ids(model: type[Row], texts: list[str]) -> list[Row]:
+    """In order, without any that has been deleted or is out of reach."""
+    ids = dict.fromkeys(map(as_id, texts[:AT_ONCE]))
     found = reachable(model.objects.all()).in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

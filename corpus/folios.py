@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from corpus.catalogue import Catalogue, reading_order
+from corpus.catalogue import Catalogue
+from corpus.rows import reading_order
 
 _FOLIO = re.compile(
     r"(?i)(?<![a-z0-9])(?:f(?:ol(?:io)?)?\.?\s*)?0*(\d{1,5})\s*(bis)?\.?\s*(?:(r)(?:ecto)?|(v)(?:erso)?)([ab]?)(?![a-z0-9])"

@@ -1,30 +1,29 @@
 """The handprints of one or more collections, in memory and ready to compare."""
 
-import datetime
-import threading
-import uuid
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from corpus.catalogue import catalogue_of
+from corpus.catalogue import Catalogue, catalogue_of
 from corpus.fetching import documents_by_id, in_parts
+from corpus.latest import Latest
 from corpus.models import Collection, Document, StoredHandprint
 from corpus.query import Query
 from rex.errors import InputError
 from rex.writers.handprint import Handprint
 from rex.writers.hands import Hands
 
-_loading = threading.Lock()
+KEPT = 3  # indexes in memory, at about 11 kB to a document
 
 
 class Index:
     """A row to each measured document, in the order in which they were imported."""
 
-    def __init__(self, collections: tuple[Collection, ...]) -> None:
-        self._names = [own.name for own in collections]
-        self.catalogues = catalogues = [catalogue_of(own) for own in collections]
+    def __init__(
+        self, names: list[str], catalogues: list[Catalogue], earlier: "Index | None"
+    ) -> None:
+        self.names, self.catalogues = names, catalogues
         ids = np.concatenate([own.ids for own in catalogues])
         measured = np.flatnonzero(
             np.isfinite(np.concatenate([own.values["slant"] for own in catalogues]))
@@ -34,9 +33,12 @@ class Index:
         slants = np.concatenate(
             [own.values["slant"] + own.values["roundness"] for own in catalogues]
         )
-        self.hands = _hands(
-            self.ids.tobytes(), slants[self._listed].tobytes(), collections[0].created
-        )
+        # A change of labels changes nothing here, and an import only adds to the end.
+        self.state: bytes = np.c_[self.ids, slants[self._listed]].tobytes()
+        held = earlier.hands if earlier and self.state.startswith(earlier.state) else None
+        added = stored_handprints(self.ids[len(held or ()) :].tolist())
+        handprints = (Handprint(bytes(row.data)) for row in added)
+        self.hands: Hands = held.extended(handprints) if held else Hands(handprints)
 
     @cached_property
     def writers(self) -> list[str]:
@@ -51,15 +53,11 @@ class Index:
     @cached_property
     def collections(self) -> list[str]:
         sizes = [len(own) for own in self.catalogues]
-        return [self._names[at] for at in np.repeat(np.arange(len(sizes)), sizes)[self._listed]]
+        return [self.names[at] for at in np.repeat(np.arange(len(sizes)), sizes)[self._listed]]
 
     def labels(self, name: str) -> list[str]:
-        every = [
-            own.labels[name].text_at(row) if name in own.labels else ""
-            for own in self.catalogues
-            for row in range(len(own))
-        ]
-        return [every[at] for at in self._listed]
+        every = np.concatenate([own.stored.label(name) for own in self.catalogues])
+        return every[self._listed].tolist()
 
     def row_of(self, document: Document) -> int | None:
         row = int(np.searchsorted(self.ids, document.pk))
@@ -80,9 +78,15 @@ class Index:
         return np.concatenate(chosen)[self._listed]
 
 
+_indexes = Latest[Index](KEPT)
+
+
 def index_of(*collections: Collection) -> Index:
-    with _loading:
-        return _index(collections, tuple(own.revision for own in collections))
+    def renew(held: Index | None) -> Index:
+        now = [own.name for own in collections], [*map(catalogue_of, collections)]
+        return held if held and (held.names, held.catalogues) == now else Index(*now, held)
+
+    return _indexes.get(tuple((own.pk, own.created) for own in collections), renew)
 
 
 def stored_handprints(ids: list[int]) -> Iterator[StoredHandprint]:
@@ -91,15 +95,3 @@ def stored_handprints(ids: list[int]) -> Iterator[StoredHandprint]:
         if len(found) < len(wanted):
             raise InputError("A document was deleted just now. Try again.")
         yield from (found[pk] for pk in wanted)
-
-
-@lru_cache(maxsize=2)
-def _index(collections: tuple[Collection, ...], revisions: tuple[uuid.UUID, ...]) -> Index:
-    return Index(collections)
-
-
-@lru_cache(maxsize=2)
-def _hands(ids: bytes, values: bytes, born: datetime.datetime) -> Hands:
-    """Kept by the documents and their values, since a change of labels changes nothing here."""
-    rows = stored_handprints(np.frombuffer(ids, int).tolist())
-    return Hands(Handprint(bytes(row.data)) for row in rows)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import uuid
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from rex.preparation import Preparation
 
 STALE = 0  # as a pipeline: the document has been changed, and is to be measured again
+HALVES = ("left", "right")  # the parts of a split opening
+MOST_LISTED = 2000  # documents of one change
+CHANGES_KEPT = 2000  # about ten minutes of an import
 
 
 def new_token() -> str:
@@ -45,10 +49,32 @@ class Collection(Shared):
         """In storage, for what is made from its documents together."""
         return f"derived/collections/{self.pk}"
 
-    def touch(self) -> None:
-        """Call it first in a transaction that changes documents: it also locks the collection."""
-        self.revision = uuid.uuid4()
-        Collection.objects.filter(pk=self.pk).update(revision=self.revision)
+    @property
+    def latest_edit(self) -> "Edit | None":
+        return self.edits.defer("before").last()
+
+    def lock(self) -> None:
+        """Until the transaction ends, nobody else changes its documents."""
+        Collection.objects.filter(pk=self.pk).update(revision=models.F("revision"))
+
+    def touch(self, documents: Iterable[int] | None = None) -> None:
+        """Call it in each transaction that adds, changes or deletes documents. It locks too.
+
+        Without their ids, every process reads the whole collection again.
+        """
+        self.revision, ids = uuid.uuid4(), None if documents is None else sorted(documents)
+        if Collection.objects.filter(pk=self.pk).update(revision=self.revision):
+            listed = ids if ids is not None and len(ids) <= MOST_LISTED else None
+            change = self.changes.create(revision=self.revision, documents=listed)
+            self.changes.filter(pk__lt=change.pk - CHANGES_KEPT).delete()
+
+
+class Change(models.Model):
+    """What led to a revision, so that a process which holds an earlier one reads only that."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="changes")
+    revision = models.UUIDField(db_index=True)
+    documents = models.JSONField(null=True)  # their ids, unless any may have changed
 
 
 class Import(models.Model):
@@ -162,8 +188,14 @@ class Document(models.Model):
         return Preparation.of(self.preparation)
 
     @property
-    def sheet_key(self) -> str | int:
-        return sheet_key(self.metadata.get("form", ""), self.metadata.get("page", ""), self.pk)
+    def sheet_key(self) -> Hashable:
+        labels = self.metadata
+        return sheet_key(labels.get("form", ""), labels.get("page", ""), (self.file, self.page))
+
+    @property
+    def is_page(self) -> bool:
+        """Or half of an opening, and not a unit that was drawn on one."""
+        return not self.parent_id or self.part in HALVES
 
     @property
     def box(self) -> Box:
@@ -223,6 +255,10 @@ class Edit(models.Model):
     class Meta:
         ordering = ("pk",)
 
+    @property
+    def documents(self) -> list[int]:
+        return [*map(int, self.before), *self.made]
+
 
 class Gathering(models.Model):
     """A class that uploads its pages into a collection, or a quiz on one."""
@@ -251,9 +287,9 @@ class Answers(models.Model):
     given = models.JSONField()  # to each question: whether they said that it is one writer's
 
 
-def sheet_key(form: str, page: str, pk: int) -> str | int:
-    """Lines that share a label `form` or `page` were cut from one page. Others stand alone."""
-    return form or page or pk
+def sheet_key(form: str, page: str, scan: tuple[str, int]) -> Hashable:
+    """Lines that share a label `form` or `page` were cut from one page, as are a scan's parts."""
+    return form or page or scan
 
 
 def as_stored(path: Path) -> bytes:

@@ -3,10 +3,16 @@
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from corpus.models import Document
+from rex.boxes import cut
+from rex.errors import about
 from rex.ink.decode import Page, read_page
 from rex.site import locks, storage
+
+if TYPE_CHECKING:
+    from rex.signatures.signature import Signature
 
 
 def digest_of(path: Path) -> str:
@@ -25,6 +31,15 @@ def path_of(digest: str) -> Path:
 def page_of(document: Document, colour: bool = False) -> Page:
     """Turned, and with its regions."""
     return document.prepared.apply(read_page(path_of(document.digest), document.page, colour))
+
+
+def signature_of(document: Document) -> "Signature":
+    """On the turned page, and within its region."""
+    from rex.signatures.signature import signature_on  # slow to load, and seldom needed
+
+    with about(document.title):
+        image = cut(page_of(document, colour=True).image, document.box)
+    return signature_on(image, document.title)
 
 
 def derived_name(digest: str, name: str) -> str:

@@ -14,6 +14,7 @@ from corpus.measurements import profile_of
 from corpus.models import Document
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
+from rex.site.access import as_id
 
 Range = tuple[float, float]
 UNLIMITED: Range = (-math.inf, math.inf)
@@ -64,7 +65,7 @@ class Query:
                 raise InputError(f"The {name} is not a number, so it has no range.")
             chosen &= (numbers >= low) & (numbers <= high)
         for word in self.text.split():
-            chosen &= catalogue.words.having(word)
+            chosen &= catalogue.having(word)
         return chosen
 
     def rows(self, catalogue: Catalogue) -> np.ndarray:
@@ -111,6 +112,6 @@ def _number(text: str, name: str) -> float:
 
 def whole_number(parameters: Mapping[str, str], name: str) -> int | None:
     text = parameters.get(name, "").strip()
-    if text and not (text.isdecimal() and len(text) < 16 and int(text)):
+    if text and not as_id(text):
         raise InputError(f"The {name} must be a whole number from 1, and not {text}.")
     return int(text) if text else None

@@ -17,7 +17,8 @@ from rex.writers.handprint import Handprint
 BATCH = 50  # documents between two reports of progress
 
 
-def at_start() -> None:
+def upkeep() -> None:
+    """When a server or a worker starts, and every hour."""
     clear_forgotten()
     queue_if_needed()
 
@@ -49,7 +50,7 @@ def measure_again(batch: list[Document]) -> None:
             Collection.objects.filter(pk__in={own.collection_id for own in batch}).order_by("pk")
         )
         for collection in collections:
-            collection.touch()
+            collection.touch(own.pk for own in batch if own.collection_id == collection.pk)
         now = Document.objects.only("preparation", "given_dpi").in_bulk([own.pk for own in batch])
         kept = [
             (own, new)

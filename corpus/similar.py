@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from corpus.fetching import by_ids, named_in
 from corpus.index import Index, index_of
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.query import Query, whole_number
 from rex.boxes import WHOLE_PAGE, Box, typed
+from rex.description import Description
 from rex.errors import InputError
-from rex.site.access import reachable
 from rex.writers.explanation import Explanation
 from rex.writers.handprint import Handprint, handprint_of
 
@@ -39,10 +40,14 @@ class Subject:
     def of_file(cls, name: str, path: Path, page: int = 1, box: Box | None = None) -> "Subject":
         return cls(name, Sheet(path, page, box or WHOLE_PAGE), None, box is not None)
 
+    @property
+    def description(self) -> Description:
+        return self.sheet.description(self.document.given_dpi if self.document else None)
+
     @cached_property
     def handprint(self) -> Handprint:
         try:
-            return handprint_of(self.sheet.ink(), self.sheet.description().profile)
+            return handprint_of(self.sheet.ink(), self.description.profile)
         except InputError as cause:
             raise InputError(f"{'The box on ' * self.boxed}{self.title}: {cause}.") from cause
 
@@ -126,21 +131,15 @@ def subject_in(given: Mapping[str, str], upload: tuple[str, Path] | None) -> Sub
     box = typed(given["box"]) if given.get("box") else None
     if upload:
         return Subject.of_file(*upload, whole_number(given, "sheet") or 1, box)
-    if pk := whole_number(given, "document"):
-        if not (document := reachable(Document.objects.filter(pk=pk)).first()):
-            raise InputError(f"There is no document {pk}. It may have been deleted.")
-        return Subject.of_document(document, box)
-    return None
+    document = named_in(Document, given, "document")
+    return Subject.of_document(document, box) if document else None
 
 
 def answer(
     subject: Subject, collection: Collection, given: Mapping[str, str], also: list[str]
 ) -> Answer:
     """From `method`, `list`, `top`, `match`, the filters, and the ids of further collections."""
-    ids = [whole_number({"also": own}, "also") or 0 for own in also]
-    others = (
-        reachable(Collection.objects.filter(pk__in=ids)).exclude(pk=collection.pk).order_by("pk")
-    )
+    others = [own for own in by_ids(Collection, sorted(also)) if own != collection]
     search = Search(
         subject, [collection, *others], Query.parse(given), given.get("method") or "handprint"
     )

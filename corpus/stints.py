@@ -12,7 +12,7 @@ from corpus.editing.pages import draw
 from corpus.folios import in_book_order
 from corpus.index import stored_handprints
 from corpus.labels.label import clean_text
-from corpus.models import Collection, Document
+from corpus.models import HALVES, Collection, Document
 from corpus.pictures.sheet import sheet_of
 from corpus.query import Query
 from rex import measures
@@ -50,7 +50,7 @@ class Course:
 
 def along_pages(collection: Collection, query: Query) -> Course:
     catalogue = catalogue_of(collection)
-    whole = np.array([own in ("", "left", "right") for own in catalogue.parts], bool)
+    whole = np.array([own in ("", *HALVES) for own in catalogue.parts], bool)
     rows = np.flatnonzero(query.chosen(catalogue) & np.isfinite(catalogue.values["slant"]) & whole)
     if not 2 <= len(rows) <= MOST_STEPS:
         raise InputError(

@@ -6,7 +6,7 @@ from corpus.classes import api as classes_api
 from corpus.classes import views as classes
 from corpus.models import Collection
 from corpus.views import browse, document, images, pages, piles, reading_room, similar, teaching
-from rex.site.accounts.views import share
+from rex.site.accounts.views import leave, share
 
 router = SimpleRouter()
 router.register("collections", collections.CollectionViewSet, "api-collection")
@@ -31,6 +31,7 @@ urlpatterns = [
     path("collections/<int:pk>/draw/", reading_room.draw, name="draw"),
     path("collections/<int:pk>/compare/", teaching.compare, name="compare"),
     path("collections/<int:pk>/share/", share, {"model": Collection}, name="share-collection"),
+    path("collections/<int:pk>/leave/", leave, {"model": Collection}, name="leave-collection"),
     path("teach/", classes.teach, name="teach"),
     path("teach/<int:pk>/", classes.projector, name="gathering"),
     path("teach/<int:pk>/<int:question>/<int:number>.jpg", classes.picture, name="quiz-picture"),
@@ -54,6 +55,7 @@ urlpatterns = [
     ),
     path("api/collections/<int:pk>/similar/", hands.SimilarView.as_view(), name="api-similar"),
     path("api/collections/<int:pk>/hands/", hands.HandsView.as_view(), name="api-hands"),
+    path("api/collections/<int:pk>/sort/", hands.sort, name="api-sort"),
     path("api/collections/<int:pk>/misfits/", hands.misfits, name="api-misfits"),
     path("api/collections/<int:pk>/edits/", editing.edits, name="api-edits"),
     path("api/collections/<int:pk>/changes/", editing.changes, name="api-changes"),

@@ -1,5 +1,11 @@
 """What Rex raises when the input, and not the program, is at fault."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+Option = TypeVar("Option")
+
 
 class InputError(ValueError):
     """Something a person can put right. The message says what, in their words."""
@@ -11,3 +17,18 @@ class UnreadableError(InputError):
 
 class NoHandwritingError(InputError):
     """A readable page with nothing to measure."""
+
+
+def chosen(kind: str, name: str, options: Mapping[str, Option]) -> Option:
+    if name not in options:
+        raise InputError(f"There is no {kind} {name}. Choose from {', '.join(options)}.")
+    return options[name]
+
+
+@contextmanager
+def about(subject: str, ending: str = "") -> Iterator[None]:
+    """Put a name before the message of any `InputError`, which keeps its kind."""
+    try:
+        yield
+    except InputError as cause:
+        raise type(cause)(f"{subject}: {cause}{ending}") from cause

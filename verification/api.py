@@ -1,5 +1,6 @@
 """Identification, evaluation and validation over the REST API."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpResponse
@@ -20,6 +21,7 @@ from verification import evaluating, identifying, reviewing
 from verification.handwriting import validating
 from verification.models import Run
 from verification.reports import validation
+from verification.runs import of_kind
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
@@ -52,17 +54,22 @@ class AnswerSerializer(serializers.Serializer[Any]):
     writer = serializers.CharField(default="", help_text="For `correct`.")
 
 
-class IdentificationViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Run]):
-    """A run, with its rounds as `results`. Deleting undoes it, accepted labels included."""
-
-    queryset = Run.objects.filter(job__kind="identify").select_related("job").order_by("-pk")
-    serializer_class = RunSerializer
+class RunViewSet(viewsets.ReadOnlyModelViewSet[Run]):
+    serializer_class: type[RunSerializer] = RunSerializer
+    start: Callable[..., Run]
 
     @extend_schema(responses={202: RunSerializer})
     def create(self, request: Request) -> Response:
-        """Name a collection's unlabelled documents, in the background."""
-        run = identifying.start(**parsed(RunSerializer, request))
-        return Response(RunSerializer(run).data, status=202)
+        """Start one on a collection, in the background."""
+        run = self.start(**parsed(self.serializer_class, request))
+        return Response(self.serializer_class(run).data, status=202)
+
+
+class IdentificationViewSet(mixins.DestroyModelMixin, RunViewSet):
+    """A run, with its rounds as `results`. Deleting undoes it, accepted labels included."""
+
+    queryset = of_kind("identify")
+    start = staticmethod(identifying.start)
 
     def perform_destroy(self, instance: Run) -> None:
         reviewing.undo(instance)
@@ -92,17 +99,12 @@ class ValidationSerializer(RunSerializer):
     method = serializers.ChoiceField([*validating.CHOICES], default=validating.DEFAULT)
 
 
-class ValidationViewSet(viewsets.ReadOnlyModelViewSet[Run]):
+class ValidationViewSet(RunViewSet):
     """Error rates of the comparison of handwriting, with `results` by amount of writing."""
 
-    queryset = Run.objects.filter(job__kind="validate").select_related("job").order_by("-pk")
+    queryset = of_kind("validate")
     serializer_class = ValidationSerializer
-
-    @extend_schema(responses={202: ValidationSerializer})
-    def create(self, request: Request) -> Response:
-        """Validate a method on a labelled collection, in the background."""
-        run = validating.start(**parsed(ValidationSerializer, request))
-        return Response(ValidationSerializer(run).data, status=202)
+    start = staticmethod(validating.start)
 
     @extend_schema(responses=REPORT)
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
@@ -111,14 +113,8 @@ class ValidationViewSet(viewsets.ReadOnlyModelViewSet[Run]):
         return served("validation", validation.of_handwriting(self.get_object()), form)
 
 
-class EvaluationViewSet(viewsets.ReadOnlyModelViewSet[Run]):
+class EvaluationViewSet(RunViewSet):
     """A run, with a row of `results` to each share of the labels."""
 
-    queryset = Run.objects.filter(job__kind="evaluate").select_related("job").order_by("-pk")
-    serializer_class = RunSerializer
-
-    @extend_schema(responses={202: RunSerializer})
-    def create(self, request: Request) -> Response:
-        """Evaluate a method on a labelled collection, in the background."""
-        run = evaluating.start(**parsed(RunSerializer, request))
-        return Response(RunSerializer(run).data, status=202)
+    queryset = of_kind("evaluate")
+    start = staticmethod(evaluating.start)

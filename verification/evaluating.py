@@ -34,5 +34,5 @@ def run(job: Job) -> str:
 
 
 def pages_of(index: Index) -> list[Hashable]:
-    labels = zip(index.labels("form"), index.labels("page"), index.ids.tolist(), strict=True)
+    labels = zip(index.labels("form"), index.labels("page"), index.files, strict=True)
     return [sheet_key(*own) for own in labels]

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable
 
+from django.db import transaction
 from django.db.models import Q
 
 from corpus import originals, remeasuring
@@ -43,8 +44,9 @@ def rebuild(damaged: Iterable[str]) -> int:
     storage.delete_below("derived")
     lacking = Q(profile=b"") | ~Q(pk__in=StoredHandprint.objects.values("pk"))
     sound = Document.objects.exclude(digest__in=[*map(posixpath.basename, damaged)])
-    count = sound.filter(lacking).update(pipeline=STALE)
-    for collection in Collection.objects.all():
-        collection.touch()
+    with transaction.atomic():
+        for collection in Collection.objects.order_by("pk"):
+            collection.touch()
+        count = sound.filter(lacking).update(pipeline=STALE)
     remeasuring.queue_if_needed()
     return count

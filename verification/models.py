@@ -194,7 +194,7 @@ class SignatureEvaluation(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, related_name="signature_evaluation")
     source = models.BinaryField()  # a path, in the system's own bytes; empty for an upload
     staging = models.UUIDField()
-    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
+    collection = models.ForeignKey(Collection, models.SET_NULL, null=True, related_name="+")
     methods = models.JSONField(default=list)
     studies = models.BooleanField(default=False)
     results = models.JSONField(default=list)  # one to a method

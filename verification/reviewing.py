@@ -21,7 +21,7 @@ def queue(run: Run) -> QuerySet[Suggestion]:
 @transaction.atomic
 def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
     """`accept`, `correct` or `reject`. To accept "none of these" leaves the document unlabelled."""
-    suggestion.document.collection.touch()
+    suggestion.document.collection.touch([suggestion.document_id])
     suggestion.refresh_from_db()
     document = Document.objects.get(pk=suggestion.document_id)
     if suggestion.state != State.OPEN or document.writer:

@@ -18,7 +18,7 @@ _TABLE = {
     "api-identification-list api-evaluation-list api-validation-list api-case-list "
     "api-case-take-in api-signature-evaluation-list api-job-list",
     Rule(Collection): "browse population hands changes table draw compare identify evaluate "
-    "validate manifest api-hands api-misfits api-edits api-changes api-asked api-compared "
+    "validate manifest api-hands api-sort api-misfits api-edits api-changes api-asked api-compared "
     "api-collection-documents api-collection-export api-collection-labels "
     "api-collection-population",
     # Posting to these only searches.
@@ -26,11 +26,12 @@ _TABLE = {
     Rule(Collection, get=Level.EDIT): "manage",
     Rule(Collection, change=Level.OWN): "api-collection-detail",
     Rule(Collection, Level.OWN, Level.OWN): "share-collection",
+    Rule(Collection, change=Level.VIEW, anonymous=""): "leave-collection",
     Rule(Document): "document lines plate image preview sample original sheet contour tile "
     "api-document-detail api-preparing-adjust api-preparing-changes api-preparing-region "
     "api-preparing-regions api-preparing-split",
     Rule(Document, get=Level.EDIT): "prepare",
-    Rule(Import): "import api-import-detail",
+    Rule(Import, get=Level.EDIT): "import api-import-detail",
     Rule(Edit): "api-edit-detail",
     Rule(Gathering, Level.OWN, Level.OWN): "gathering quiz-picture api-gathering-detail",
     Rule(Run): "api-identification-detail api-identification-suggestions api-evaluation-detail "
@@ -43,7 +44,9 @@ _TABLE = {
     "api-case-log api-case-verify",
     Rule(Case, delete=Level.OWN): "api-case-detail",
     Rule(Case, Level.OWN, Level.OWN): "share-case",
-    Rule(Exhibit): "boxing exhibit-ink exhibit-original api-exhibit-detail api-exhibit-box "
+    Rule(Case, change=Level.VIEW): "leave-case",
+    Rule(Exhibit, get=Level.EDIT): "boxing",
+    Rule(Exhibit): "exhibit-ink exhibit-original api-exhibit-detail api-exhibit-box "
     "api-exhibit-crops api-exhibit-elsewhere",
     Rule(Examination): "api-examination-detail api-examination-report",
     Rule(Result): "result",

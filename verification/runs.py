@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus import originals
 from corpus.index import Index, stored_handprints
@@ -21,6 +22,11 @@ from rex.writers.methods import method_named, published_features
 from verification.models import Run
 
 BATCH = 100  # documents between two reports of progress
+
+
+def of_kind(kind: str) -> QuerySet[Run]:
+    """Newest first."""
+    return Run.objects.filter(job__kind=kind).select_related("job").order_by("-pk")
 
 
 @transaction.atomic

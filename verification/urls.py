@@ -1,7 +1,7 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from rex.site.accounts.views import share
+from rex.site.accounts.views import leave, share
 from verification import api, views
 from verification.cases import api as cases_api
 from verification.cases import pictures
@@ -30,6 +30,7 @@ urlpatterns = [
     path("cases/<int:pk>/log/", cases.log, name="log"),
     path("cases/<int:pk>/files/<slug:digest>.jpg", pictures.file, name="case-file"),
     path("cases/<int:pk>/share/", share, {"model": Case}, name="share-case"),
+    path("cases/<int:pk>/leave/", leave, {"model": Case}, name="leave-case"),
     path("results/<int:pk>/", cases.result, name="result"),
     path("exhibits/<int:pk>/box/", cases.boxing, name="boxing"),
     path("exhibits/<int:pk>/ink.jpg", pictures.ink, name="exhibit-ink"),

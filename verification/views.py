@@ -16,6 +16,7 @@ from verification import evaluating, reviewing
 from verification.handwriting import validating
 from verification.models import Run
 from verification.reports import validation
+from verification.runs import of_kind
 
 EXAMPLES = 2  # labelled documents of the suggested writer, beside the one in question
 
@@ -25,7 +26,8 @@ def identify(request: HttpRequest, pk: int) -> HttpResponse:
     runs, writers = _runs(collection, "identify"), catalogue_of(collection).labels["writer"]
     context: dict[str, Any] = {
         "collection": collection,
-        "methods": METHODS,
+        "methods": {name: own.label for name, own in METHODS.items()},
+        "latest": runs[0][0] if runs else None,
         "runs": runs,
         "writers": writers.texts[1:],
         "unlabelled": int((writers.codes == 0).sum()),
@@ -43,24 +45,25 @@ def evaluate(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=pk)
     context = {
         "collection": collection,
-        "methods": evaluating.EVALUATED,
-        "runs": _runs(collection, "evaluate"),
+        "methods": {name: own.label for name, own in evaluating.EVALUATED.items()},
+        "runs": (runs := _runs(collection, "evaluate")),
+        "latest": runs[0][0] if runs else None,
     }
     return render(request, "evaluate.html", context)
 
 
 def validate(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=pk)
-    runs = list(collection.runs.filter(job__kind="validate").select_related("job").order_by("-pk"))
+    runs = list(of_kind("validate").filter(collection=pk))
     run = next((own for own in runs if str(own.pk) == request.GET.get("run")), runs and runs[0])
-    context = {"collection": collection, "choices": validating.CHOICES, "runs": runs, "run": run}
+    context = {"collection": collection, "methods": validating.CHOICES, "runs": runs, "run": run}
     if run and run.job.state == "done":
         context["report"] = validation.of_handwriting(run)
     return render(request, "validate.html", context)
 
 
 def _runs(collection: Collection, kind: str) -> list[tuple[Run, str]]:
-    found = collection.runs.filter(job__kind=kind).select_related("job").order_by("-pk")
+    found = of_kind(kind).filter(collection=collection)
     return [(run, METHODS[run.method].label) for run in found]
 
 

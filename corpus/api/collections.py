@@ -61,7 +61,7 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     def partial_update(self, request: Request, pk: str) -> Response:
         """Rename it."""
         collection = self.get_object()
-        collections.rename(collection, parsed(CollectionSerializer, request)["name"])
+        collections.give_name(collection, parsed(CollectionSerializer, request)["name"])
         return Response(CollectionSerializer(collection).data)
 
     def perform_destroy(self, instance: Collection) -> None:

@@ -30,6 +30,11 @@ class LabelsSerializer(serializers.Serializer[Any]):
         required=False,
         help_text="Only the names given change. An empty value removes one.",
     )
+    was = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="Labels as you last saw them. If one has changed since, nothing is saved.",
+    )
 
 
 class ListedDocumentSerializer(serializers.ModelSerializer[Document]):
@@ -93,7 +98,7 @@ class DocumentViewSet(
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the writer or the metadata."""
         document, given = self.get_object(), parsed(LabelsSerializer, request)
-        edit(document, given.get("writer"), given.get("metadata", {}))
+        edit(document, given.get("writer"), given.get("metadata", {}), given.get("was"))
         return Response(DocumentSerializer(document).data)
 
     def perform_destroy(self, instance: Document) -> None:

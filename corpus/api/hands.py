@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from corpus import sorting
 from corpus.api.collections import FILTERS
 from corpus.index import index_of
 from corpus.labels.editing import name_documents
@@ -18,6 +19,7 @@ from corpus.piles import Arrangement, misfits_of, piles_of
 from corpus.similar import Match, Search, Subject, answer, subject_in
 from rex.errors import InputError
 from rex.site.api import on_disk, parsed
+from rex.site.jobs_api import JobSerializer
 from rex.writers.explanation import Shape
 from rex.writers.hands import SEARCHES
 
@@ -75,11 +77,9 @@ class HandsView(APIView):
     )
     def get(self, request: Request, pk: int) -> Response:
         """The `piles`, and the `tree`, whose nodes are its documents and then its merges."""
-        index = index_of(get_object_or_404(Collection, pk=pk))
-        piles, tree = (
-            piles_of(index, Arrangement.parse(request.query_params.dict())),
-            index.hands.tree,
-        )
+        index = sorting.sorted_index(get_object_or_404(Collection, pk=pk))
+        piles = piles_of(index, Arrangement.parse(request.query_params.dict()))
+        tree = index.hands.tree
         return Response(
             {
                 "piles": [
@@ -98,6 +98,13 @@ class HandsView(APIView):
         """Name a pile: give a writer to those of its documents that have none."""
         collection, given = get_object_or_404(Collection, pk=pk), parsed(NamingSerializer, request)
         return Response({"named": name_documents(collection, given["documents"], given["writer"])})
+
+
+@extend_schema(request=None, responses={202: JobSerializer})
+@api_view(["POST"])
+def sort(request: Request, pk: int) -> Response:
+    """Sort it in the background. With more than 5,000 documents, `hands/` needs that first."""
+    return Response(JobSerializer(sorting.start(get_object_or_404(Collection, pk=pk))).data, 202)
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT)

@@ -48,6 +48,12 @@ class IntoSerializer(serializers.Serializer[Any]):
         ),
         type="integer",
     )
+    dpi = optional(
+        serializers.FloatField(
+            default=None, allow_null=True, help_text="Overrides the files' own resolution."
+        ),
+        type="number",
+    )
 
 
 class StartSerializer(UploadSerializer, IntoSerializer):
@@ -55,10 +61,6 @@ class StartSerializer(UploadSerializer, IntoSerializer):
         default="", help_text="The name of one of your own. It is made if it does not exist."
     )
     labels = serializers.FileField(required=False, help_text="CSV or XLSX, with a column `file`.")
-    dpi = optional(
-        serializers.FloatField(required=False, help_text="Overrides the files' own resolution."),
-        type="number",
-    )
     folder = optional(
         serializers.CharField(
             default="",
@@ -109,7 +111,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
                 staging,
                 given["into"] or given["collection"],
                 labels,
-                given.get("dpi"),
+                given["dpi"],
                 given["folder"],
             )
         )
@@ -134,7 +136,10 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         given = parsed(AddressSerializer, request)
         return _accepted(
             start.import_address(
-                given["address"], given["into"] or given["collection"], given["leaves"]
+                given["address"],
+                given["into"] or given["collection"],
+                given["leaves"],
+                given["dpi"],
             )
         )
 

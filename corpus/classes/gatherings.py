@@ -28,13 +28,8 @@ LARGEST = (3000, 3000)  # px that a photograph is reduced to
 
 @transaction.atomic
 def start_class(name: str, text: str) -> Gathering:
-    collection, new = Collection.objects.get_or_create(
-        name=collections.clean_name(name), owner_id=new_owner()
-    )
-    if not new:
-        raise InputError(
-            f"There is a collection named {collection.name} already. Choose another name."
-        )
+    collection = Collection(owner_id=new_owner())
+    collections.give_name(collection, name)
     return Gathering.objects.create(collection=collection, text=clean_text(text) or TEXT)
 
 
@@ -78,11 +73,12 @@ def take_in(gathering: Gathering, pseudonym: str, photo: Path) -> Document:
         except InputError as cause:
             raise InputError(f"Rex cannot use that photo: {cause}. Please take another.") from cause
         with transaction.atomic():
-            gathering.collection.touch()
+            gathering.collection.lock()
             _check_room(gathering, name)
             document.digest = originals.digest_of(bare)
             originals.keep(bare, document.digest)
             document.save()
+            gathering.collection.touch([document.pk])
             measurements.keep_handprints([(document, handprint)])
     return document
 

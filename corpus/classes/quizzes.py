@@ -11,7 +11,6 @@ from corpus.models import Collection, Document, Gathering
 from corpus.query import documents_at
 from rex.errors import InputError
 from rex.signatures.layouts import kind_named
-from rex.signatures.signature import read_signature
 from rex.signatures.verifier import Verifier
 from rex.writers.comparison.comparer import Comparer
 from rex.writers.comparison.methods import DEFAULT
@@ -116,9 +115,7 @@ def _question(kind: str, known: list[Document], asked: Document) -> dict[str, An
             )
             found: Any = Comparer([one]).compare(other)
         else:
-            *theirs, mine = (
-                read_signature(originals.path_of(own.digest), own.page) for own in (*known, asked)
-            )
+            *theirs, mine = map(originals.signature_of, (*known, asked))
             found = Verifier(theirs).verify(mine)
     except InputError:
         return None

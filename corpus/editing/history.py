@@ -50,10 +50,11 @@ class Editor:
 def editing(collection: Collection, what: str) -> Iterator[Editor]:
     """Read the documents within this, where the collection is locked."""
     with transaction.atomic():
-        collection.touch()
+        collection.lock()
         yield Editor(edit := Edit(collection=collection, what=what))
         if edit.before or edit.made:
             edit.save()
+            collection.touch(edit.documents)
     _measure(collection)
 
 
@@ -61,8 +62,8 @@ def undo(edit: Edit) -> None:
     """A value that a person has changed again since then stays as they left it."""
     collection = edit.collection
     with transaction.atomic():
-        collection.touch()
-        if (latest := collection.edits.last()) != edit:
+        collection.touch(edit.documents)
+        if (latest := collection.latest_edit) != edit:
             raise InputError(
                 f"Undo the later change first: {latest.what}" if latest else "It is undone already."
             )
@@ -72,7 +73,8 @@ def undo(edit: Edit) -> None:
                 document, {key: old for key, (old, new) in fields if getattr(document, key) == new}
             )
         for part in in_parts(edit.made):
-            collection.documents.filter(pk__in=part).delete()
+            # A half whose other half has been deleted is all that is left of its page.
+            collection.documents.filter(pk__in=part).exclude(parent=None).delete()
         edit.delete()
     _measure(collection)
 

@@ -63,7 +63,7 @@ def list_files(task: Import) -> None:
     ]
     earlier = {file: own for file, own in matches.by_file.items() if file not in names}
     with transaction.atomic():
-        task.collection.touch()
+        task.collection.lock()
         Entry.objects.bulk_create(entries)
         task.relabelled, beyond = apply_by_file(task.collection, earlier)
         task.unmatched = complaints + matches.complaints + beyond
@@ -86,7 +86,7 @@ def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> li
             jobs.stop_if_cancelled(job)
         if not found.is_litter:
             sources.append(found)
-    staging.folder.mkdir(exist_ok=True)
+    staging.folder.mkdir(parents=True, exist_ok=True)
     staging.gathered.touch()
     return sources
 

@@ -1,7 +1,7 @@
 """Record a batch of an import's pages: entries and documents together, or not at all."""
 
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from django.db import transaction
@@ -25,10 +25,10 @@ class Outcome:
 
 @transaction.atomic
 def record(task: Import, batch: list[Outcome]) -> None:
-    task.collection.touch()
+    task.collection.lock()
     locks.for_transaction("originals", shared=True)
     task.refresh_from_db(fields=["unmatched", "relabelled"])
-    task.job.refresh_from_db(fields=["done", "total"])
+    task.job.refresh_from_db(fields=jobs.REPORTED)
     waiting = (
         task.entries.filter(state=Entry.State.WAITING)
         .only("task")
@@ -73,6 +73,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
         entry.save(update_fields=["state", "cause", "pages", "digest", "path"])
     Document.objects.bulk_create(added)
     measurements.keep_handprints(zip(added, handprints, strict=True))
+    task.collection.touch(own.pk for own in chain(added, *twins.values()))
     Entry.objects.bulk_create(further)
     task.save(update_fields=["unmatched", "relabelled"])
     jobs.report(task.job, "Measuring", task.job.done + len(batch), task.job.total + len(further))
@@ -81,7 +82,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
 def _take_over(twin: Document, outcome: Outcome, task: Import) -> None:
     """A new resolution or layout reaches a page that is there already. Its regions stay."""
     changes: dict[str, Any] = {"given_dpi": task.dpi} if task.dpi else {}
-    if (layout := outcome.layout) and not twin.parent_id:
+    if (layout := outcome.layout) and twin.is_page:
         chosen = twin.prepared.zones if twin.prepared.lines == layout.lines else ()
         lined = replace(
             twin.prepared, lines=layout.lines, zones=layout.zones_among(task.zones or chosen)

@@ -1,17 +1,17 @@
 """Uploaded and unpacked files wait here. No name from outside ever becomes a path."""
 
 import json
+import sys
 import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from corpus.importing.sources import Source
-from corpus.models import Import
 from rex.errors import InputError
 from rex.limits import MOST_ARCHIVE_BYTES
-from rex.site import storage
-from rex.site.folder import subfolder
-from rex.site.models import Job
+from rex.site import jobs, storage
 
 FORGOTTEN = 24 * 3600  # seconds after which an upload that no import has taken is deleted
 
@@ -19,14 +19,28 @@ FORGOTTEN = 24 * 3600  # seconds after which an upload that no import has taken 
 class Staging:
     def __init__(self, key: uuid.UUID | None = None) -> None:
         self.key = key or uuid.uuid4()
-        self.folder = subfolder("staging") / self.key.hex
+        self._name = f"staging/{self.key.hex}"
+        self.folder = storage.place_of(self._name)
         self.labels = self.folder / "labels"
         self.unpacked = self.folder / "unpacked"
         self.gathered = self.folder / "gathered"  # marks that this machine has all the files
-        self._name = f"staging/{self.key.hex}"
+
+    @property
+    def last_used(self) -> float:
+        times = [int(Path(own).stem) / 1e9 for own in self._lists()]
+        return max([*times, self.folder.stat().st_mtime if self.folder.exists() else 0])
+
+    @contextmanager
+    def used_up(self) -> Iterator[None]:
+        """Clear it afterwards, unless the database went away: the next attempt needs the files."""
+        try:
+            yield
+        finally:
+            if not isinstance(sys.exception(), jobs.INTERRUPTIONS):
+                self.clear()
 
     def receive(self, files: Iterable[tuple[str, Iterable[bytes]]]) -> None:
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         room = MOST_ARCHIVE_BYTES - sum(size for _, _, size in self._rows())
         rows = []
         for name, chunks in files:
@@ -54,14 +68,20 @@ class Staging:
     def clear(self) -> None:
         storage.delete_below(self._name)
 
+    def _lists(self) -> list[str]:
+        """One to each request, named by its time."""
+        return sorted(own for own in storage.names_below(self._name) if own.endswith(".json"))
+
     def _rows(self) -> list[tuple[str, str, int]]:
-        lists = sorted(own for own in storage.names_below(self._name) if own.endswith(".json"))
-        return [row for own in lists for row in json.loads(storage.local_path(own).read_bytes())]
+        files = (storage.local_path(own) for own in self._lists())
+        return [row for own in files for row in json.loads(own.read_bytes())]
 
 
 def clear_forgotten() -> None:
-    unfinished = Import.objects.filter(job__state__in=Job.UNFINISHED)
-    needed = {key.hex for key in unfinished.values_list("staging", flat=True)}
-    for folder in subfolder("staging").iterdir():
-        if folder.name not in needed and folder.stat().st_mtime < time.time() - FORGOTTEN:
-            storage.delete_below(f"staging/{folder.name}")
+    """What a job that is still waiting or running could need is spared."""
+    oldest = jobs.unfinished().first()
+    before = (oldest.created.timestamp() if oldest else time.time()) - FORGOTTEN
+    for name in storage.folders_below("staging"):
+        with suppress(ValueError, FileNotFoundError):
+            if (staging := Staging(uuid.UUID(name))).last_used < before:
+                staging.clear()

@@ -45,6 +45,8 @@ def import_source(source: str, leaves: str = "", **options: Any) -> Import:
         if leaves:
             raise InputError("Leaves are chosen from a IIIF manifest. Give its address.")
         return import_path(Path(source), **options)
+    if options["zones"]:
+        raise InputError("Zones are those of ALTO or PAGE files, which a manifest does not bring.")
     if options["labels"]:
         raise InputError("Import the manifest first, and then its table of labels by itself.")
     return import_address(source, options["name"], leaves, options["dpi"])
@@ -91,15 +93,10 @@ def _start(
     **origin: object,
 ) -> Import:
     labels_name = labels[0].encode(errors="replace").decode() if labels else ""
-    try:
-        name = clean_name(into) if isinstance(into, str) else into.name
-        check_dpi(dpi)
-        if labels:
-            read_labels(labels[1], labels_name)
-    except InputError:
-        staging.clear()
-        raise
+    name = clean_name(into) if isinstance(into, str) else into.name
+    check_dpi(dpi)
     if labels:
+        read_labels(labels[1], labels_name)
         staging.keep_labels(labels[1])
     with transaction.atomic():
         collection = to_import_into(name) if isinstance(into, str) else into

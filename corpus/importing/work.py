@@ -1,7 +1,6 @@
 """The import job: threads read and measure pages, and this one records them in batches."""
 
 import os
-import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -30,17 +29,15 @@ MOST_CRASHES = 3  # on one file, read alone, before it is given up
 def run(job: Job) -> str:
     task = job.task
     try:
-        jobs.stop_if_cancelled(job)
-        if not task.listed:
-            (list_leaves if task.address else list_files)(task)
-        _work_through(task)
+        with Staging(task.staging).used_up():
+            jobs.stop_if_cancelled(job)
+            if not task.listed:
+                (list_leaves if task.address else list_files)(task)
+            _work_through(task)
         while stale := list(task.collection.documents.filter(pipeline=STALE)[:MOST_IN_BATCH]):
             remeasuring.measure_again(stale)
     except jobs.CancelledError:
         raise jobs.CancelledError(summary(task)) from None
-    finally:
-        if not isinstance(sys.exception(), jobs.INTERRUPTIONS):  # The next attempt needs the files.
-            Staging(task.staging).clear()
     return summary(task)
 
 

@@ -12,14 +12,27 @@ from rex.limits import LONGEST_NAME
 
 
 @transaction.atomic
-def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> None:
-    """Only what is given changes, and an empty value removes a label."""
-    fields = {clean_column(name): clean_text(value) for name, value in metadata.items()}
-    if writer is not None:
-        fields["writer"] = clean_text(writer)
-    document.collection.touch()
+def edit(
+    document: Document,
+    writer: str | None,
+    metadata: dict[str, str],
+    was: dict[str, str] | None = None,
+) -> None:
+    """Only what is given changes, and an empty value removes a label.
+
+    `was` has labels as the person last saw them, so that they overwrite nobody's unseen change.
+    """
+    fields = _cleaned(metadata | ({} if writer is None else {"writer": writer}))
+    document.collection.touch([document.pk])
     document.refresh_from_db(fields=["writer", "metadata"])
-    fields = {"writer": document.writer} | document.metadata | fields
+    now = {"writer": document.writer} | document.metadata
+    for name, seen in _cleaned(was or {}).items():
+        if clean_text(found := now.get(name, "")) not in (seen, fields.get(name)):
+            raise InputError(
+                f"Nothing was saved: someone has changed the {name} to “{found}” meanwhile. "
+                "Reload the page to see that, and edit it again."
+            )
+    fields = now | fields
     try:
         check_fields(fields)
     except InputError as error:
@@ -32,12 +45,16 @@ def edit(document: Document, writer: str | None, metadata: dict[str, str]) -> No
     document.save(update_fields=["writer", "metadata"])
 
 
+def _cleaned(labels: dict[str, str]) -> dict[str, str]:
+    return {clean_column(name): clean_text(value) for name, value in labels.items()}
+
+
 @transaction.atomic
 def name_documents(collection: Collection, ids: list[int], writer: str) -> int:
     """Give a pile its writer. A document that has one already keeps it."""
     if not 0 < len(writer := clean_text(writer)) <= LONGEST_NAME:
         raise InputError(f"A writer's name must have 1 to {LONGEST_NAME} characters.")
-    collection.touch()
+    collection.touch(ids)
     unlabelled = collection.documents.filter(writer="")
     return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in in_parts(ids))
 
@@ -56,14 +73,15 @@ def label_from_table(collection: Collection, data: bytes, name: str) -> tuple[in
 
 @transaction.atomic
 def apply_by_file(collection: Collection, by_file: dict[str, list[Label]]) -> tuple[int, list[str]]:
-    collection.touch()
-    changed, complaints = 0, []
+    collection.lock()
+    changed, complaints = [], []
     columns = ("collection", "file", "page", "pages", "writer", "metadata", "part", "parent")
     for document in collection.documents.only(*columns) if by_file else []:
         labels = by_file.get(document.file, [])
-        changed += relabel(document, labels)
+        changed += [document.pk] * relabel(document, labels)
         complaints += [text for label in labels for text in label.complaints(document.pages)]
-    return changed, list(dict.fromkeys(complaints))
+    collection.touch(changed)
+    return len(changed), list(dict.fromkeys(complaints))
 
 
 def relabel(document: Document, labels: list[Label]) -> bool:

@@ -22,7 +22,7 @@ class Label:
 
     def apply(self, document: Document) -> None:
         fields = dict(self.fields)
-        if document.parent_id if self.part is None else self.part != document.part:
+        if not document.is_page if self.part is None else self.part != document.part:
             return
         if self._picks_among(document.pages):
             if int(self.page) != document.page:

@@ -7,6 +7,8 @@ from typing import Any
 from corpus.importing.start import import_source
 from corpus.models import Import
 
+IMPORT_OPTIONS = ("collection", "labels", "leaves", "zones", "dpi")
+
 
 def add_import_options(parser: ArgumentParser) -> None:
     parser.add_argument("--collection", metavar="NAME", help="by default, the folder's name")

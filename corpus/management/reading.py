@@ -24,8 +24,9 @@ class CollectionVerb(Verb):
 
         open_data_folder()
         remeasuring.queue_if_needed()
-        self.finish_interrupted_jobs()
-        return collections.named(name)
+        self.finish_interrupted_jobs((collection := collections.named(name)).pk)
+        collection.refresh_from_db()
+        return collection
 
     def print_table(self, rows: Iterable["Row"]) -> None:
         from corpus.exporting import write_csv

@@ -60,8 +60,8 @@ class Sheet:
         ink, factor, _ = self._found()
         return ink.size * factor
 
-    def description(self) -> Description:
-        return self._once("description", lambda: describe_ink(*self._found(), self.region, None))
+    def description(self, dpi: float | None = None) -> Description:
+        return self._once(f"at {dpi}", lambda: describe_ink(*self._found(), self.region, dpi))
 
     def size(self) -> tuple[int, int]:
         return (self._parts["ink"][2] if "ink" in self._parts else self.decoded()).image.size

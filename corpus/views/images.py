@@ -27,7 +27,8 @@ from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.ink.decode import read_page
 from rex.preparation import Preparation
-from rex.site.api import file_name
+from rex.site.access import Level, reachable
+from rex.site.api import attachment
 from rex.version import PIPELINE
 
 View = Callable[..., HttpResponseBase]
@@ -58,9 +59,14 @@ def sample(document: Document) -> HttpResponse:
 
 @of_document
 def original(document: Document) -> FileResponse:
-    file, name = originals.path_of(document.digest).open("rb"), posixpath.basename(document.file)
-    kind = "application/octet-stream"
-    return FileResponse(file, as_attachment=True, filename=file_name(name), content_type=kind)
+    """A file holds its deleted pages too, which are for those who may edit the collection."""
+    same = Document.objects.filter(collection=document.collection_id, digest=document.digest)
+    if (
+        same.values("page").distinct().count() < document.pages
+        and not reachable(same, Level.EDIT).exists()
+    ):
+        raise InputError("its file holds pages that are not in this collection. Ask its owner.")
+    return attachment(originals.path_of(document.digest), posixpath.basename(document.file))
 
 
 @of_document

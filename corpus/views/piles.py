@@ -8,47 +8,43 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from corpus import sorting
 from corpus.index import Index, index_of
 from corpus.models import Collection
+from corpus.pictures.hands import drawn_tree, map_marks
 from corpus.piles import Arrangement, Pile, misfits_of, pile_numbers, piles_of
 from rex.errors import InputError
-from rex.writers.grouping import Tree
 from rex.writers.vectors import sums_by, unit
 
 PILES = 20  # to a page
-SHOWN = 12  # documents of a pile, unless it is opened by itself
+SHOWN, OPENED = 12, 2000  # documents of a pile, among the others and by itself
 OFFERED = 8  # nearest piles to merge with
-TREE = (1000, 150)  # units of its SVG
-MAP = (1000, 640)
-THUMBNAIL = (84, 56)
 
 
 def hands(request: HttpRequest, pk: int) -> HttpResponse:
     collection, view = get_object_or_404(Collection, pk=pk), request.GET.get("view", "")
     context: dict[str, Any] = {"collection": collection, "view": view}
     try:
-        index, arrangement = index_of(collection), Arrangement.parse(request.GET.dict())
         if view == "misfits":
+            index = index_of(collection)
             context |= {"misfits": misfits_of(index), "labelled": len(set(index.writers) - {""})}
         else:
-            piles = piles_of(index, arrangement)
-            tree = index.hands.tree
-            count = min(arrangement.hands or tree.hands, tree.size)
-            context |= {
-                "tree": tree,
-                "count": count,
-                "piles": piles,
-                "drawing": _drawing(tree, count),
-            }
-            context["changed"] = bool(arrangement.as_parameters())
-            context |= (
-                _map(index, piles)
-                if view == "map"
-                else _shelves(request, index, piles, arrangement)
-            )
+            context |= _sorted(request, sorting.sorted_index(collection), view)
+    except sorting.UnsortedError as error:
+        context |= {"unsorted": str(error), "job": sorting.under_way(collection).first()}
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "hands.html", context)
+
+
+def _sorted(request: HttpRequest, index: Index, view: str) -> dict[str, Any]:
+    tree, arrangement = index.hands.tree, Arrangement.parse(request.GET.dict())
+    piles, count = piles_of(index, arrangement), min(arrangement.hands or tree.hands, tree.size)
+    context = {"tree": tree, "count": count, "piles": piles, "drawing": drawn_tree(tree, count)}
+    context["changed"] = bool(arrangement.as_parameters())
+    if view == "map":
+        return context | {"marks": map_marks(index, piles)}
+    return context | _shelves(request, index, piles, arrangement)
 
 
 def _shelves(
@@ -65,7 +61,7 @@ def _shelves(
     for pile in page:
         nearest = np.argsort(-centres @ centres[pile.number - 1])[: OFFERED + 1]
         others = [piles[at] for at in nearest if piles[at] is not pile]
-        shown = pile.rows if opened else pile.rows[:SHOWN]
+        shown = pile.rows[: OPENED if opened else SHOWN]
         shelves.append(
             {
                 "pile": pile,
@@ -77,40 +73,3 @@ def _shelves(
             }
         )
     return {"page": page, "shelves": shelves, "opened": opened}
-
-
-def _drawing(tree: Tree, count: int) -> dict[str, Any]:
-    """The branches above and below the cut, as SVG paths, and the height of each merge."""
-    x = (tree.spans[: tree.size, 0] + 0.5) * TREE[0] / tree.size
-    y = TREE[1] * (1 - np.r_[np.zeros(tree.size), tree.heights] / (1.05 * tree.heights[-1] + 1e-6))
-    places, branches = x.tolist(), []
-    for node, (one, other) in enumerate(tree.merges.tolist(), tree.size):
-        places.append((places[one] + places[other]) / 2)
-        branches.append(
-            f"M{places[one]:.1f} {y[one]:.1f}V{y[node]:.1f}H{places[other]:.1f}V{y[other]:.1f}"
-        )
-    levels = np.r_[TREE[1], y[tree.size :], 0]
-    cuts = ((levels[:-1] + levels[1:]) / 2)[::-1].round(2).tolist()  # for 1, 2, ... piles
-    made = tree.size - count
-    return {
-        "below": "".join(branches[:made]),
-        "above": "".join(branches[made:]),
-        "cuts": cuts,
-        "cut": cuts[count - 1],
-    }
-
-
-def _map(index: Index, piles: list[Pile]) -> dict[str, Any]:
-    """Every document is a dot, and has a thumbnail too if there is room for it."""
-    rows, flat = index.hands.map
-    corners = (flat * np.subtract(MAP, THUMBNAIL)).round()
-    numbers, marks = pile_numbers(piles)[rows], []
-    taken = np.empty((0, 2))
-    for corner, number, document in zip(corners, numbers, index.documents(rows), strict=True):
-        room = not (np.abs(taken - corner) < THUMBNAIL).all(axis=1).any()
-        taken = np.vstack([taken, corner]) if room else taken
-        if document:
-            marks.append(
-                {"corner": corner.tolist(), "pile": number, "document": document, "room": room}
-            )
-    return {"marks": sorted(marks, key=lambda mark: not mark["room"])}

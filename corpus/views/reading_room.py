@@ -53,7 +53,7 @@ def prepare(request: HttpRequest, pk: int) -> HttpResponse:
             (catalogue.ids[at], catalogue.title_at(at))
             for at in range(row + 1, min(row + FOLLOWING, len(catalogue)))
         ],
-        "edit": collection.edits.only("what", "collection").last(),
+        "edit": collection.latest_edit,
         "jobs": jobs.unfinished().filter(subject=collection.pk, kind="remeasure"),
     }
     return render(request, "prepare.html", context)
@@ -69,7 +69,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
             )
     except InputError as error:
         context["problem"] = str(error)
-    context["edit"] = context["collection"].edits.only("what", "collection").last()
+    context["edit"] = context["collection"].latest_edit
     return render(request, "changes.html", context)
 
 
@@ -80,7 +80,7 @@ def lines(request: HttpRequest, pk: int) -> HttpResponse:
         context |= _course(stints.along_lines(document), request, "Lines")
     except InputError as error:
         context["problem"] = str(error)
-    context["edit"] = document.collection.edits.only("what", "collection").last()
+    context["edit"] = document.collection.latest_edit
     return render(request, "lines.html", context)
 
 

@@ -52,10 +52,7 @@ def _comparison(search: Search, match: Match) -> dict[str, Any]:
     if subject.document and not subject.boxed:
         values, profile = values_of(subject.document), profile_of(subject.document)
     else:
-        values, profile = (
-            subject.sheet.description().values,
-            list(subject.sheet.description().profile),
-        )
+        values, profile = subject.description.values, list(subject.description.profile)
     theirs, profiles = values_of(match.document), [profile, profile_of(match.document)]
     context = {
         "compared": [(own, [values[name], theirs[name]]) for name, own in DESCRIPTORS.items()],

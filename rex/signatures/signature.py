@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from rex.boxes import WHOLE_PAGE, Box, checked, cut
 from rex.errors import InputError, UnreadableError
@@ -79,6 +80,10 @@ def read_signature(
         image = cut(read_page(file, page, colour=True).image, checked(box))
     except InputError as cause:
         raise type(cause)(f"{name}: {cause}") from cause
+    return signature_on(image, name)
+
+
+def signature_on(image: Image.Image, name: str) -> Signature:
     image = image.reduce(max(image.size) // LONGEST + 1)
     signature = Signature(name, *without_stamp(image))
     _ = signature.ink  # refuses a blank, a dot or a page of text

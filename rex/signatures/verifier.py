@@ -31,6 +31,7 @@ class Verdict:
     decision: str  # genuine, simulated, disguised or inconclusive
     method: str  # that was used
     kind: str  # what was compared: scan, pen or acceleration
+    known: int  # signatures that it rests on, without repeats
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -78,24 +79,24 @@ class Verifier:
             raise InputError(f"{questioned.name}: {self.method} needs pen data, and not scans")
         else:
             score, ratio = self._as_published(self.method, enrolled.signatures, questioned)
-        decision = _decision(ratio)
+        decision, basis = _decision(ratio), (self.method, enrolled.kind, len(enrolled.signatures))
         if comparison.too_close:
             twin = enrolled.signatures[comparison.nearest].name
             warnings.append(f"It is too like {twin} to be natural: it may be traced or pasted.")
-            return Verdict(score, None, "inconclusive", self.method, enrolled.kind, warnings)
+            return Verdict(score, None, "inconclusive", *basis, warnings)
         if decision == "simulated" and any(own.two_inks for own in (questioned, *self.known)):
             warnings.append(
                 "There is ink of two colours, as under a stamp, which may be the cause."
             )
-            return Verdict(score, None, "inconclusive", self.method, enrolled.kind, warnings)
+            return Verdict(score, None, "inconclusive", *basis, warnings)
         if decision != "genuine" and self.method == DEFAULT and enrolled.fits_undone(questioned):
             warnings.append("It fits once its slant and width are changed back, as in a disguise.")
-            return Verdict(score, None, "disguised", self.method, enrolled.kind, warnings)
-        return Verdict(score, ratio, decision, self.method, enrolled.kind, warnings)
+            return Verdict(score, None, "disguised", *basis, warnings)
+        return Verdict(score, ratio, decision, *basis, warnings)
 
     def tested_count(self, verdict: Verdict) -> int:
         """The number of known signatures that `error_rates` were measured with."""
-        return count_class(len(self.known)) if verdict.method == DEFAULT else COUNTS[-1]
+        return count_class(verdict.known) if verdict.method == DEFAULT else COUNTS[-1]
 
     def error_rates(self, verdict: Verdict) -> dict[str, float]:
         """Against skilled forgeries, on sets that were left out of the fitting."""
@@ -112,8 +113,10 @@ class Verifier:
         warnings = [f"Only acceleration was compared, by {method}.", *remarks]
         if acceleration_dtw.is_replayed(self.known, questioned):
             warnings.append("It is too like a known signature to be natural: it may be a copy.")
-            return Verdict(score, None, "inconclusive", method, "acceleration", warnings)
-        return Verdict(score, ratio, _decision(ratio), method, "acceleration", warnings)
+            return Verdict(
+                score, None, "inconclusive", method, "acceleration", len(known), warnings
+            )
+        return Verdict(score, ratio, _decision(ratio), method, "acceleration", len(known), warnings)
 
     @cached_property
     def _sound_accelerations(self) -> tuple[list[Signature], list[str]]:
@@ -139,7 +142,7 @@ class Verifier:
         score = float(self._published[key](questioned))
         # These are calibrated on five known signatures, and say less from fewer.
         ratio = _ratio(self.model, f"{method}_calibration", own.kind, score)
-        return round(score, 5), round(ratio * min(len(known) / 5, 1), 3)
+        return round(score, 5), round(ratio * min(len(known) / COUNTS[-1], 1), 3)
 
 
 class Enrolment:

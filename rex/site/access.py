@@ -31,6 +31,11 @@ def reachable(rows: "QuerySet[Row]", level: Level = Level.VIEW) -> "QuerySet[Row
     )
 
 
+def as_id(text: str) -> int:
+    """0, which no row has, unless it is a whole number that every database can hold."""
+    return int(text) if text.isdecimal() and len(text) < 16 else 0
+
+
 def new_owner() -> int | None:
     """What a command makes is the first administrator's."""
     if (person := asking.get()) is not None:

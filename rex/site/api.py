@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from django.core.exceptions import TooManyFilesSent
-from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpResponse
+from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
+from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
@@ -91,6 +91,13 @@ def download(data: bytes, name: str, content_type: str) -> HttpResponse:
     )
 
 
+def attachment(path: Path, name: str) -> FileResponse:
+    kind = "application/octet-stream"
+    return FileResponse(
+        path.open("rb"), as_attachment=True, filename=file_name(name), content_type=kind
+    )
+
+
 def who(request: Request) -> str:
     """For a log."""
     return person.get_username() if (person := asking.get()) else getpass.getuser()
@@ -110,7 +117,10 @@ def optional(field: Any, **schema: object) -> Any:
 @contextmanager
 def on_disk(file: "UploadedFile[bytes]") -> Iterator[Path]:
     """An upload that is not to be stored, as a file for as long as it is needed."""
+    if isinstance(file, TemporaryUploadedFile):
+        file.flush()
+        yield Path(file.temporary_file_path())
+        return
     with tempfile.TemporaryDirectory() as folder:
-        with (path := Path(folder, "upload")).open("wb") as copy:
-            copy.writelines(file.chunks())
+        (path := Path(folder, "upload")).write_bytes(b"".join(file.chunks()))
         yield path

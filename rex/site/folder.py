@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -14,12 +13,6 @@ from rex.errors import InputError
 from rex.site import locks
 
 NEWER = "A newer Rex wrote this data. Upgrade this one; nothing has been changed."
-
-
-def subfolder(name: str) -> Path:
-    path: Path = settings.DATA_DIR / name
-    path.mkdir(exist_ok=True)
-    return path
 
 
 def open_data_folder() -> None:

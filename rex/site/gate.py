@@ -11,10 +11,11 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 from django.utils.module_loading import import_string
 
 from rex.limits import MOST_PHOTO_BYTES, MOST_REQUEST_BYTES
-from rex.site.access import Level, asking, reachable
+from rex.site.access import Level, as_id, asking, reachable
 from rex.site.accounts.tokens import holder_of
 
 RATE, BURST = 100, 2000  # requests to a second from one person to one process, and at once
@@ -66,7 +67,7 @@ class Gate:
                 )
         elif request.headers.keys() & {"X-Forwarded-For", "Forwarded"}:
             return HttpResponseForbidden("Rex has no accounts, so it refuses a proxy. Set REX_URL.")
-        request.person = person  # type: ignore[attr-defined]
+        vars(request).update(person=person, may_edit=True)  # for the templates
         token_of_context = asking.set(person)
         try:
             return self.view(request)
@@ -86,14 +87,11 @@ class Gate:
             raise Http404
 
         def within(level: Level) -> bool:
-            pk = str(place.get("pk"))
-            return not rule.model or (
-                pk.isdecimal()
-                and len(pk) < 16
-                and reachable(rule.model.objects.filter(pk=pk), level).exists()
-            )
+            pk = as_id(str(place.get("pk")))
+            return not rule.model or reachable(rule.model.objects.filter(pk=pk), level).exists()
 
         if (person.pk or method in rule.anonymous.split()) and within(rule.level(method)):
+            vars(request)["may_edit"] = SimpleLazyObject(lambda: within(Level.EDIT))
             return None
         if not person.pk:
             if request.path.startswith("/api/"):

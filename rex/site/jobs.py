@@ -21,6 +21,8 @@ MOST_ATTEMPTS = 10  # starts in a row that make no progress
 GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
 INTERRUPTIONS = (OperationalError, InterfaceError)  # The database is away: try again later.
 
+REPORTED = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
+
 here: set[int] = set()  # the jobs that this process is running
 logger = logging.getLogger(__name__)
 
@@ -54,10 +56,12 @@ def report(job: Job, message: str, done: int | None = None, total: int | None = 
     """Record how far a job is, and learn whether it has been cancelled."""
     job.message, job.total = message, job.total if total is None else total
     if done is not None and done != job.done:
-        job.done, job.attempts = done, 0
+        job.done = done
+        if done > job.furthest:
+            job.furthest, job.attempts = done, 0
         if not job.paced_from:
             job.paced_from, job.paced_done = timezone.now(), done
-    job.save(update_fields=["message", "done", "total", "attempts", "paced_from", "paced_done"])
+    job.save(update_fields=REPORTED)
     job.refresh_from_db(fields=["cancelling"])
 
 

@@ -28,6 +28,11 @@ class Shared(Owned):
     class Meta:
         abstract = True
 
+    def is_shared_with(self, user: Any = None) -> bool:
+        """With that person, or by default with anyone."""
+        lists = (own.filter(pk=user.pk) if user else own for own in (self.viewers, self.editors))
+        return any(own.exists() for own in lists)
+
     def share(self, user: User, level: str, who: str) -> None:
         """`level` is viewers or editors. Anything else takes their access away."""
         for name in ("viewers", "editors"):
@@ -75,7 +80,8 @@ class Job(Owned):
     done = models.IntegerField(default=0)
     total = models.IntegerField(default=0)
     cancelling = models.BooleanField(default=False)
-    attempts = models.IntegerField(default=0)  # starts since it last made progress
+    furthest = models.IntegerField(default=0)  # the most that was ever done: some start afresh
+    attempts = models.IntegerField(default=0)  # starts since it last got further
     created = models.DateTimeField(auto_now_add=True)
     paced_from = models.DateTimeField(null=True)  # when this run first made progress,
     paced_done = models.IntegerField(default=0)  # and how much was done by then

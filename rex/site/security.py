@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
 View = Callable[[HttpRequest], HttpResponse]
 
 IIIF = ("/manifest.json", "/image.jpg")  # what a viewer on another site asks for
-# Plotly and OpenSeadragon style their elements inline, and Plotly exports through blobs.
+# Plotly fills an empty style element by script, and exports through blobs.
+EMPTY = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
 POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    f"default-src 'self'; img-src 'self' data: blob:; style-src 'self' {EMPTY}; object-src 'none'; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 )
 

@@ -81,7 +81,7 @@ if _database := os.environ.get("REX_DATABASE_URL"):
         _database, conn_max_age=60, conn_health_checks=True
     )
 
-MEDIA_ROOT = DATA_DIR
+MEDIA_ROOT = DATA_DIR / "cache" if BUCKET else DATA_DIR  # apart, since a cache is swept
 STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "rex.site.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -141,6 +141,7 @@ SPECTACULAR_SETTINGS = {
 JOBS = {
     "import": "corpus.importing.work.run",
     "remeasure": "corpus.remeasuring.run",
+    "sort": "corpus.sorting.run",
     "identify": "verification.identifying.run",
     "evaluate": "verification.evaluating.run",
     "examine": "verification.cases.examining.run",
@@ -148,7 +149,7 @@ JOBS = {
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
 QUICK_JOBS = ("examine",)  # A person is waiting, so they have a queue of their own.
-AT_START, ASSIST = "corpus.remeasuring.at_start", "corpus.importing.work.assist"
+UPKEEP, ASSIST = "corpus.remeasuring.upkeep", "corpus.importing.work.assist"
 
 # The pages of classes and quizzes: the only ones that a laptop ever shows to its network.
 GUEST_URLCONF = "corpus.classes.urls"

@@ -41,9 +41,13 @@ class WholeFileStorage(FileSystemStorage):
         return name
 
 
+def place_of(name: str) -> Path:
+    return Path(settings.MEDIA_ROOT, name)
+
+
 def local_path(name: str) -> Path:
-    """Where it is in the data folder, which with S3 is only a cache. It may not exist."""
-    path: Path = settings.DATA_DIR / name
+    """Where it is on this machine, which with S3 has only a cache. It may not exist."""
+    path = place_of(name)
     if settings.BUCKET and not path.exists():
         sweep()
         with suppress(FileNotFoundError), default_storage.open(name) as file:
@@ -52,9 +56,10 @@ def local_path(name: str) -> Path:
 
 
 def push(name: str) -> None:
-    """A file that was written into the data folder."""
+    """A file that was written at its place. With S3 no copy stays, since another may delete it."""
     if settings.BUCKET:
-        keep_file(name, settings.DATA_DIR / name)
+        keep_file(name, place_of(name))
+        place_of(name).unlink()
 
 
 def digest_of(name: str) -> str:
@@ -71,6 +76,14 @@ def names_below(name: str) -> list[str]:
     return []
 
 
+def folders_below(name: str) -> set[str]:
+    """In the storage or on this machine."""
+    found = {own.name for own in place_of(name).glob("*")}
+    with suppress(FileNotFoundError):
+        found |= set(default_storage.listdir(name)[0])
+    return found
+
+
 def sweep() -> None:
     """Cached copies go after a while, so that what was deleted elsewhere goes here too."""
     if settings.BUCKET:
@@ -80,9 +93,7 @@ def sweep() -> None:
 @lru_cache(1)
 def _sweep(turn: int) -> None:
     for path in (
-        own
-        for kind in ("originals", "derived", "cases")
-        for own in (settings.DATA_DIR / kind).rglob("*")
+        own for kind in ("originals", "derived", "cases") for own in place_of(kind).rglob("*")
     ):
         with suppress(OSError):
             if path.stat().st_mtime < time.time() - CACHED_FOR:
@@ -105,11 +116,11 @@ def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
 
 def delete(name: str) -> None:
     default_storage.delete(name)
-    (settings.DATA_DIR / name).unlink(missing_ok=True)
+    place_of(name).unlink(missing_ok=True)
 
 
 def delete_below(name: str) -> None:
     if settings.BUCKET:
         remote: Any = default_storage
         remote.bucket.objects.filter(Prefix=f"{name}/").delete()
-    shutil.rmtree(settings.DATA_DIR / name, ignore_errors=True)
+    shutil.rmtree(place_of(name), ignore_errors=True)

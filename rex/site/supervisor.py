@@ -9,11 +9,13 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.db import connection
+from django.utils.module_loading import import_string
 
 from rex.site import jobs, storage
 
 ROUND = 0.2  # seconds between looks at the workers and the jobs
 REMINDER = 10  # seconds before a job that nobody has taken up is sent again
+UPKEEP = 3600  # seconds
 QUEUES = ("bulk", "quick")
 
 logger = logging.getLogger(__name__)
@@ -25,6 +27,7 @@ def supervise(stopping: threading.Event, each_round: Callable[[], object], eager
 
     workers: dict[str, subprocess.Popen[bytes]] = {}
     wanted, due = set(QUEUES[: 1 + eager]), dict[int, float]()
+    next_upkeep = 0.0
     if not settings.REDIS_URL:
         with app.connection() as broker:  # makes the broker's tables before a worker races to
             for queue in QUEUES:
@@ -43,6 +46,9 @@ def supervise(stopping: threading.Event, each_round: Callable[[], object], eager
                         due[job.pk] = time.monotonic() + REMINDER
                         if jobs.is_abandoned(job):
                             send(job, queue)
+                if next_upkeep < time.monotonic():
+                    import_string(settings.UPKEEP)()
+                    next_upkeep = time.monotonic() + UPKEEP
                 each_round()
                 storage.sweep()
             except Exception as error:  # The database or the broker is away, and may come back.

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
+from django.db.models import Q
 
 from rex.errors import InputError
 from rex.site import jobs
@@ -39,7 +40,7 @@ class Verb(BaseCommand):
             sys.exit(1)
         except jobs.INTERRUPTIONS as error:
             self.tell(f"The database is away, or its disk is full ({error}).")
-            self.tell("What was done is kept, and the next command finishes the rest.")
+            self.tell("What was done is kept, and the next command on it finishes the rest.")
             sys.exit(1)
 
     def tell(self, message: str) -> None:
@@ -83,8 +84,10 @@ class Verb(BaseCommand):
             raise faults[0]
         job.refresh_from_db()
 
-    def finish_interrupted_jobs(self) -> None:
-        for job in jobs.unfinished():
+    def finish_interrupted_jobs(self, collection_id: int | None, but: Job | None = None) -> None:
+        """Those that its documents depend on. Other people's work is left to the workers."""
+        own = Q(subject=collection_id or 0) | Q(kind="remeasure", subject=None)
+        for job in jobs.unfinished().filter(own).exclude(pk=but.pk if but else 0):
             if jobs.is_abandoned(job):
                 self.tell(f"Finishing: {job.title}")
                 self.follow(job, cancellable=False)

@@ -33,7 +33,7 @@ def same_page(one: np.ndarray, other: np.ndarray) -> bool:
     if min(len(one), len(other)) < FEWEST:
         return len(one) > 2 and np.array_equal(one, other)
     _, likest = cv2.batchDistance(one[:, 2:], other[:, 2:], cv2.CV_32F, normType=cv2.NORM_L1, K=1)
-    mine, theirs = one[:, :2].copy(), other[likest.ravel(), :2].copy()
+    mine, theirs = one[:, :2].copy(), other[likest.ravel().astype(int), :2].copy()
     matrix, fitting = cv2.estimateAffinePartial2D(
         mine, theirs, ransacReprojThreshold=TOLERANCE, maxIters=300
     )

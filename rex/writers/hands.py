@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rex.writers import evaluation, explanation, grouping, identification, mappi
 from rex.writers.duplicates import first_scans
 from rex.writers.handprint import RECORD, Handprint
 from rex.writers.methods import DEFAULT, method_named
-from rex.writers.space import DIMENSIONS, Space
+from rex.writers.space import DIMENSIONS, Space, settled
 from rex.writers.vectors import unit
 
 SEARCHES = {"handprint": "Stroke shapes", "profile": "Orientation profile alone"}
@@ -32,6 +33,17 @@ class Hands:
 
     def __len__(self) -> int:
         return len(self.records)
+
+    def extended(self, handprints: Iterable[Handprint]) -> "Hands":
+        """The same as all of them given at once, but sooner."""
+        if not (added := list(handprints)):
+            return self
+        blocks = np.array_split(self.records, len(self) // BLOCK + 1)
+        hands = Hands(chain((Handprint(own.tobytes()) for own in blocks), added))
+        if "places" in vars(self) and settled(len(self)) == settled(len(hands)):
+            more = self.space.place(hands.records["vector"][len(self) :])
+            hands.space, hands.places = self.space, np.vstack([self.places, more])
+        return hands
 
     @cached_property
     def space(self) -> Space:

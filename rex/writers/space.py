@@ -26,7 +26,7 @@ BLOCK = 4096  # documents placed at a time
 class Space:
     def __init__(self, records: np.ndarray) -> None:
         count = min(len(records), MOST_FITTED)
-        some = records[np.arange(count) * len(records) // count]
+        some = records[np.arange(count) * settled(len(records)) // count]
         # A second scan would be each page's nearest neighbour, and show nothing of its writer.
         self.fitted = some["vector"][np.unique(first_scans(on_common_scale(some), some))]
         self.mean = self.fitted.sum(axis=0, dtype=np.float32) / (len(self.fitted) + PRIOR)
@@ -64,6 +64,13 @@ class Space:
             length = max(float(np.linalg.norm(centred[view] @ basis)), 1e-9)
             parts.append(basis @ place[own] * weight / length)
         return np.concatenate(parts)
+
+
+def settled(count: int) -> int:
+    """How many of the first documents a space is fitted among. Of very many, the last few (up to a
+    sixteenth) are left out, so that an import does not move it with each page."""
+    spare = count.bit_length() - 5 if count > 4 * MOST_FITTED else 0
+    return count >> spare << spare
 
 
 def joined(views: list[np.ndarray]) -> np.ndarray:

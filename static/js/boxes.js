@@ -2,24 +2,34 @@
 
 const LEAST_DRAG = 5; // px on the screen. A smaller drag is a click.
 
-/** Where a pointer is on an SVG, as shares of its view. */
-export function sharesOn(svg, { clientX, clientY }) {
-  const { width, height } = svg.viewBox.baseVal;
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+/** Where a pointer is on an SVG, in its own units. */
+export function pointOn(svg, { clientX, clientY }) {
+  return new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+}
+
+/** The same, as shares of its view. */
+export function sharesOn(svg, event) {
+  const [{ width, height }, { x, y }] = [svg.viewBox.baseVal, pointOn(svg, event)];
   return [x / width, y / height].map((share) => Math.min(Math.max(share, 0), 1));
+}
+
+/** Call `moved(point, event)` for a press on an SVG, and for each move until it is released. */
+export async function track(svg, down, moved) {
+  svg.setPointerCapture(down.pointerId);
+  svg.onpointermove = (event) => moved(pointOn(svg, event), event);
+  svg.onpointermove(down);
+  await new Promise((resume) => (svg.onlostpointercapture = resume));
+  svg.onpointermove = null;
 }
 
 /** Follow a press on an SVG, calling `moved(start, end)`. Gives those two, or nothing for a click. */
 export async function drag(svg, down, moved) {
   let ends;
-  svg.setPointerCapture(down.pointerId);
-  svg.onpointermove = (event) => {
+  await track(svg, down, (point, event) => {
     if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < LEAST_DRAG) return;
     ends = [sharesOn(svg, down), sharesOn(svg, event)];
     moved(...ends);
-  };
-  await new Promise((resume) => (svg.onlostpointercapture = resume));
-  svg.onpointermove = null;
+  });
   return ends;
 }
 

@@ -1,6 +1,7 @@
 // Search by drawing: the ranking follows the strokes, or the profile as it is reshaped.
 
 import { call, latest, on, reporting } from "./api.js";
+import { track } from "./boxes.js";
 import { drawCurve, HEIGHT, WIDTH } from "./curve.js";
 
 const SIZE = 40; // units of the slate to a small letter
@@ -51,31 +52,27 @@ function remember() {
   history.replaceState(null, "", `#${state}`);
 }
 
-function track(svg, down, moved) {
-  svg.setPointerCapture(down.pointerId);
-  svg.onpointermove = reporting(({ clientX, clientY }) => {
-    moved(new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse()));
+async function follow(svg, down, moved) {
+  const searching = reporting((point) => {
+    moved(point);
     show();
     return search();
   });
-  svg.onlostpointercapture = () => {
-    svg.onpointermove = null;
-    remember();
-  };
-  svg.onpointermove(down);
+  await track(svg, down, searching);
+  remember();
 }
 
 on("pointerdown", "#slate", (svg, down) => {
   const stroke = [];
   strokes.push(stroke);
-  track(svg, down, ({ x, y }) => {
+  follow(svg, down, ({ x, y }) => {
     const [lastX, lastY] = stroke.at(-1) ?? [Infinity, 0];
     if (Math.hypot(x - lastX, y - lastY) >= LEAST_STEP) stroke.push([x, y].map((length) => Number(length.toFixed(1))));
   });
 });
 on("pointerdown", "#curve", (svg, down) => {
   strokes = [];
-  track(svg, down, ({ x, y }) => {
+  follow(svg, down, ({ x, y }) => {
     const wanted = top * Math.min(Math.max(1 - y / HEIGHT, 0.01), 1);
     profile = profile.map((share, angle) => {
       const apart = ((angle - (180 * x) / WIDTH + 270) % 180) - 90;

@@ -1,6 +1,7 @@
 // The Hands page: move the cut, merge piles and name them.
 
 import { call, on } from "./api.js";
+import { track } from "./boxes.js";
 import { go, refresh } from "./live.js";
 
 const tree = document.getElementById("tree");
@@ -12,7 +13,8 @@ const unticked = new Set(); // They stay so when the piles are drawn again.
 on("change", "[name=documents]", (box) => {
   for (const id of box.value.split(",")) unticked[box.checked ? "delete" : "add"](id);
 });
-document.addEventListener("refreshed", () => {
+document.addEventListener("refreshed", ({ detail }) => {
+  if (!tree && detail.fresh.getElementById("tree")) location.reload(); // The sorting has ended.
   for (const box of document.querySelectorAll("[name=documents]")) box.checked = !box.value.split(",").some((id) => unticked.has(id));
 });
 
@@ -27,15 +29,15 @@ function cut() {
 
 on("input", "[data-hands]", (control) => control.value && control.checkValidity() && show(control.value));
 on("change", "[data-hands]", (control) => control.value && control.reportValidity() && cut());
-on("pointerdown", "#tree svg", (svg, down) => {
-  const follow = ({ clientX, clientY }) => {
-    const { y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+on("pointerdown", "#tree svg", async (svg, down) => {
+  await track(svg, down, ({ y }) => {
     show(1 + cuts.reduce((best, level, at) => (Math.abs(level - y) < Math.abs(cuts[best] - y) ? at : best), 0));
-  };
-  svg.setPointerCapture(down.pointerId);
-  svg.onpointermove = follow;
-  follow(down);
-  return new Promise((resume) => (svg.onlostpointercapture = resume)).then(cut);
+  });
+  await cut();
+});
+on("click", "[data-sort]", async ({ dataset }) => {
+  await call("POST", dataset.sort);
+  location.reload();
 });
 
 on("submit", "[data-name-pile]", async (form) => {
@@ -46,6 +48,6 @@ on("submit", "[data-name-pile]", async (form) => {
   document.querySelector(`#${form.id} ~ form [name=writer]`)?.focus({ preventScroll: true });
 });
 on("click", "[data-relabel]", async ({ dataset }) => {
-  await call("PATCH", dataset.relabel, { writer: dataset.writer });
+  await call("PATCH", dataset.relabel, { writer: dataset.writer, was: { writer: dataset.was } });
   await refresh("named");
 });

@@ -23,6 +23,9 @@ export async function refresh(cause, address = location.href, parts = "[data-liv
   latest?.abort();
   latest = new AbortController();
   const response = await fetch(address, { signal: latest.signal, ...(held.body && { method: "POST", headers, body: held.body }) });
+  // A filter that is refused comes back as a page that says why.
+  if (!response.ok && response.status !== 400) throw new Error(`This page is out of date (${response.statusText}). Reload it.`);
+  if (response.redirected && new URL(response.url).searchParams.has("next")) return location.assign(response.url); // to log in
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   await released;
   for (const part of document.querySelectorAll(parts)) {

@@ -1,5 +1,7 @@
 // A pad that records a signature with its time and pressure, as a CSV that Rex reads.
 
+import { pointOn, track } from "./boxes.js";
+
 const dialog = document.getElementById("pad");
 
 /** Open the pad. Gives a file, or nothing if the person cancels. */
@@ -12,22 +14,19 @@ export function sign() {
     path.setAttribute("d", "");
   };
   const note = (event, command) => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+    const { x, y } = pointOn(svg, event);
     // Only a pen reports real pressure. A constant one tells Rex that there is none.
     const pressure = event.pointerType === "pen" ? event.pressure : 1;
     rows.push([x.toFixed(2), y.toFixed(2), event.timeStamp.toFixed(1), pressure, stroke]);
     path.setAttribute("d", `${path.getAttribute("d")}${command}${x} ${y}`);
   };
   svg.onpointerdown = (down) => {
-    svg.setPointerCapture(down.pointerId);
     stroke += 1;
-    note(down, "M");
-    svg.onpointermove = (event) => {
+    track(svg, down, (point, event) => {
       const all = event.getCoalescedEvents?.() ?? [];
-      for (const one of all.length ? all : [event]) note(one, "L");
-    };
+      for (const one of all.length ? all : [event]) note(one, event === down ? "M" : "L");
+    });
   };
-  svg.onlostpointercapture = () => (svg.onpointermove = null);
   document.getElementById("wipe").onclick = wipe;
   wipe();
   dialog.returnValue = "";

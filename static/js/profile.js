@@ -1,5 +1,6 @@
 // The orientation profile as a chart. Dragging across it chooses a range of angles.
 
+import { track } from "./boxes.js";
 import { within } from "./palettes.js";
 
 const [LEFT, TOP, STEP, HEIGHT] = [16, 16, 2, 110];
@@ -28,20 +29,13 @@ export class Profile {
     if (top >= 0) add("text", { x: Math.min(Math.max(LEFT + STEP * top, 45), 350), y: 12 }, `${(100 * peak).toFixed(1)}% at ${top}°`);
     this.cursor = add("rect", { y: TOP, width: 1.5, height: HEIGHT, visibility: "hidden" });
 
-    const angleAt = ({ clientX, clientY }) => {
-      const { x } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
-      return Math.min(Math.max(Math.floor((x - LEFT) / STEP), 0), 179);
-    };
     svg.onpointerdown = (down) => {
-      const start = angleAt(down);
-      const brush = (event) => {
-        const end = angleAt(event);
+      let start;
+      track(svg, down, ({ x }) => {
+        const end = Math.min(Math.max(Math.floor((x - LEFT) / STEP), 0), 179);
+        start ??= end;
         brushed(start === end ? around(start) : [Math.min(start, end), Math.max(start, end)]);
-      };
-      svg.setPointerCapture(down.pointerId);
-      svg.onpointermove = brush;
-      svg.onlostpointercapture = () => (svg.onpointermove = null);
-      brush(down);
+      });
     };
   }
 

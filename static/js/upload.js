@@ -84,8 +84,8 @@ on("change", "#upload [type=file]", (input) => {
 });
 on("submit", "#upload", () => {});
 on("submit", "#iiif", async (form) => {
-  const [collection, into] = [zone.elements.collection.value, zone.elements.into.value || null];
-  watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), collection, into }));
+  const [collection, into, dpi] = [zone.elements.collection.value, zone.elements.into.value || null, zone.elements.dpi.value || null];
+  watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), collection, into, dpi }));
 });
 on("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
 

@@ -7,12 +7,14 @@ from playwright.sync_api import expect, sync_playwright
 from rex.description import warm_up
 from tests.needs import chromium
 
+POLICY = "Content Security Policy"  # in what the browser says of anything that it blocks
+
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
 def site(rex):
-    """A browser on an empty Rex. A script error, or a request to anywhere else, fails the test."""
+    """A browser on an empty Rex. A script error, a blocked style or a foreign request fails it."""
     path, faults = chromium(), []
     warm_up()  # so that no page waits for the kernels to compile
     with rex.serving() as server, sync_playwright() as playwright:
@@ -21,6 +23,9 @@ def site(rex):
         page = browser.new_page(base_url=server.address, viewport={"width": 1400, "height": 900})
         own = ("http://127.0.0.1:", "blob:", "data:")
         page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "console", lambda said: POLICY in said.text and faults.append((page.url, said.text))
+        )
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.on("response", lambda got: got.status < 500 or faults.append(got.url))
         page.on("dialog", lambda dialog: dialog.accept())

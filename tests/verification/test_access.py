@@ -22,6 +22,7 @@ FILLING = {
     "use": "include",
 }
 SEARCHES = {"similar", "api-similar", "api-drawn"}  # posted to, and change nothing
+LEAVING = {"leave-collection", "leave-case"}  # by which a viewer would lose all the rest
 
 
 def addresses(patterns=None):
@@ -78,7 +79,7 @@ def test_every_address_has_a_rule():
 def test_a_row_is_reached_only_by_those_it_is_shared_with(people):
     for pattern in (own for own in addresses() if "pk" in own.pattern.regex.groupindex):
         address = address_of(pattern)
-        for method in ("GET", "POST", "PATCH", "DELETE"):
+        for method in ("GET", "POST", "PATCH", "DELETE")[: 1 if pattern.name in LEAVING else 4]:
             got = {
                 name: people[name].generic(method, address).status_code
                 for name in ("nobody", "outsider", "viewer")
@@ -87,7 +88,8 @@ def test_a_row_is_reached_only_by_those_it_is_shared_with(people):
             assert got["outsider"] == 404, address
             if method != "GET" and pattern.name not in SEARCHES:
                 assert got["viewer"] == 403, address
-        assert people["owner"].get(address).status_code not in (302, 401, 403), address
+        entitled = people["viewer" if pattern.name in LEAVING else "owner"]
+        assert entitled.get(address).status_code not in (302, 401, 403), address
     for model in (Case, Collection):
         for name in ("owner", "viewer"):
             assert SECRET in people[name].get(model.objects.get().get_absolute_url()).text

@@ -36,10 +36,15 @@ def edit(case: Case, who: str, **texts: str) -> Case:
     """The log keeps every wording."""
     for key, typed in texts.items():
         if (text := clean_text(typed)) != getattr(case, key):
-            log.record(case, who, f"Set the {TEXTS[key]} to: {text}")
+            log.record(case, who, setting(key) + text)
             setattr(case, key, text)
             case.save(update_fields=[key])
     return case
+
+
+def setting(key: str) -> str:
+    """How the log begins a change of that text. A report knows the private notes by it."""
+    return f"Set the {TEXTS[key]} to: "
 
 
 def delete(case: Case) -> None:

@@ -11,7 +11,7 @@ from corpus.query import whole_number
 from rex.boxes import WHOLE_PAGE, cut, typed
 from rex.errors import InputError
 from rex.signatures.scanned.ink import PAD
-from rex.site.api import file_name
+from rex.site.api import attachment
 from verification.cases import chart, keeping
 from verification.models import Case, Crop, Exhibit, Kind
 from verification.signatures.examiner import signature_in
@@ -34,10 +34,7 @@ def file(request: HttpRequest, pk: int, digest: str) -> HttpResponse:
 
 def original(request: HttpRequest, pk: int) -> FileResponse:
     exhibit = get_object_or_404(Exhibit, pk=pk)
-    opened_file, kind = exhibit.case.path_of(exhibit.digest).open("rb"), "application/octet-stream"
-    return FileResponse(
-        opened_file, as_attachment=True, filename=file_name(exhibit.name), content_type=kind
-    )
+    return attachment(exhibit.case.path_of(exhibit.digest), exhibit.name)
 
 
 def ink(request: HttpRequest, pk: int) -> HttpResponse:

@@ -107,7 +107,7 @@ class Source:
             return calibrate(members, self.collection.name).as_bytes()
 
         state = [
-            (own.digest, own.page, own.preparation, own.writer, own.sheet_key)
+            (own.digest, own.page, own.preparation, own.given_dpi, own.writer, own.sheet_key)
             for own in self.documents
         ]
         key = repr((state, self.collection.name, self.method, left_out, PIPELINE, CALIBRATION))
@@ -116,7 +116,9 @@ class Source:
 
     def _read(self, document: Document) -> Member:
         page = originals.page_of(document)
-        return member_on(page, document.box, self.method, document.writer, document.sheet_key)
+        return member_on(
+            page, document.box, self.method, document.writer, document.sheet_key, document.given_dpi
+        )
 
 
 def source_of(collection: Collection, method: str) -> Source:

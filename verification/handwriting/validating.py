@@ -7,6 +7,7 @@ from rex.writers.comparison.methods import DEFAULT as DEFAULT
 from rex.writers.comparison.methods import LABELS, method_named
 from rex.writers.comparison.validating import check_writers, validate
 from verification import runs
+from verification.cases.examining import versions
 from verification.handwriting.populations import source_of
 from verification.models import Run
 
@@ -30,7 +31,13 @@ def run(job: Job) -> str:
             jobs.stop_if_cancelled(job)
             found = validate(members, unaided=calibration == "built-in")
             own.results.append(
-                {"method": method, "calibration": calibration, "validation": found} | size
+                {
+                    "method": method,
+                    "calibration": calibration,
+                    "validation": found,
+                    "versions": versions(),
+                }
+                | size
             )
     own.save(update_fields=["results"])
     return "Tested {documents:,} documents of {writers:,} writers.".format(**size)

@@ -8,7 +8,7 @@ from corpus.pictures.marked import inline
 from rex.errors import InputError
 from rex.evidence import scale
 from rex.evidence.validation import RATES
-from verification.cases import chart
+from verification.cases import chart, keeping
 from verification.models import Examination, Kind, Result
 from verification.reports import drawings
 
@@ -30,7 +30,6 @@ LIMITS = {
     ],
 }
 ALWAYS = "A ratio is not the chance that a proposition is true. The conclusion is the examiner's."
-NOTES = "Set the notes"  # entries of the log that stay out of a report
 OUTCOMES = {"same": "supports one writer", "different": "supports different writers"}
 
 
@@ -61,7 +60,8 @@ def content(examination: Examination, who: str) -> dict[str, Any]:
         "verbal_scale": scale.steps(),
         "limits": [*LIMITS[Kind(examination.kind)], ALWAYS],
         "log": [
-            [_time(own.at), own.who, own.what] for own in case.log.exclude(what__startswith=NOTES)
+            [_time(own.at), own.who, own.what]
+            for own in case.log.exclude(what__startswith=keeping.setting("notes"))
         ],
     }
 

@@ -8,7 +8,6 @@ from rex.evidence.validation import RATES
 from rex.signatures import methods as signature_methods
 from rex.site.models import Job
 from rex.writers.comparison import methods as handwriting_methods
-from verification.cases.examining import versions
 from verification.models import Run, SignatureEvaluation
 
 HANDWRITING = (
@@ -39,7 +38,7 @@ def of_handwriting(run: Run) -> dict[str, Any]:
         for own in run.results
     ]
     names = [f"{own['method']}, {own['calibration']}" for own in run.results]
-    return _content(run.job, HANDWRITING, sections, names, "Words")
+    return _content(run.job, HANDWRITING, sections, names, "Words") | _made_by(run.results)
 
 
 def of_signatures(evaluation: SignatureEvaluation) -> dict[str, Any]:
@@ -47,7 +46,9 @@ def of_signatures(evaluation: SignatureEvaluation) -> dict[str, Any]:
         (signature_methods.LABELS[own["method"]], own["validation"]) for own in evaluation.results
     ]
     names = [own["method"] for own in evaluation.results]
-    return _content(evaluation.job, SIGNATURES, sections, names, "Known signatures")
+    return _content(evaluation.job, SIGNATURES, sections, names, "Known signatures") | _made_by(
+        evaluation.results
+    )
 
 
 def det(curves: dict[str, list[list[float]]]) -> str:
@@ -75,7 +76,6 @@ def _content(
         "title": job.title,
         "summary": job.message,
         "at": f"{job.created:%Y-%m-%d %H:%M} UTC",
-        "versions": versions(),
         "protocol": f"{protocol} {INTERVALS}",
         "overview": plot(f"Equal error rate against {amount.lower()}", lines, amount, errors),
         "sections": [
@@ -84,6 +84,10 @@ def _content(
             if groups
         ],
     }
+
+
+def _made_by(results: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"versions": results[0]["versions"]}
 
 
 def _table(groups: list[dict[str, Any]]) -> list[list[str]]:

@@ -16,6 +16,7 @@ from rex.signatures.evaluation import Sample
 from rex.signatures.methods import DEFAULT, LABELS, PUBLISHED, check_method
 from rex.site import jobs
 from rex.site.models import Job
+from verification.cases.examining import versions
 from verification.models import SignatureEvaluation
 from verification.signatures.sets import samples_of
 
@@ -45,7 +46,7 @@ def start(
 
 def run(job: Job) -> str:
     own = job.signature_evaluation
-    try:
+    with Staging(own.staging).used_up():
         samples = samples_of(own)
         usable = [
             name
@@ -58,8 +59,6 @@ def run(job: Job) -> str:
         for method in methods:
             own.results.append(_result(job, samples, method, own.studies))
             own.save(update_fields=["results"])
-    finally:
-        Staging(own.staging).clear()
     return f"Used {len(samples):,} signatures, and skipped {len(own.skipped):,} files."
 
 
@@ -75,6 +74,7 @@ def _result(job: Job, samples: list[Sample], method: str, studies: bool) -> dict
     found = outcomes()
     result = {
         "method": method,
+        "versions": versions(),
         "figures": evaluation.figures(found),
         "time": evaluation.over_time(found),
     }

@@ -1,24 +1,24 @@
 """The labelled signatures of a folder, an upload or a collection."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import mode
 
 from corpus import originals
-from corpus.catalogue import reading_order
 from corpus.importing.listing import gather, is_note, tables_among
 from corpus.importing.sources import Source
 from corpus.importing.staging import Staging
 from corpus.labels.matching import match
+from corpus.rows import reading_order
 from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample
 from rex.signatures.layouts import KINDS, Origin, kind_named, origin_of
-from rex.signatures.signature import read_signature
+from rex.signatures.signature import Signature, read_signature
 from rex.site import jobs
 from verification.models import SignatureEvaluation
 
-Listed = tuple[Source, int, dict[str, str]]  # a file, a page of it, and its labels
+Listed = tuple[Source, Callable[[], Signature], dict[str, str]]  # with its reader and its labels
 
 
 def samples_of(own: SignatureEvaluation) -> list[Sample]:
@@ -26,8 +26,8 @@ def samples_of(own: SignatureEvaluation) -> list[Sample]:
     own.skipped = []
 
     def checked(pair: tuple[Listed, Origin]) -> tuple[str, Sample, str] | str:
-        (source, page, _), origin = pair
-        sample = Sample(origin, partial(read_signature, source.path, page, name=source.name))
+        (source, read, _), origin = pair
+        sample = Sample(origin, read)
         try:
             return sample.read().kind, sample, source.name
         except InputError as cause:
@@ -53,7 +53,7 @@ def samples_of(own: SignatureEvaluation) -> list[Sample]:
 
 
 def _origins(own: SignatureEvaluation) -> Iterator[tuple[Listed, Origin]]:
-    for listed in sorted(_listed(own), key=lambda one: (reading_order(one[0].name), one[1])):
+    for listed in sorted(_listed(own), key=lambda one: reading_order(one[0].name)):
         source, _, fields = listed
         kind = kind_named(fields.get("kind", ""))
         if fields.get("writer") and kind in KINDS:
@@ -67,9 +67,13 @@ def _origins(own: SignatureEvaluation) -> Iterator[tuple[Listed, Origin]]:
 
 def _listed(own: SignatureEvaluation) -> Iterator[Listed]:
     if own.collection:
-        for one in own.collection.documents.all():
+        for one in own.collection.documents.order_by("page", "pk"):
             source = Source(one.file, originals.path_of(one.digest))
-            yield source, one.page, one.metadata | {"writer": one.writer}
+            yield (
+                source,
+                partial(originals.signature_of, one),
+                one.metadata | {"writer": one.writer},
+            )
         return
     sources = gather(own.job, bytes(own.source), Staging(own.staging))
     labels, complaints = tables_among(sources, alone=False)
@@ -77,4 +81,4 @@ def _listed(own: SignatureEvaluation) -> Iterator[Listed]:
     own.skipped += complaints + rows.complaints
     for source in sources:
         fields = (pair for row in rows.by_file[source.name] for pair in row.fields.items())
-        yield source, 1, dict(fields)
+        yield source, partial(read_signature, source.path, name=source.name), dict(fields)

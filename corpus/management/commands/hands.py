@@ -14,16 +14,17 @@ class Command(CollectionVerb):
         from corpus.exporting import Row
         from corpus.index import index_of
         from corpus.piles import Arrangement, misfits_of, piles_of
+        from corpus.sorting import sorted_index
 
-        index = index_of(self.opened(name))
+        collection = self.opened(name)
         rows: list[Row]
         if misfits:
             rows = [["file", "page", "writer", "looks_like", "likeness", "own_likeness"]]
-            for own in misfits_of(index):
+            for own in misfits_of(index_of(collection)):
                 named: Row = [own.document.file, own.document.page, own.document.writer]
                 rows.append([*named, own.writer, own.likeness, own.own_likeness])
         else:
-            rows = [["file", "page", "hand"]]
+            rows, index = [["file", "page", "hand"]], sorted_index(collection, wait=True)
             for pile in piles_of(index, Arrangement.parse({"hands": hands})):
                 rows += [[*index.files[row], pile.number] for row in pile.rows]
         self.print_table(rows)

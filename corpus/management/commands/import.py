@@ -16,8 +16,8 @@ class Command(Verb):
 
     def handle(self, *_: Any, **options: Any) -> None:
         open_data_folder()
-        self.finish_interrupted_jobs()
         task = start_import(options["path"], options)
+        self.finish_interrupted_jobs(task.collection_id, but=task.job)
         self.follow(task.job)
         task.refresh_from_db()
         for complaint in task.unmatched:

@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from corpus.management.options import add_import_options, start_import
+from corpus.management.options import IMPORT_OPTIONS, add_import_options, start_import
+from rex.errors import InputError
 from rex.site.folder import open_data_folder
 from rex.site.verb import Verb
 
@@ -13,12 +14,12 @@ class Command(Verb):
         add_import_options(parser)
 
     def handle(self, *_: Any, path: str | None, port: int | None, **options: Any) -> None:
-        from corpus import remeasuring
         from rex.site import server
 
+        if not path and any(options[own] for own in IMPORT_OPTIONS):
+            raise InputError("Those options say how to import a PATH. Give one too.")
         listener = server.listen(port)
         open_data_folder()
-        remeasuring.at_start()
         page = "/"
         if path:
             task = start_import(path, options)

@@ -3,7 +3,7 @@
 import datetime
 from typing import Any
 
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import get_user, login, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
@@ -63,7 +63,8 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def account(request: HttpRequest) -> HttpResponse:
-    if not isinstance(user := request.user, User):
+    """Not by a token: one that has leaked could make others, and outlive its revoking."""
+    if not isinstance(user := request.user, User) or get_user(request) != user:
         raise Http404
     action, shown = request.POST.get("action"), ""
     form = PasswordChangeForm(user, request.POST if action == "password" else None)
@@ -94,3 +95,14 @@ def share(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
         shared.save(update_fields=["public"])
     context = {"shared": shared, "problem": problem, "may_be_public": hasattr(model, "public")}
     return render(request, "accounts/share.html", context)
+
+
+def leave(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
+    """Anyone may share with anyone, so each can be rid of what they were given."""
+    shared = get_object_or_404(model, pk=pk)
+    if not shared.is_shared_with(request.user):
+        return redirect(shared)
+    if request.method == "POST":
+        shared.share(request.user, "", request.user.get_username())
+        return redirect("home")
+    return render(request, "accounts/leave.html", {"shared": shared})

@@ -1,6 +1,6 @@
 """Known writing, and the finding on any number of questioned samples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from rex.errors import InputError
@@ -55,7 +55,7 @@ class Comparer:
         for own in map(self._checked, known):
             if not own.words:
                 self.warnings.append(f"{own.name} has too little writing, and was left out.")
-            elif twin := self._twin_of(own):
+            elif twin := self._twin_of(own, all):
                 self.warnings.append(f"{own.name} repeats {twin.name}, and was left out.")
             else:
                 self.known.append(own)
@@ -98,8 +98,8 @@ class Comparer:
         if amount < FEWEST_WORDS:
             side = "questioned" if questioned.words < FEWEST_WORDS else "known"
             return f"There is too little {side} writing: a ratio needs about two words."
-        if twin := self._twin_of(questioned):
-            return f"It is a copy or another scan of {twin.name}, and no second sample of writing."
+        if twin := self._twin_of(questioned, any):
+            return f"It holds a copy or another scan of {twin.name}, and is no second sample."
         if self._unlike or self.reference.unlike([questioned])[0]:
             side = "known" if self._unlike else "questioned"
             return f"The {side} writing is unlike {population.name}. Use a population like it."
@@ -119,8 +119,8 @@ class Comparer:
             self.reference.scores(features_of(self.reference.space, [known], [questioned])[0])[0]
         )
 
-    def _twin_of(self, sample: Writing) -> Writing | None:
-        return next((own for own in self.known if own.is_same_page(sample)), None)
+    def _twin_of(self, sample: Writing, enough: Callable[[list[bool]], bool]) -> Writing | None:
+        return next((own for own in self.known if enough(sample.pages_in(own))), None)
 
     def _checked(self, sample: Writing) -> Writing:
         if sample.method != self.reference.method:

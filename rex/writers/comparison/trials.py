@@ -35,8 +35,10 @@ def read_member(
     return member_on(page_of(source, page), WHOLE_PAGE, method, writer, object())
 
 
-def member_on(page: Page, box: Box, method: str, writer: str, key: Hashable) -> Member:
-    whole, ink = writing_on(page, box, method, "")
+def member_on(
+    page: Page, box: Box, method: str, writer: str, key: Hashable, dpi: float | None = None
+) -> Member:
+    whole, ink = writing_on(page, box, method, "", dpi)
     return Member(writer, key, whole, [*cuts_of(ink, method)])
 
 
@@ -50,9 +52,6 @@ class Trials:
     words: np.ndarray  # on the shorter side
     whole: np.ndarray  # whether neither side was cut
     unlike: np.ndarray  # whether either side is unlike the population
-
-    def __getitem__(self, rows: np.ndarray) -> "Trials":
-        return Trials(*(own[rows] for own in vars(self).values()))
 
     @classmethod
     def joined(cls, parts: Sequence["Trials"]) -> "Trials":

@@ -34,6 +34,7 @@ class Writing:
     values: dict[str, float | None] = field(default_factory=dict)  # by descriptor
     handprint: Handprint | None = None  # A cut has none.
     page: int = 1  # that those two are of
+    pages: Sequence["Writing"] = ()  # each by itself, if it was read from a file
 
     @property
     def record(self) -> np.ndarray:
@@ -42,6 +43,10 @@ class Writing:
 
     def is_same_page(self, other: "Writing") -> bool:
         return same_page(self.record["landmarks"], other.record["landmarks"])
+
+    def pages_in(self, other: "Writing") -> list[bool]:
+        """Whether each of its pages is one of the other's, or a second scan of one."""
+        return [any(map(own.is_same_page, other.pages or [other])) for own in self.pages or [self]]
 
 
 def read_writing(
@@ -73,12 +78,15 @@ def joined(pages: Sequence[Writing], method: str, name: str) -> Writing:
     if not pages:
         return Writing(name, method, np.zeros((3, 0)), 0)
     both = pooled(pages)
-    return replace(max(pages, key=lambda own: own.words), vectors=both.vectors, words=both.words)
+    fullest = max(pages, key=lambda own: own.words)
+    return replace(fullest, vectors=both.vectors, words=both.words, pages=pages)
 
 
-def writing_on(page: Page, box: Box, method: str, name: str) -> tuple[Writing, Ink]:
+def writing_on(
+    page: Page, box: Box, method: str, name: str, dpi: float | None = None
+) -> tuple[Writing, Ink]:
     ink, reduced = ink_in(page, box)
-    values = describe_ink(ink, reduced, page, box, None).values
+    values = describe_ink(ink, reduced, page, box, dpi).values
     return writing_of(ink, method, name, {key: own.value for key, own in values.items()}), ink
 
 

@@ -5,7 +5,7 @@ import rex
 from rex.writers.evaluation import split
 from rex.writers.identification import identify
 from rex.writers.methods import METHODS, Method
-from rex.writers.rounds import Round
+from rex.writers.rounds import Round, every_writer, not_best
 from tests.pages import handprints
 
 
@@ -33,7 +33,10 @@ def test_rounds_that_do_harm_are_not_kept():
     def harmful(views, known, rounds):
         for number in range(rounds + 1):
             scores = np.eye(12)[(np.arange(36) // 3 + (number > 1)) % 12]
-            yield Round(scores, np.zeros(36), known < 0, (scores.argmax(1),) * 2)
+            votes = (scores.argmax(1),) * 2
+            yield Round(
+                every_writer(known), scores, not_best(scores), np.zeros(36), known < 0, votes
+            )
 
     rounds, records = [], rex.Hands(handprints(12, 3)).records
     found = identify(

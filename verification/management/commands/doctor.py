@@ -15,7 +15,7 @@ class Command(Verb):
         for name, fault in damaged.items():
             self.tell(f"{files[name]}: its file {fault} ({name}). Put it back from a backup.")
         rebuilt = holdings.rebuild(damaged)
-        self.finish_interrupted_jobs()
+        self.finish_interrupted_jobs(None)
         self.stdout.write(
             f"Checked {len(files):,} files: {len(damaged):,} damaged. Measured {rebuilt:,} again."
         )

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rex.errors import InputError
+from rex.errors import InputError, chosen
 from rex.site.folder import open_data_folder
 from verification.management.running import RunVerb
 
@@ -19,7 +19,9 @@ class Command(RunVerb):
         parser.add_argument(
             "name", metavar="NAME", help="a collection; of signatures, also a folder or a ZIP"
         )
-        parser.add_argument("--method", action="append", help="may be repeated, or `all`")
+        parser.add_argument(
+            "--method", action="append", help="with --signatures or --comparison, several or `all`"
+        )
         parser.add_argument("--signatures", action="store_true", help="NAME holds signatures")
         parser.add_argument("--comparison", action="store_true", help="validate `rex compare`")
         parser.add_argument("--report", type=Path, metavar="FILE", help="with plots: .pdf or .json")
@@ -40,7 +42,9 @@ class Command(RunVerb):
         from rex.writers.methods import DEFAULT
         from verification import evaluating
 
-        self.finish(run := evaluating.start(self.opened(name), (method or [DEFAULT])[-1]))
+        if len(methods := set(method or [DEFAULT])) > 1:
+            raise InputError("Identification is evaluated one --method at a time.")
+        self.finish(run := evaluating.start(self.opened(name), methods.pop()))
         rows = [[*(own[key] for key in COUNTS), *_cells(own, ACCURACIES)] for own in run.results]
         self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
 
@@ -49,6 +53,8 @@ class Command(RunVerb):
         from verification.handwriting import validating
         from verification.reports import validation
 
+        for own in methods:
+            chosen("method", own, validating.CHOICES)
         method = "all" if len(set(methods)) > 1 else (methods or [validating.DEFAULT])[0]
         self.finish(run := validating.start(self.opened(name), method))
         self.write_report(validation.of_handwriting(run))

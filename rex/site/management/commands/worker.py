@@ -9,11 +9,7 @@ from rex.site.verb import Verb
 
 class Command(Verb):
     def handle(self, *_: Any, **options: Any) -> None:
-        from django.conf import settings
-        from django.utils.module_loading import import_string
-
         open_data_folder()
-        import_string(settings.AT_START)()
         stopping = threading.Event()
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, lambda *_: stopping.set())
