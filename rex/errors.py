@@ -5,6 +5,15 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 Option = TypeVar("Option")
+import lzma
+import zipfile
+import zlib
+
+# What reading a damaged ZIP raises, besides `OSError`, and then JSON of the wrong shape within it.
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError),
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+)
 
 
 class InputError(ValueError):

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import SuspiciousFileOperation, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
@@ -19,7 +20,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from rex.errors import InputError
+from rex.errors import DAMAGE, InputError
 from rex.site import locks, storage
 from rex.site.folder import NEWER
 
@@ -79,14 +80,7 @@ def restore(path: Path) -> None:
                 call_command("migrate", verbosity=0, skip_checks=True)
     except InputError:
         raise
-    except (
-        OSError,
-        zipfile.BadZipFile,
-        LookupError,
-        ValueError,
-        TypeError,
-        DatabaseError,
-    ) as error:
+    except (*DAMAGE, OSError, SuspiciousFileOperation, ValidationError, DatabaseError) as error:
         raise InputError(f"{path}: it cannot be restored, and no row was ({error})") from error
 
 

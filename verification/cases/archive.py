@@ -1,12 +1,12 @@
 """A case as one ZIP: `case.json`, and under `files/` everything that it names by SHA-256."""
 
+import errno
 import hashlib
 import json
 import re
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from django.core.exceptions import ValidationError
 from django.db import DatabaseError, models, transaction
 
 from rex.boxes import checked
-from rex.errors import InputError
+from rex.errors import DAMAGE, InputError
 from rex.limits import MOST_BYTES
 from rex.site import storage
 from verification.cases import keeping, log
@@ -101,28 +101,16 @@ def import_case(path: Path, name: str, who: str) -> Case:
 @contextmanager
 def explained(name: str) -> Iterator[None]:
     """Whatever is wrong with a record that came from outside is its own fault."""
-    faults = (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        RuntimeError,
-        EOFError,
-    )
     try:
         yield
     except InputError as cause:
         raise InputError(f"{name}: {cause}") from cause
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"{name}: it cannot be opened ({error.strerror})") from error
-    except (
-        *faults,
-        zipfile.BadZipFile,
-        zlib.error,
-        ValidationError,
-        DatabaseError,
-    ) as error:
+    except (*DAMAGE, OSError, ValidationError, DatabaseError) as error:
+        # A wrong offset or method of packing is the archive's fault, and a full disk is not.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise InputError(f"{name}: it is not a case archive, or it is damaged ({error})") from error
 
 

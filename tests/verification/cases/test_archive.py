@@ -1,9 +1,15 @@
 import json
 import zipfile
+from contextlib import suppress
 
 import pytest
+from hypothesis import example, given, settings
 
+from rex.errors import InputError
+from tests.needs import ROOT
 from tests.processes import table
+from tests.values import damaged, edited, sharing_fixtures, unzipped, zipped
+from verification.cases.archive import opened
 from verification.models import Case
 
 
@@ -79,3 +85,25 @@ def test_a_bad_archive_is_refused_and_leaves_nothing(change, told, archive, clie
     with altered(archive, change).open("rb") as file:
         assert told in client.post("/api/cases/import/", {"file": file}).json()["detail"]
     assert Case.objects.count() == len(list(data_folder.glob("cases/*"))) == 1
+
+
+STORED = (ROOT / "tests/formats/synthetic-case-1.zip").read_bytes()
+FILES = unzipped(STORED)
+
+
+@settings(sharing_fixtures, max_examples=40)
+@given(edited(json.loads(FILES["case.json"])))
+def test_a_change_to_any_value_of_the_record_is_noticed(db, tmp_path, record):
+    (tmp_path / "a.zip").write_bytes(zipped(FILES | {"case.json": json.dumps(record)}))
+    with suppress(InputError), opened(tmp_path / "a.zip", "a.zip") as found:
+        assert found.faults
+
+
+@sharing_fixtures
+@given(damaged(STORED))
+@example(data=STORED[:100] + STORED[109:])
+def test_a_damaged_archive_opens_with_every_file_intact_or_says_so(db, tmp_path, data):
+    (tmp_path / "a.zip").write_bytes(data)
+    with suppress(InputError), opened(tmp_path / "a.zip", "a.zip") as found:
+        files = {f"files/{own.name}": own.read_bytes() for own in found.folder.iterdir()}
+        assert found.faults or files | {"case.json": FILES["case.json"]} == FILES
