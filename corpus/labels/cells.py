@@ -3,19 +3,20 @@
 import csv
 import datetime
 import io
+import json
 import locale
 import sys
 import zipfile
 from collections.abc import Iterator
 
-from rex.errors import InputError
+from rex.errors import DAMAGE, InputError
 from rex.limits import MOST_TABLE_BYTES
 
 Sheet = Iterator[list[str]]
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how XLSX and ODS, and XLS, begin
 # Excel's plain CSV is in the code page of the Windows that wrote it.
-ENCODINGS = ["utf_8", "utf_16", locale.getencoding() if sys.platform == "win32" else "cp1252"]
+CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 SEPARATORS = ",;\t|"
 MOST_UNPACKED = 10 * MOST_TABLE_BYTES
 
@@ -30,10 +31,15 @@ def sheets_in(data: bytes) -> Iterator[Sheet]:
 def _delimited(data: bytes) -> Iterator[Sheet]:
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise InputError("its letters cannot be read; save it as XLSX or as CSV UTF-8")
-    return (_lines(str(text), separator) for separator in SEPARATORS)
+    try:
+        text = data.decode(json.detect_encoding(data))  # UTF-8 or 16, with a mark or without
+    except UnicodeError as error:
+        if (likely := from_bytes(data, cp_isolation=[CODE_PAGE]).best()) is None:
+            raise InputError(
+                "its letters cannot be read; save it as XLSX or as CSV UTF-8"
+            ) from error
+        text = str(likely)
+    return (_lines(text.replace("\0", ""), separator) for separator in SEPARATORS)
 
 
 def _lines(text: str, separator: str) -> Sheet:
@@ -69,7 +75,9 @@ def _workbook(data: bytes) -> Iterator[Sheet]:
                 for row in rows[top + 1 : foot + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
             yield ([_as_text(cell) for cell in row] for row in rows)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except InputError:
+        raise
+    except (CalamineError, *DAMAGE) as error:
         raise InputError(f"it is damaged, locked or not a spreadsheet ({error})") from error
 
 

@@ -1,7 +1,12 @@
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from corpus.labels.label import Label
 from corpus.labels.matching import match
+from tests.values import CASES, mistyped
 
 NAMES = ["box1/Brief.JPG", "box1/a.png", "box2/a.png", "007.tif", "f.1.png"]
 FILES = dict.fromkeys(NAMES, "Letters")
@@ -45,3 +50,23 @@ def test_rows_that_disagree_are_reported_and_not_believed():
     matches = match([row("007.tif"), row("007", "Bo")], FILES)
     assert [label.fields for label in matches.by_file["007.tif"]] == [{}, {}]
     assert "another writer" in matches.complaints[0]
+
+
+WORDS = st.text("abÉü1_ ", min_size=1, max_size=5).map(lambda own: f"x{own}y")
+
+
+@given(st.lists(WORDS, min_size=2, max_size=4), st.data())
+def test_any_path_is_found_as_any_system_spells_it(parts, data):
+    file = "/".join(parts) + ".png"
+    typed = data.draw(
+        st.sampled_from([file, file[:-4], parts[-1], f"./{file}", f"C:/Scans/{file}"])
+    ).replace("/", data.draw(st.sampled_from("/\\")))
+    typed = unicodedata.normalize(data.draw(st.sampled_from(["NFC", "NFD"])), typed)
+    matches = match([row(data.draw(CASES)(typed))], FILES | {file: "Letters"})
+    assert list(matches.by_file) == [file]
+
+
+@given(st.sampled_from(NAMES).flatmap(mistyped))
+def test_any_row_goes_to_one_file_or_is_reported(typed):
+    matches = match([row(typed)], FILES)
+    assert len(matches.by_file.keys() & FILES) + len(matches.complaints) == 1

@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from xlsxwriter import Workbook
 from corpus.columns import guarded, unguarded
 from corpus.labels.table import read_labels
 from rex.errors import InputError
+from tests.values import ENCODINGS, LINE_ENDS, damaged, mistyped, unzipped, zipped
 
 CLEAN = "file,writer,place\na.png,Müller,Zürich\nb.png,007,\n"
 EXPECTED = [("a.png", {"writer": "Müller", "place": "Zürich"}), ("b.png", {"writer": "007"})]
@@ -22,7 +24,7 @@ def read(data):
 @pytest.mark.parametrize(
     "data",
     [
-        *(CLEAN.encode(name) for name in ("utf-8", "utf-8-sig", "cp1252", "utf-16")),
+        *(CLEAN.encode(name) for name in ("utf-8", "utf-8-sig", "cp1252", "utf-16-le")),
         *(CLEAN.replace(",", separator).encode() for separator in (";", "\t", "|", " , ")),
         *(CLEAN.replace("\n", end).encode() for end in ("\r\n", "\r", "\n\n", ",,\n,,,,\n")),
         *(f"{above}\n{CLEAN}".encode() for above in ("sep=,", "Letters, 1850,\n,,", "File:,x.xls")),
@@ -30,6 +32,7 @@ def read(data):
         CLEAN.replace("b.png", "file,writer,place\nb.png").encode(),
         CLEAN.replace("ü", "u\u0308").encode(),
         CLEAN.replace("007", "007\xa0\u200b\0").encode(),
+        CLEAN.replace("\n", "\0\n").encode(),
         ("Scan,March 2024\n" + CLEAN).encode(),
         CLEAN.replace("\n", ",\n").replace("Zürich,", "Zürich,check this").encode(),
         CLEAN.rstrip(",\n").encode(),
@@ -80,6 +83,8 @@ def test_a_merged_cell_labels_every_row_that_it_spans():
         (b'file,writer\na.png,"Ann\nb.png,Bo\n', "row 2 opens a quotation"),
         (b"file,writer\na.png," + b"x" * 201, "row 2, the writer is longer"),
         (b"PK\x03\x04 cut short", "damaged"),
+        (zipped({"a": ""}).replace(b"\x14\0", b"\x92\0"), "damaged.*version"),
+        ("file,writer\na.png,Щербаков Пётр".encode("cp1251"), "letters cannot be read"),
     ],
 )
 def test_a_table_that_cannot_be_trusted_is_refused_by_name_and_cause(data, cause):
@@ -95,3 +100,41 @@ def test_any_text_survives_a_trip_through_a_table(text, separator):
     csv.writer(data, delimiter=separator).writerows([["file", "note"], ["a.png", guarded(text)]])
     assert read(data.getvalue().encode("utf-8-sig")) == [("a.png", {"note": text})]
     assert unguarded(guarded(text)) == text
+
+
+def workbook(*rows):
+    with Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
+        book.set_properties({"created": datetime.datetime(2020, 1, 1)})
+        sheet = book.add_worksheet()
+        for at, row in enumerate(rows):
+            sheet.write_row(at, 0, row)
+        sheet.merge_range("D1:D2", "")
+    return data.getvalue()
+
+
+BOOK = workbook(["file", "writer"], ["a.png", 7])
+PARTS, SHEET = unzipped(BOOK), "xl/worksheets/sheet1.xml"
+
+
+@given(st.lists(st.text("aMéßØłИم王§±'-", min_size=1), min_size=1), ENCODINGS, LINE_ENDS)
+def test_any_names_survive_any_form_of_unicode(names, encoding, end):
+    text = end.join(["file;writer", *(f"a.png;{guarded(own)}" for own in names)])
+    assert [fields["writer"] for _, fields in read(text.encode(encoding))] == names
+
+
+@given(st.integers(-(10**14), 10**14) | st.decimals(1, 10**6, places=3).map(float))
+def test_any_number_in_a_workbook_reads_as_it_was_typed(number):
+    [(_, fields)] = read(workbook(["file", "age"], ["a.png", number]))
+    assert fields == {"age": str(number).removesuffix(".0")}
+
+
+@given(
+    mistyped(CLEAN).map(str.encode)
+    | damaged(CLEAN.encode("utf-16"))
+    | damaged(BOOK)
+    | mistyped(PARTS[SHEET].decode()).map(lambda sheet: zipped(PARTS | {SHEET: sheet}))
+)
+def test_a_damaged_table_gives_clean_labels_or_is_refused(data):
+    with suppress(InputError):
+        for _, fields in read(data):
+            assert all(own and own == own.strip() and "\0" not in own for own in fields.values())
