@@ -1,6 +1,6 @@
 """Pen files: SVC2004 text, SigComp's .hwr, InkML, and CSV with named columns."""
 
-import codecs
+import json
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -19,6 +19,7 @@ from rex.signatures.pen.recording import (
 
 MOST_BYTES = 20 << 20
 LIFT = 3.5  # usual steps of time without a sample, during which the pen was off the tablet
+LARGEST = 1e20  # of any value. A clock in nanoseconds stays below it, and its square is finite.
 HWR_RATE = 200  # Hz. The format has no timestamps.
 NAMES = {
     "x": ("x", "posx", "positionx", "xcoord", "xcoordinate"),
@@ -35,7 +36,6 @@ NAMES = {
     },
     "a": ("a", "acceleration"),
 }
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CLOCK = re.compile(r"(?:\d{4}-\d\d-\d\d[t ])?(\d\d?):(\d\d):(\d\d(?:\.\d+)?)(?:z|[-+]\d\d:?\d\d)?")
 _INK = "{http://www.w3.org/2003/InkML}"
 _UNIT_OR_PUNCTUATION = re.compile(r"(?i)[(\[].*|[_ ]([mun]?s|sec|mm|cm|px|in)\W*$|[\W_]")
@@ -46,7 +46,7 @@ def is_recording(path: Path) -> bool:
     """By content: every image format and PDF begins otherwise than with plain text."""
     with path.open("rb") as file:
         start = file.read(512)
-    return start.startswith(_UTF_16) or (
+    return json.detect_encoding(start).startswith("utf-16") or (
         bool(start) and not re.search(rb"^%PDF|[\x00-\x08\x0e-\x1f]", start)
     )
 
@@ -56,15 +56,15 @@ def read_recording(path: Path) -> Recording | Acceleration:
         raise UnreadableError(f"it is larger than the limit of {MOST_BYTES >> 20} MiB for pen data")
     data = path.read_bytes()
     try:
-        text = data.decode("utf-16" if data.startswith(_UTF_16) else "utf-8-sig", "replace").strip()
-        columns = _inkml(data) if text.startswith("<") else _table(text)
+        text = data.decode(json.detect_encoding(data), "replace").strip()
+        columns = _inkml(text) if text.startswith("<") else _table(text)
     except InputError:
         raise
     except (ValueError, ElementTree.ParseError) as error:
         raise UnreadableError(f"it is neither an image nor pen data ({error})") from error
     if not _suffice(columns):
         raise UnreadableError("it is neither an image, nor pen data with x and y, or ax and ay")
-    if not all(np.isfinite(column).all() for column in columns.values()):
+    if not all((np.abs(column) < LARGEST).all() for column in columns.values()):
         raise UnreadableError("some of its values are not numbers")
     count, pressure = len(next(iter(columns.values()))), columns.get("pressure")
     time = columns.get("time", np.arange(count) / RATE)
@@ -142,8 +142,8 @@ def _numbers(rows: list[str], separator: str | None, columns: list[int] | None) 
         raise UnreadableError(f"some of its samples are not numbers ({error})") from error
 
 
-def _inkml(data: bytes) -> dict[str, np.ndarray]:
-    root = ElementTree.fromstring(data)
+def _inkml(text: str) -> dict[str, np.ndarray]:
+    root = ElementTree.fromstring(text)
     layout = root.find(f".//{_INK}traceFormat")
     channels = [] if layout is None else layout.findall(f"{_INK}channel")
     names = [own.get("name", "") for own in channels] or ["X", "Y"]

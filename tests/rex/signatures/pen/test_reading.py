@@ -1,14 +1,18 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import rex
+from rex.errors import InputError
 from rex.signatures.pen.reading import read_recording
 from rex.signatures.pen.warping import warp
 from rex.signatures.synthetic import recording, samples
 from tests.needs import real
+from tests.values import CASES, ENCODINGS, LINE_ENDS, mistyped, sharing_fixtures
 
 ROWS = samples(1, 0)
 X, Y, T, P = ROWS.T
@@ -107,3 +111,38 @@ def test_utf16_and_clock_times_read_as_the_plain_file_does(tmp_path):
     np.savetxt(tmp_path / "b.csv", rows[:, :3], delimiter=",", header="x,y,time", comments="")
     one, other = (rex.read_signature(tmp_path / own).recording for own in ("a.csv", "b.csv"))
     assert np.allclose(one.points, other.points, atol=1e-3)
+
+
+FEW = ROWS[:: len(ROWS) // 14]
+SMALL = [
+    table("x,y,time,pressure", FEW),
+    table("t;ax;ay", FEW[:, [2, 0, 1]], ";"),
+    table(str(len(FEW)), np.c_[FEW[:, :3], FEW[:, 2] > 0, FEW[:, 1:]], " "),
+    '<?xml version="1.0" encoding="UTF-8"?>' + inkml(FEW[:, [0, 1, 3]]),
+]
+
+
+@sharing_fixtures
+@given(st.permutations(range(4)), st.sampled_from(",;\t "), CASES, ENCODINGS, LINE_ENDS, st.data())
+def test_named_columns_read_alike_in_any_order_and_encoding(
+    tmp_path, order, separator, case, encoding, end, data
+):
+    names = [data.draw(st.sampled_from([own, f'"{own}"', f"{own}[mm]"])) for own in "xytp"]
+    text = table(case(separator.join(names[at] for at in order)), FEW[:, order], separator)
+    if separator != "," and data.draw(st.booleans()):
+        text = text.replace(".", ",")
+    (tmp_path / "a").write_text(text, encoding, newline=end)
+    (tmp_path / "b").write_text(SMALL[0])
+    found, plain = (rex.read_signature(tmp_path / own).recording for own in "ab")
+    assert np.array_equal(np.c_[found.points, found.pressure], np.c_[plain.points, plain.pressure])
+
+
+@sharing_fixtures
+@given(st.sampled_from(SMALL).flatmap(mistyped))
+@example(text=SMALL[1] + "\n9;1e308;0\n10;0;0")
+@example(text=SMALL[3].replace("UTF-8", "ANSI"))
+def test_damaged_pen_data_gives_finite_numbers_or_is_refused(tmp_path, text):
+    (tmp_path / "a").write_text(text, "utf-8")
+    with suppress(InputError):
+        found = vars(read_recording(tmp_path / "a")).values()
+        assert all(own is None or (own.any() and np.isfinite(own).all()) for own in found)
