@@ -61,27 +61,27 @@ def chosen_leaves(leaves: list[Leaf], typed: str) -> list[Leaf]:
     def position(name: str) -> int:
         if name.isdecimal() and len(name) < 9 and int(name):
             return int(name)
-        folio = folio_in(name)
-        for leaf in leaves:
-            if name.casefold() == leaf.label.casefold() or (
-                folio and folio == folio_in(leaf.label)
-            ):
-                return leaf.position
+        if name.casefold() in labelled:
+            return labelled[name.casefold()]
+        # With two numbers it may be a range, of which only the first leaf would be taken.
+        if len(re.findall(r"\d+", name)) == 1 and (folio := folio_in(name)):
+            for leaf in leaves:
+                if folio == folio_in(leaf.label):
+                    return leaf.position
         raise InputError(
             f"No leaf is labelled {name}. Give positions such as 1-20, or folios such as 3r-9v."
         )
 
+    def cut(text: str, at: str, most: int = 0) -> list[str]:
+        """A label may have a comma or a dash of its own."""
+        whole = text.strip().casefold() in labelled and any(map(str.isalpha, text))
+        return [own.strip() for own in ([text] if whole else re.split(at, text, maxsplit=most))]
+
+    labelled = {own.label.casefold(): own.position for own in reversed(leaves)}
     spans = []
-    for part in filter(None, map(str.strip, re.split("[,;]", typed))):
-        first, *last = (own.strip() for own in re.split(r"[-–]| to ", part, maxsplit=1))
-        spans.append(
-            sorted(
-                (
-                    position(first),
-                    position(last[0] or str(len(leaves))) if last else position(first),
-                )
-            )
-        )
+    for part in filter(None, cut(typed, "[,;]")):
+        ends = cut(part, "(?i)[-–—]| to ", 1)
+        spans.append(sorted((position(ends[0] or "1"), position(ends[-1] or str(len(leaves))))))
     chosen = [
         own
         for own in leaves
