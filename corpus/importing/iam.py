@@ -29,7 +29,7 @@ class Distribution:
         for source in sources:
             form, part = _form_of(source)
             # Other projects have files of these names too, and those are just passed over.
-            with suppress(OSError, ValueError, KeyError, ElementTree.ParseError):
+            with suppress(OSError, ValueError, LookupError, ElementTree.ParseError):
                 if posixpath.basename(source.name).lower() in ("forms.txt", "lines.txt"):
                     self._read_list(source)
                 elif form and source.suffix == ".xml":
@@ -39,7 +39,7 @@ class Distribution:
 
     def labels(self, source: Source) -> list[Label]:
         form, part = _form_of(source)
-        if form not in self.writers:
+        if not self.writers.get(form):
             return []
         fields = {"writer": self.writers[form]} | ({"form": form} if part else {})
         return [Label(source.name, fields, firm=False)]
@@ -53,9 +53,9 @@ class Distribution:
         form, part = _form_of(source)
         if part or form not in self.writers:
             return None
-        if not self.boxes[form]:
+        boxes = np.array([own for own in self.boxes[form] if _is_on_form(*own)])
+        if not len(boxes):
             return ABOVE_SIGNATURE
-        boxes = np.array(self.boxes[form])
         corners = np.r_[boxes[:, :2].min(0) - MARGIN, (boxes[:, :2] + boxes[:, 2:]).max(0) + MARGIN]
         return tuple((corners / (FORM_SIZE * 2)).clip(0, 1).tolist())
 
@@ -80,6 +80,10 @@ class Distribution:
 def is_whole_form(size: tuple[int, int]) -> bool:
     """People keep cropped copies under the same names, and the boxes do not fit those."""
     return abs(size[0] * FORM_SIZE[1] / (size[1] * FORM_SIZE[0]) - 1) < 0.01
+
+
+def _is_on_form(x: int, y: int, width: int, height: int) -> bool:
+    return 0 <= x < FORM_SIZE[0] and 0 <= y < FORM_SIZE[1] and min(width, height) >= 0
 
 
 def _form_of(source: Source) -> tuple[str, str]:

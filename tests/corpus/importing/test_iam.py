@@ -1,8 +1,13 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from PIL import Image
 
+from corpus.importing.iam import Distribution
+from corpus.importing.sources import Source
 from corpus.models import Document
 from tests.pages import page
+from tests.values import LINE_ENDS, mistyped, sharing_fixtures
 
 LISTED = "# a comment\nz99-001 042 2 prt 7 5 52 36\n"
 XML = """<?xml version="1.0" encoding="ISO-8859-1"?>
@@ -32,3 +37,36 @@ def test_lines_and_cropped_copies_are_measured_whole(imported, scans):
     imported(scans)
     found = Document.objects.order_by("file").values_list("writer", "preparation", "metadata")
     assert list(found) == [("042", {}, {}), ("043", {}, {"form": "z99-002"})]
+
+
+LINES = LISTED + "z99-001-00 ok 154 19 300 900 1210 610 A|line\n"
+
+
+def told(folder, name, text):
+    (folder / name).write_bytes(text.encode())
+    distribution, form = Distribution([Source(name, folder / name)]), Source("z99-001.png", folder)
+    return [own.fields["writer"] for own in distribution.labels(form)], distribution.region(form)
+
+
+@sharing_fixtures
+@given(st.integers(20, 1400), st.integers(0, 999).map("{:03}".format), LINE_ENDS)
+def test_the_lists_and_the_xml_tell_the_same(scans, left, writer, end):
+    lines = LINES.replace("042", writer).replace("300 900 1210", f"{left} 900 {1510 - left}")
+    xml = XML.replace("042", writer).replace('x="300"', f'x="{left}"')
+    region = pytest.approx(((left - 15) / 2479, 885 / 3542, 1525 / 2479, 1525 / 3542))
+    assert told(scans, "lines.txt", lines.replace("\n", end)) == ([writer], region)
+    assert told(scans, "z99-001.xml", xml) == ([writer], region)
+
+
+@sharing_fixtures
+@given(
+    st.tuples(st.just("lines.txt"), mistyped(LINES))
+    | st.tuples(st.just("z99-001.xml"), mistyped(XML))
+)
+@example(file=("lines.txt", LINES.replace("300", "9999")))
+@example(file=("z99-001.xml", XML.replace("ISO-8859-1", "ANSI")))
+@example(file=("z99-001.xml", XML.replace("042", "")))
+def test_a_damaged_description_gives_a_part_of_the_form_or_is_passed_over(scans, file):
+    writers, region = told(scans, *file)
+    assert all(writers)
+    assert region is None or (0 <= region[0] < region[2] <= 1 and 0 <= region[1] < region[3] <= 1)
