@@ -19,6 +19,7 @@ def checked(box: Sequence[float]) -> Box:
 
 def in_pixels(box: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
     left, top, right, foot = (round(edge * side) for edge, side in zip(box, size * 2, strict=True))
+    left, top = min(left, size[0] - 1), min(top, size[1] - 1)
     return left, top, max(right, left + 1), max(foot, top + 1)
 
 
