@@ -4,9 +4,12 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import rex
+from corpus.importing.layouts import layouts_of
+from corpus.importing.sources import Source
 from rex.layouts import read_layout
 from tests.needs import real
 from tests.pages import page
+from tests.values import CASES, sharing_fixtures
 
 ALTO = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Tags>
 <OtherTag ID="a" LABEL="MainZone"/><OtherTag ID="b" LABEL="MarginTextZone"/></Tags>
@@ -72,3 +75,16 @@ def test_a_damaged_layout_is_read_or_refused(tmp_path_factory, at, typed, lost):
     except rex.UnreadableError:
         lines = ()
     assert all(0 <= share <= 1 for _, polygon in lines for corner in polygon for share in corner)
+
+
+@sharing_fixtures
+@given(
+    st.text("é1. _", max_size=5).map("f{}r".format),
+    st.sampled_from(["{}.xml", "alto/{}.xml", "page/{}.jpg.xml", "{}_alto.xml", "{}.page.xml"]),
+    CASES,
+)
+def test_any_scan_finds_its_own_layout_as_exports_name_it(tmp_path, stem, form, case):
+    (path := tmp_path / "a.xml").write_text(ALTO, "utf-8")
+    scans = [Source(f"{box}/images/{stem}.jpg", tmp_path) for box in ("box1", "box2")]
+    layout = Source(case(f"box1/{form.format(stem)}"), path)
+    assert layouts_of(scans, [layout]) == {scans[0].name: path}
