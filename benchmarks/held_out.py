@@ -6,7 +6,6 @@
 """
 
 import argparse
-import csv
 from collections import defaultdict
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from sklearn.metrics import adjusted_rand_score
 import rex
 from rex.description import ink_in
 from rex.ink.decode import Page, read_page
+from rex.labelled import labelled_in
 from rex.parallel import in_parallel
 from rex.writers.fitting import fit, read_set
 from rex.writers.handprint import handprint_of
@@ -34,8 +34,7 @@ def embedded(folder: Path, model: Model, mixed: bool = False) -> tuple[rex.Hands
             image = image.reduce(2) if number % 3 == 1 else image.filter(ImageFilter.MinFilter(3))
         return handprint_of(ink_in(Page(image, None, 1))[0], np.zeros(180), model)
 
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
-        rows = list(csv.DictReader(table))
+    rows = labelled_in(folder)
     return rex.Hands(in_parallel(embed, range(len(rows)))), rows
 
 

@@ -160,9 +160,10 @@ class _Reader:
         if not sense.side:
             reach = max(abs(value - middle) - margin, margin)
             return (middle - reach, middle + reach) if degree > 0 else None
-        return (
-            (value + margin, math.inf) if sense.side * degree > 0 else (-math.inf, value - margin)
-        )
+        way = 1 if sense.side * degree > 0 else -1
+        if (room := (way * (self.catalogue.ordered(sense.descriptor) - value)).max(initial=0)) > 0:
+            margin = min(margin, max(room / 2, 0.01))  # Near the end of a scale, less is left.
+        return (value + margin, math.inf) if way > 0 else (-math.inf, value - margin)
 
     def _label(self, phrase: str) -> bool:
         """A whole value of one label, perhaps after the label's name."""

@@ -12,10 +12,11 @@ from rex.limits import LONGEST_NAME
 from rex.site import jobs, storage
 from rex.site.access import asking, new_owner
 from rex.site.models import Job
+from rex.texts import storable
 
 
 def clean_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).encode(errors="replace").decode().split())
+    name = " ".join(storable(unicodedata.normalize("NFC", name)).split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A collection's name must have 1 to {LONGEST_NAME} characters.")
     return name

@@ -1,12 +1,14 @@
 """Two populations side by side: collections, groups within one, or the built-in reference."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from corpus.catalogue import catalogue_of
+from corpus.fetching import named_in
+from corpus.labels.label import clean_column
 from corpus.models import Collection
 from corpus.query import Query, profiles_at
 from rex.descriptors import DESCRIPTORS
@@ -93,3 +95,11 @@ def contrast(one: Group, other: Group) -> dict[str, Any]:
         "groups": [{key: getattr(own, key) for key in keys} for own in (one, other)],
         "descriptors": rows,
     }
+
+
+def groups_in(collection: Collection, given: Mapping[str, str]) -> tuple[Group, Group]:
+    other, label = (
+        named_in(Collection, given, "other"),
+        clean_column(given.get("label", "")),
+    )
+    return groups_for(collection, other, label, given.get("first", ""), given.get("second", ""))

@@ -13,7 +13,7 @@ from corpus.labels.label import clean_column, clean_text
 from corpus.measurements import profile_of
 from corpus.models import Document
 from rex.descriptors import DESCRIPTORS
-from rex.errors import InputError
+from rex.errors import InputError, chosen
 from rex.site.access import as_id
 
 Range = tuple[float, float]
@@ -89,8 +89,7 @@ def profiles_at(catalogue: Catalogue, rows: np.ndarray) -> Iterator[list[float]]
 
 
 def descriptor_named(name: str) -> str:
-    if name.lower() not in DESCRIPTORS:
-        raise InputError(f"There is no descriptor {name}. Choose from {', '.join(DESCRIPTORS)}.")
+    chosen("descriptor", name.lower(), DESCRIPTORS)
     return name.lower()
 
 

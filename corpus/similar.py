@@ -14,7 +14,7 @@ from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.query import Query, whole_number
 from rex.boxes import WHOLE_PAGE, Box, typed
 from rex.description import Description
-from rex.errors import InputError
+from rex.errors import InputError, about
 from rex.writers.explanation import Explanation
 from rex.writers.handprint import Handprint, handprint_of
 
@@ -46,10 +46,8 @@ class Subject:
 
     @cached_property
     def handprint(self) -> Handprint:
-        try:
+        with about(f"{'The box on ' * self.boxed}{self.title}", "."):
             return handprint_of(self.sheet.ink(), self.description.profile)
-        except InputError as cause:
-            raise InputError(f"{'The box on ' * self.boxed}{self.title}: {cause}.") from cause
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,7 +19,7 @@ from corpus.pictures.sheet import sheet_of
 from corpus.query import Query
 from rex import measures
 from rex.boxes import Box
-from rex.errors import InputError
+from rex.errors import InputError, about
 from rex.writers.changes import Change, Sequence, stints
 from rex.writers.handprint import QUANTUM, RECORD
 from rex.writers.lines import lines_of
@@ -78,6 +80,28 @@ def along_lines(document: Document) -> Course:
     return _lines(document)[0]
 
 
+def proposals(course: Course) -> list[dict[str, Any]]:
+    """Each stint, with a name to offer: its one writer's, unless the stint before has that."""
+    taken = {own.writer for own in course.steps}
+    fresh = (name for at in count(1) if (name := f"Hand {at}") not in taken)
+    shown: list[dict[str, Any]] = []
+    for stint, change in zip(course.stints, [None, *course.changes], strict=True):
+        steps = [course.steps[at] for at in stint]
+        writers = sorted({own.writer for own in steps} - {""})
+        inherited = change and (steps[0].box or shown[-1]["name"] in writers)
+        shown.append(
+            {
+                "first": steps[0],
+                "last": steps[-1],
+                "change": change,
+                "steps": list(stint) if steps[0].box else [own.document for own in steps],
+                "name": writers[0] if len(writers) == 1 and not inherited else next(fresh),
+                "writers": writers,
+            }
+        )
+    return shown
+
+
 def name_pages(collection: Collection, named: list[tuple[list[int], str]]) -> None:
     """Each list of documents gets its writer, in place of any that it had."""
     with editing(
@@ -109,10 +133,8 @@ def name_lines(document: Document, named: list[tuple[list[int], str]]) -> None:
 def _lines(document: Document) -> tuple[Course, list[np.ndarray]]:
     """Also each line's contour, in shares of the page."""
     sheet = sheet_of(document)
-    try:
+    with about(document.title, "."):
         lines = lines_of(sheet.ink())
-    except InputError as cause:
-        raise InputError(f"{document.title}: {cause}.") from cause
     if len(lines.points) < 2:
         raise InputError(f"{document.title} has only one line.")
     points = [sheet.on_page(own) / sheet.size() for own in lines.points]

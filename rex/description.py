@@ -73,7 +73,8 @@ def describe(
     `dpi` overrides the file's resolution. Raises `UnreadableError` or `NoHandwritingError`.
     """
     check_dpi(dpi)
-    return describe_page(page_of(source, page), dpi=dpi)
+    read = page_of(source, page)
+    return describe_ink(*ink_in(read), read, WHOLE_PAGE, dpi)
 
 
 def embed(
@@ -92,10 +93,6 @@ def describe_pages(path: str | os.PathLike[str], dpi: float | None = None) -> It
     """Measure each page of a PDF or TIFF in turn."""
     for page in range(1, count_pages(Path(path)) + 1):
         yield describe(path, page, dpi)
-
-
-def describe_page(page: Page, region: Box = WHOLE_PAGE, dpi: float | None = None) -> Description:
-    return describe_ink(*ink_in(page, region), page, region, dpi)
 
 
 def index_page(page: Page, region: Box, dpi: float | None) -> tuple[Description, Handprint]:

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -217,3 +218,12 @@ DESCRIPTORS: dict[str, Descriptor] = {
         measure=measures.straightness,
     ),
 }
+
+DECLARED = (
+    *("label", "unit", "unit_words", "decimals", "words", "bounds", "superlatives"),
+    *("meaning", "formula"),
+)
+
+
+def declarations() -> dict[str, dict[str, Any]]:
+    return {name: {key: getattr(own, key) for key in DECLARED} for name, own in DESCRIPTORS.items()}

@@ -1,13 +1,13 @@
 """What Rex raises when the input, and not the program, is at fault."""
 
+import lzma
+import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
 Option = TypeVar("Option")
-import lzma
-import zipfile
-import zlib
 
 # What reading a damaged ZIP raises, besides `OSError`, and then JSON of the wrong shape within it.
 DAMAGE = (

@@ -8,24 +8,33 @@ from tests.processes import Rex
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
+SHARED = ("REX_DATABASE_URL", "REX_REDIS_URL", "REX_BUCKET")
+SERVERS = {}  # those variables, when `tests.servers` runs the tests
+
 
 def pytest_configure():
     """No test may touch the real data folder of whoever runs it."""
     from django.conf import settings
 
     settings.SECRET_KEY, settings.DATA_DIR = "for tests", None
-    os.environ.pop("REX_DATABASE_URL", None)  # The `rex` fixture keeps to its own folder.
+    SERVERS.update({name: os.environ.pop(name) for name in SHARED if name in os.environ})
+    if SERVERS and not os.environ.get("REX_TEST_SERVERS"):
+        raise pytest.UsageError(f"Tests empty what they use. Unset {', '.join(SERVERS)} first.")
     os.environ["REX_CLASS_INTERFACE"] = "127.0.0.1"
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "db" in item.fixturenames:
-            item.add_marker("database")
+        if {"db", "rex"} & {*item.fixturenames} and not {"journeys", "real"} & {*item.path.parts}:
+            item.add_marker("stores")
 
 
 @pytest.fixture
 def rex(tmp_path):
+    if SERVERS:
+        from tests.servers import emptied
+
+        return Rex(tmp_path / "data", variables=emptied(SERVERS))
     return Rex(tmp_path / "data; of é rex")
 
 
@@ -39,6 +48,10 @@ def scans(tmp_path):
 def data_folder(db, settings, tmp_path):
     settings.DATA_DIR = settings.MEDIA_ROOT = tmp_path / "data"
     settings.DATA_DIR.mkdir()
+    if settings.BUCKET:
+        from tests.servers import empty_bucket
+
+        empty_bucket()
     return settings.DATA_DIR
 
 

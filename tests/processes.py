@@ -32,13 +32,17 @@ def table(done):
 
 
 class Rex:
-    def __init__(self, data, command=(sys.executable, "-c", PROGRAM)):
-        self.data, self.command = data, command
+    def __init__(self, data, command=(sys.executable, "-c", PROGRAM), variables=None):
+        self.data, self.command, self.variables = data, command, variables or {}
+
+    @property
+    def environment(self):
+        return os.environ | self.variables | {"REX_DATA_DIR": str(self.data)}
 
     def start(self, *arguments):
         return subprocess.Popen(
             [*self.command, *map(str, arguments)],
-            env=os.environ | {"REX_DATA_DIR": str(self.data)},
+            env=self.environment,
             cwd=self.data.parent,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -7,10 +7,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+import uuid
 from contextlib import ExitStack, contextmanager, suppress
 from glob import glob
 
 import boto3
+import psutil
 import psycopg
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
@@ -37,32 +39,48 @@ def listens(port):
         return True
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+
+
 class Daemon:
     def __init__(self, command, ready, ending=signal.SIGQUIT, **options):
-        """PostgreSQL and gunicorn take SIGQUIT as a crash, and end their children with it."""
+        """PostgreSQL takes SIGQUIT as a crash, and ends its children with it."""
         self.ending = ending
         self.command, self.ready, self.options = [*map(str, command)], ready, options
 
     def __enter__(self):
-        self.process = subprocess.Popen(
-            self.command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **self.options
-        )
+        self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL, **self.options)
         wait_for(lambda: self.process.poll() is not None or self.ready())
         assert self.process.poll() is None, self.command
         return self
 
     def __exit__(self, *error):
-        self.process.send_signal(self.ending)
+        children = []
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(self.process.pid).children() * (self.ending == signal.SIGKILL)
+            for own in (self.process, *children):
+                own.send_signal(self.ending)
         self.process.wait(60)
+        wait_for(lambda: not any(map(is_alive, children)))
+
+    @contextmanager
+    def stopped(self):
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
 
     def crash_and_restart(self):
-        self.__exit__()
-        self.__enter__()
+        with self.stopped():
+            pass
 
 
 @contextmanager
 def institution():
-    """Gives the variables that point Rex at them, and the two servers that tests crash."""
+    """Gives the variables that point Rex at them, and the servers, for tests to crash."""
     initdb, postgres, redis, weed = map(program, ("initdb", "postgres", "redis-server", "weed"))
     database, broker, *ports = free_ports(10)
     url = f"postgres://rex@127.0.0.1:{database}/postgres"
@@ -82,7 +100,9 @@ def institution():
             **{key.lower(): own for key, own in KEYS.items()},
         )
         with suppress(BotoCoreError, ClientError):
-            return client.create_bucket(Bucket="rex")
+            if not client.list_buckets()["Buckets"]:
+                client.create_bucket(Bucket="rex")
+            return client.put_object(Bucket="rex", Key="ready", Body=b"yes")
 
     # Not below TMPDIR, which that user may be unable to enter.
     with tempfile.TemporaryDirectory(dir="/tmp") as rows, tempfile.TemporaryDirectory() as files:
@@ -96,7 +116,11 @@ def institution():
             for more in ("", ".grpc")
         ]
         storage = [weed, "server", "-s3", "-ip=127.0.0.1", f"-dir={files}", "-s3.port.iceberg=0"]
-        storage += ["-master.telemetry=false", "-master.volumeSizeLimitMB=100", "-volume.max=20"]
+        storage += [
+            "-master.telemetry=false",
+            "-master.volumeSizeLimitMB=100",
+            "-volume.max=20",
+        ]
         storage += [f"-{name}={port}" for name, port in zip(names, ports, strict=True)]
         queue = [redis, "--bind", "127.0.0.1", "--port", broker, "--save", ""]
         with (
@@ -107,7 +131,9 @@ def institution():
                 **user,
             ) as first,
             Daemon(queue, lambda: listens(broker), signal.SIGKILL, cwd=files) as second,
-            Daemon(storage, bucket_is_made, signal.SIGKILL, cwd=files, env=os.environ | KEYS),
+            Daemon(
+                storage, bucket_is_made, signal.SIGKILL, cwd=files, env=os.environ | KEYS
+            ) as third,
         ):
             variables = KEYS | {
                 "REX_DATABASE_URL": url,
@@ -117,10 +143,35 @@ def institution():
                 "AWS_DEFAULT_REGION": "us-east-1",
                 "AWS_EC2_METADATA_DISABLED": "true",
             }
-            yield variables, (first, second)
+            yield variables, {"database": first, "broker": second, "storage": third}
 
 
-if __name__ == "__main__":  # python -m tests.servers pytest: the tests' own database is PostgreSQL.
+def gunicorn(port, rex):
+    command = [sys.executable, "-m", "gunicorn", "rex.site.wsgi", "--threads", 8]
+    address = ["--bind", f"127.0.0.1:{port}", "--no-control-socket"]
+    return Daemon([*command, *address], lambda: listens(port), signal.SIGKILL, env=rex.environment)
+
+
+def emptied(variables):
+    """The same servers as a new installation finds them. The database is a new one."""
+    import redis
+
+    name, url = f"rex_{uuid.uuid4().hex}", variables["REX_DATABASE_URL"]
+    with psycopg.connect(url, autocommit=True) as database:
+        database.execute(f"CREATE DATABASE {name}")
+    redis.Redis.from_url(variables["REX_REDIS_URL"]).flushall()
+    empty_bucket()
+    return variables | {"REX_DATABASE_URL": f"{url.rpartition('/')[0]}/{name}"}
+
+
+def empty_bucket():
+    from django.core.files.storage import default_storage
+
+    default_storage.bucket.objects.delete()
+
+
+if __name__ == "__main__":  # python -m tests.servers pytest: the tests use these servers.
     with institution() as (variables, _):
-        own = {"REX_DATABASE_URL": variables["REX_DATABASE_URL"]}
-        raise SystemExit(subprocess.call(sys.argv[1:], env=os.environ | own))
+        raise SystemExit(
+            subprocess.call(sys.argv[1:], env=os.environ | variables | {"REX_TEST_SERVERS": "1"})
+        )

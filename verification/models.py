@@ -12,6 +12,8 @@ from rex.limits import LONGEST_NAME
 from rex.site import storage
 from rex.site.models import Job, Shared
 
+Snapshot = dict[str, Any]  # of an exhibit
+
 UNCHANGING = "what a case has recorded is never changed"
 
 
@@ -89,7 +91,7 @@ class Exhibit(models.Model):
         return page_title(self.name, self.page, self.pages) + ", boxed" * bool(self.box)
 
     @property
-    def snapshot(self) -> dict[str, Any]:
+    def snapshot(self) -> Snapshot:
         """All that a result rests on, whatever becomes of the exhibit."""
         return {
             key: getattr(self, key) for key in ("role", "title", "digest", "pages", "page", "box")

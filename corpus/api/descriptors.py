@@ -8,24 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from rex.description import describe
-from rex.descriptors import DESCRIPTORS
-from rex.errors import InputError
+from rex.descriptors import declarations
+from rex.errors import about
 from rex.site.api import on_disk, optional, parsed
-
-DECLARED = (
-    *("label", "unit", "unit_words", "decimals", "words", "bounds", "superlatives"),
-    *("meaning", "formula"),
-)
 
 
 class PageSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
     page = serializers.IntegerField(default=1)
     dpi = optional(serializers.FloatField(required=False), type="number")
-
-
-def declarations() -> dict[str, dict[str, Any]]:
-    return {name: {key: getattr(own, key) for key in DECLARED} for name, own in DESCRIPTORS.items()}
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -42,9 +33,6 @@ def describe_upload(request: Request) -> Response:
     """Measure one page, as `rex describe` does. Nothing is stored."""
     given = parsed(PageSerializer, request)
     file, page = given["file"], given["page"]
-    with on_disk(file) as path:
-        try:
-            description = describe(path, page, given.get("dpi"))
-        except InputError as cause:
-            raise InputError(f"{file.name}: {cause}") from cause
+    with on_disk(file) as path, about(file.name):
+        description = describe(path, page, given.get("dpi"))
     return Response({"file": file.name, "page": page} | description.as_json())

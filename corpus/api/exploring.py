@@ -1,6 +1,5 @@
 """Search by words and by drawing, populations compared, the lab, and the IIIF manifest."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -20,7 +19,6 @@ from corpus.catalogue import catalogue_of
 from corpus.drawn import by_drawing
 from corpus.fetching import named_in
 from corpus.iiif import publishing
-from corpus.labels.label import clean_column
 from corpus.models import Collection, Document
 from corpus.query import Query
 from rex.site.api import parsed, shares
@@ -45,18 +43,6 @@ class DrawingSerializer(serializers.Serializer[Any]):
     )
     profile = shares(default=list, max_length=180)
     top = serializers.IntegerField(default=12, min_value=1, max_value=100)
-
-
-def groups_in(
-    collection: Collection, given: Mapping[str, str]
-) -> tuple[contrast.Group, contrast.Group]:
-    other, label = (
-        named_in(Collection, given, "other"),
-        clean_column(given.get("label", "")),
-    )
-    return contrast.groups_for(
-        collection, other, label, given.get("first", ""), given.get("second", "")
-    )
 
 
 @extend_schema(
@@ -113,7 +99,7 @@ def compared(request: Request, pk: int) -> Response:
     """Two populations, counted by writer. A `label` and its two values choose groups."""
     return Response(
         contrast.contrast(
-            *groups_in(get_object_or_404(Collection, pk=pk), request.query_params.dict())
+            *contrast.groups_in(get_object_or_404(Collection, pk=pk), request.query_params.dict())
         )
     )
 

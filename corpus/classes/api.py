@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.classes import gatherings, quizzes
-from corpus.classes.views import links
+from corpus.classes.gatherings import links
 from corpus.models import Collection, Gathering
 from rex.limits import LONGEST_VALUE
 from rex.site.access import Level

@@ -4,7 +4,10 @@ import datetime
 import tempfile
 from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 
 from corpus import collections, measurements, originals
@@ -37,6 +40,13 @@ def set_open(gathering: Gathering, opened: bool) -> None:
     gathering.open_until = timezone.now() + OPEN_FOR if opened else None
     gathering.save(update_fields=["open_until"])
     DOOR.follow()
+
+
+def links(request: HttpRequest, gathering: Gathering) -> list[str]:
+    path = reverse("guest", args=[gathering.token])
+    return [own + path for own in DOOR.addresses()] or [
+        request.build_absolute_uri(settings.URL + path)
+    ]
 
 
 def any_open() -> bool:

@@ -1,11 +1,13 @@
 """What the holder of a link can reach, while its class or quiz is open."""
 
 import io
+from contextlib import suppress
 from typing import Any
 
 from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -22,19 +24,28 @@ from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.site.api import on_disk
 
+COOKIE = "rex_guest"  # A student who scans the code again finds their own page.
+
 
 @csrf_exempt
 @never_cache
 def enter(request: HttpRequest, token: str) -> HttpResponse:
     gathering = _open(token)
+    if (earlier := _earlier(request, gathering)) and gathering.questions:
+        return redirect(earlier)  # They have seen the answers.
     context: dict[str, Any] = {
         "gathering": gathering,
+        "earlier": earlier,
         "choices": quizzes.CHOICES.get(gathering.text),
     }
     if request.method == "POST":
         try:
             own = (_answers if gathering.questions else _page)(request, gathering)
-            return redirect("guest-own", token, Signer(salt=token).sign(str(own.pk)))
+            response = redirect("guest-own", token, key := Signer(salt=token).sign(str(own.pk)))
+            response.set_cookie(
+                COOKIE, key, gatherings.OPEN_FOR, path=request.path, httponly=True, samesite="Lax"
+            )
+            return response
         except InputError as error:
             context["problem"] = str(error)
     page = "quiz" if gathering.questions else "upload"
@@ -113,6 +124,18 @@ def _open(token: str) -> Gathering:
     return get_object_or_404(
         Gathering.objects.select_related("collection"), token=token, open_until__gt=timezone.now()
     )
+
+
+def _earlier(request: HttpRequest, gathering: Gathering) -> str:
+    """The address of what this browser has handed in, if that is still there."""
+    key, rows = (
+        request.COOKIES.get(COOKIE, ""),
+        gathering.answers if gathering.questions else gathering.collection.documents,
+    )
+    with suppress(Http404):
+        if rows.filter(pk=_unsigned(gathering.token, key)).exists():
+            return reverse("guest-own", args=[gathering.token, key])
+    return ""
 
 
 def _unsigned(token: str, key: str) -> int:

@@ -3,8 +3,9 @@
 from django.urls import path
 
 from corpus.classes import guest_views
+from rex.site.health import failed
 
-handler404 = guest_views.ended
+handler404, handler500 = guest_views.ended, failed
 
 urlpatterns = [
     path("join/<slug:token>/", guest_views.enter, name="guest"),

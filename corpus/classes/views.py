@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 
 from corpus.classes import gatherings, quizzes
 from corpus.classes.guest_views import picture_in
@@ -13,27 +11,22 @@ from corpus.classes.plots import class_plot
 from corpus.models import Collection, Gathering
 from rex.lab.lessons import LESSONS
 from rex.site.access import Level, reachable
-from rex.site.guests import DOOR
 
 
 def teach(request: HttpRequest) -> HttpResponse:
+    classes = Gathering.objects.filter(questions=[]).values("collection")  # a page to a writer
     context = {
         "gatherings": reachable(
             Gathering.objects.select_related("collection").order_by("-pk"), Level.OWN
         ),
         "collections": reachable(Collection.objects.order_by("name")),
-        "own_collections": reachable(Collection.objects.order_by("name"), Level.OWN),
+        "own_collections": reachable(
+            Collection.objects.exclude(pk__in=classes).order_by("name"), Level.OWN
+        ),
         "lessons": LESSONS,
         "text": gatherings.TEXT,
     }
     return render(request, "classes/teach.html", context)
-
-
-def links(request: HttpRequest, gathering: Gathering) -> list[str]:
-    path = reverse("guest", args=[gathering.token])
-    return [own + path for own in DOOR.addresses()] or [
-        request.build_absolute_uri(settings.URL + path)
-    ]
 
 
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
@@ -42,7 +35,7 @@ def projector(request: HttpRequest, pk: int) -> HttpResponse:
     gathering = get_object_or_404(Gathering.objects.select_related("collection"), pk=pk)
     context: dict[str, Any] = {"gathering": gathering, "collection": gathering.collection}
     if gathering.is_open:
-        every = links(request, gathering)
+        every = gatherings.links(request, gathering)
         link = next((own for own in every if own == request.GET.get("link")), every[0])
         context |= {
             "link": link,

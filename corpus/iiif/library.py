@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any
 from corpus.citing import edition
 from corpus.iiif.manifests import Manifest, parse
 from corpus.iiif.sizes import image_address
-from rex.errors import InputError
+from rex.errors import InputError, about
 
 if TYPE_CHECKING:
     from urllib3 import PoolManager
@@ -34,10 +34,8 @@ def is_address(text: str) -> bool:
 
 class Library:
     def read(self, address: str) -> Manifest:
-        try:
+        with about(address):
             return parse(self._json(address), address)
-        except InputError as cause:
-            raise InputError(f"{address}: {cause}") from cause
 
     def fetch_image(self, leaf: dict[str, str], path: Path) -> None:
         """Through its service if that answers, and else as the manifest gives it."""

@@ -9,6 +9,7 @@ from django.utils.html import strip_tags
 
 from rex.errors import InputError
 from rex.limits import LONGEST_VALUE
+from rex.texts import storable
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def text_of(value: Any) -> str:
     )
     joined = "; ".join(str(own)[:LONGEST_VALUE] for own in texts if own is not None)[:LONGEST_VALUE]
     plain = html.unescape(strip_tags(re.sub(r"(?i)<(br|/p)\b[^>]*>", " ", joined)))
-    return " ".join(plain.encode(errors="replace").decode().replace("\0", "").split())
+    return " ".join(storable(plain).split())
 
 
 def _about(document: dict[str, Any], address: str) -> dict[str, str]:
@@ -104,4 +105,4 @@ def _first(value: Any) -> dict[str, Any]:
 
 def _id(value: Any) -> str:
     found = str(_first(value).get("id") or _first(value).get("@id") or "")
-    return found.encode(errors="replace").decode().replace("\0", "")
+    return storable(found)

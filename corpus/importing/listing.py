@@ -67,7 +67,8 @@ def list_files(task: Import) -> None:
         Entry.objects.bulk_create(entries)
         task.relabelled, beyond = apply_by_file(task.collection, earlier)
         task.unmatched = complaints + matches.complaints + beyond
-        task.listed, task.passed_over = True, len(sources) - len(scans) - len(layouts)
+        tables = sum(own.suffix in TABLES and not own.fault for own in sources) if labels else 0
+        task.listed, task.passed_over = True, len(sources) - len(scans) - len(layouts) - tables
         task.save()
 
 

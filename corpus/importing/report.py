@@ -23,6 +23,7 @@ def summary(task: Import) -> str:
         (count[Entry.State.PRESENT], "already there"),
         (task.relabelled, "relabelled"),
         (count[Entry.State.SKIPPED], "skipped"),
+        (task.entries.filter(state=Entry.State.ADDED).exclude(labels=[]).count(), "labelled"),
         (task.entries.exclude(layout=b"").count(), "with a layout file"),
         (task.passed_over, "passed over as notes or copies"),
         (len(task.unmatched), f"label{'s' * (len(task.unmatched) != 1)} not used"),

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from rex.texts import storable
+
 LITTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "@eadir", "icon\r"}
 
 
@@ -19,7 +21,7 @@ class Source:
     fault: str = ""  # why it cannot be read, if that is known already
 
     def __post_init__(self) -> None:
-        name = self.name.encode(errors="replace").decode().replace("\\", "/")
+        name = storable(self.name).replace("\\", "/")
         self.name = unicodedata.normalize("NFC", posixpath.normpath(f"/{name}").lstrip("/"))
 
     @property

@@ -16,6 +16,7 @@ from corpus.models import Collection, Import
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME, MOST_TABLE_BYTES, check_dpi
 from rex.site.models import Job
+from rex.texts import storable
 
 Table = tuple[str, bytes]  # of labels: its name and content
 
@@ -31,7 +32,7 @@ def import_path(
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder")
     path = Path(os.path.abspath(path))
-    folder = path.name.encode(errors="replace").decode() if path.is_dir() else ""
+    folder = storable(path.name) if path.is_dir() else ""
     name = (folder or path.stem) if name is None else name
     table = labels and read_table(labels)
     return _start(
@@ -70,7 +71,7 @@ def import_upload(
 ) -> Import:
     if not staging.uploads() or Import.objects.filter(staging=staging.key).exists():
         raise InputError("There are no files to import. Choose some, and upload them.")
-    return _start(name, staging, labels, dpi, folder=folder)
+    return _start(name, staging, labels, dpi, folder=storable(folder))
 
 
 def import_demo() -> Import:
@@ -92,7 +93,7 @@ def _start(
     dpi: float | None,
     **origin: object,
 ) -> Import:
-    labels_name = labels[0].encode(errors="replace").decode() if labels else ""
+    labels_name = storable(labels[0]) if labels else ""
     name = clean_name(into) if isinstance(into, str) else into.name
     check_dpi(dpi)
     if labels:

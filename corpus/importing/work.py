@@ -47,7 +47,9 @@ def assist() -> None:
         listed=True, job__state=Job.State.RUNNING, job__cancelling=False
     )
     for task in running.filter(job__attempts__lt=2, address=""):
-        if task.job_id not in jobs.here and (not task.source or os.path.exists(bytes(task.source))):
+        # Not one that nobody is running: only a job counts crashes, and finds the file to blame.
+        elsewhere = task.job_id not in jobs.here and not jobs.is_abandoned(task.job)
+        if elsewhere and (not task.source or os.path.exists(bytes(task.source))):
             with suppress(jobs.CancelledError):
                 _take_turns(task, _reader(task), wait=False)
 
@@ -61,7 +63,9 @@ def _work_through(task: Import) -> None:
     if job.attempts > 2:
         warm_up()
         for entry in waiting[: AHEAD + MOST_IN_BATCH]:
-            record(task, [read(entry) if _may_try_alone(entry) else Outcome(entry)])
+            outcome = _read_alone(read, entry)
+            Entry.objects.filter(pk=entry.pk).update(attempts=0)
+            record(task, [outcome])
             jobs.stop_if_cancelled(job)
     while waiting.exists():
         _take_turns(task, read, wait=False)
@@ -90,14 +94,18 @@ def _take_turns(task: Import, read: Callable[[Entry], Outcome], wait: bool) -> N
                 record(task, batch)
 
 
-def _may_try_alone(entry: Entry) -> bool:
+def _read_alone(read: Callable[[Entry], Outcome], entry: Entry) -> Outcome:
     """After repeated crashes, pages are read one by one, to find a file that is to blame."""
     if entry.attempts >= MOST_CRASHES:
         entry.cause = f"reading it stopped the program {MOST_CRASHES} times"
-        return False
-    entry.attempts += 1
-    entry.save(update_fields=["attempts"])
-    return True
+        return Outcome(entry)
+    row = Entry.objects.filter(pk=entry.pk)
+    row.update(attempts=entry.attempts + 1)
+    try:
+        return read(entry)
+    except jobs.INTERRUPTIONS:  # not the file's fault
+        row.update(attempts=entry.attempts)
+        raise
 
 
 def _batches(outcomes: Iterator[Outcome]) -> Iterator[list[Outcome]]:

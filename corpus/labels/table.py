@@ -6,7 +6,7 @@ from itertools import islice
 from corpus.columns import LABEL_MARK, MEASURED_MARK, unguarded
 from corpus.labels.cells import Sheet, sheets_in
 from corpus.labels.label import Label, check_fields, clean_column, clean_text
-from rex.errors import InputError
+from rex.errors import InputError, about
 from rex.limits import MOST_FILES
 
 # In order of preference, without spaces or punctuation. An author need not be the writer.
@@ -21,7 +21,7 @@ class NotLabelsError(InputError):
 
 def read_labels(data: bytes, name: str) -> list[Label]:
     """Every row, or an `InputError` that names the table and the cause."""
-    try:
+    with about(name):
         tables = [table for sheet in sheets_in(data) if (table := _find_table(sheet))]
         if not tables:
             raise NotLabelsError(
@@ -32,8 +32,6 @@ def read_labels(data: bytes, name: str) -> list[Label]:
         best = max(_merit(header) for _, header, _ in tables)
         chosen = [table for table in tables if _merit(table[1]) == best]
         return [label for table in chosen for label in _read_rows(*table, name)]
-    except InputError as error:
-        raise type(error)(f"{name}: {error}") from error
 
 
 def _find_table(sheet: Sheet) -> tuple[int, list[str], Sheet] | None:

@@ -15,7 +15,9 @@ register.filter("figures", Descriptor.in_figures)
 @register.filter
 def margin(descriptor: Descriptor, uncertainty: float) -> str:
     """Never rounded down to nothing."""
-    return f"± {max(uncertainty, 10**-descriptor.decimals):.{descriptor.decimals}f}"
+    return (
+        f"±\N{NO-BREAK SPACE}{max(uncertainty, 10**-descriptor.decimals):.{descriptor.decimals}f}"
+    )
 
 
 @register.filter

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from corpus.api.descriptors import declarations
 from corpus.asking import LONGEST_QUESTION, understand
 from corpus.catalogue import catalogue_of
 from corpus.fetching import all_named_in
@@ -17,7 +16,7 @@ from corpus.measurements import values_of
 from corpus.models import Collection, Document
 from corpus.query import Query, documents_at
 from corpus.views.filters import chips, label_filters, sliders
-from rex.descriptors import DESCRIPTORS
+from rex.descriptors import DESCRIPTORS, declarations
 from rex.errors import InputError
 from rex.site import jobs
 from rex.site.access import reachable

@@ -10,7 +10,7 @@ from corpus import plates, stints
 from corpus.catalogue import catalogue_of
 from corpus.fetching import all_named_in
 from corpus.models import Collection, Document
-from corpus.pictures.plot import Axis, Series, plot
+from corpus.pictures.course import drawn_course
 from corpus.pictures.pyramid import TILE
 from corpus.pictures.svg import spelt
 from corpus.query import Query, documents_at
@@ -23,7 +23,6 @@ from rex.site import jobs
 FOLLOWING = 2000  # pages that a change can be carried on to, from a menu
 ON_TABLE = 6
 OFFERED = 12
-WIDE = 900
 PLOTTED = ("slant", "roundness", "density")
 
 
@@ -135,42 +134,8 @@ def _pane(document: Document) -> dict[str, Any]:
 
 
 def _course(course: stints.Course, request: HttpRequest, unit: str) -> dict[str, Any]:
-    count, marks = len(course.steps), [own.at + 0.5 for own in course.changes]
-    names = [own.name if len(own.name) < 16 else f"…{own.name[-14:]}" for own in course.steps]
-    ticks = [(at + 1, names[at]) for at in range(0, count, count // 6 + 1)]
-    along = Axis(f"{unit}, in order", 0.5, count + 0.5, ticks)
-    drift = [(at + 1.5, own) for at, own in enumerate(course.sequence.drift())]
-    falls = Axis.over("Drop in likeness", [0, 1])
-    plots = [
-        plot("The drift of the hand", [Series("", drift, count < 80)], along, falls, marks, WIDE)
-    ]
-    for name in [own for own in request.GET.getlist("plot") or PLOTTED if own in course.values]:
-        points = [
-            (at, own) for at, own in enumerate(course.values[name].tolist(), 1) if np.isfinite(own)
-        ]
-        label = f"{DESCRIPTORS[name].label}, {DESCRIPTORS[name].unit.strip()}"
-        plots.append(plot(label, [Series("", points, count < 80)], along, label, marks, WIDE))
-    taken = {own.writer for own in course.steps}
-    fresh = (name for at in range(1, 2 * count + 2) if (name := f"Hand {at}") not in taken)
-    shown: list[dict[str, Any]] = []
-    for stint, change in zip(course.stints, [None, *course.changes], strict=True):
-        steps = [course.steps[at] for at in stint]
-        writers = {own.writer for own in steps}
-        known = (
-            len(writers) == 1 and steps[0].writer and not (shown and shown[-1]["name"] in writers)
-        )
-        shown.append(
-            {
-                "first": steps[0],
-                "last": steps[-1],
-                "change": change,
-                "steps": list(stint) if steps[0].box else [own.document for own in steps],
-                "name": steps[0].writer if known and not (steps[0].box and change) else next(fresh),
-                "writers": sorted(writers - {""}),
-            }
-        )
     return {
-        "stints": shown,
-        "plots": plots,
+        "stints": stints.proposals(course),
+        "plots": drawn_course(course, unit, request.GET.getlist("plot") or PLOTTED),
         "plottable": [(own, DESCRIPTORS[own]) for own in course.values],
     }

@@ -13,7 +13,7 @@ from corpus.pictures.sheet import sheet_of
 from corpus.similar import Match, Search, answer, subject_in
 from corpus.views.browse import chosen
 from rex.descriptors import DESCRIPTORS
-from rex.errors import InputError
+from rex.errors import InputError, about
 from rex.ink.decode import count_pages
 from rex.site.access import reachable
 from rex.site.api import on_disk
@@ -34,11 +34,9 @@ def similar(request: HttpRequest, pk: int) -> HttpResponse:
             if subject := subject_in(given, (str(file.name), path) if file and path else None):
                 left, top, right, foot = (100 * edge for edge in subject.sheet.region)
                 context |= {"subject": subject, "frame": (left, top, right - left, foot - top)}
-                try:
+                with about(subject.title, "."):
                     context["picture"] = marked.whole(subject.sheet)
                     context["sheets"] = count_pages(path) if path else 1
-                except InputError as cause:
-                    raise InputError(f"{subject.title}: {cause}.") from cause
                 context["answer"] = found = answer(subject, context["collection"], given, also)
                 if found.chosen:
                     context |= _comparison(found.search, found.chosen)

@@ -2,18 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from corpus import contrast
-from corpus.api.exploring import groups_in
 from corpus.catalogue import catalogue_of
 from corpus.fetching import all_named_in
 from corpus.lab import FIRST_SHAPE
 from corpus.labels.label import clean_column
 from corpus.models import Collection, Document
-from corpus.pictures.plot import Axis, Series, plot
+from corpus.pictures.groups import drawn_groups
 from corpus.views.filters import MOST_CHOICES
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
@@ -59,7 +57,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         "values": column.texts[1 : MOST_CHOICES + 1] if column else [],
     }
     try:
-        groups = groups_in(collection, given)
+        groups = contrast.groups_in(collection, given)
         found = contrast.contrast(*groups)
         name = given.get("by", "") if given.get("by") in found["descriptors"] else "slant"
         context |= found | {
@@ -70,54 +68,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         context["rows"] = [
             (key, DESCRIPTORS[key], own) for key, own in found["descriptors"].items()
         ]
-        context["plots"] = _plots(groups, name)
+        context["plots"] = drawn_groups(groups, name)
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "compare.html", context)
-
-
-def _plots(groups: tuple[contrast.Group, ...], name: str) -> list[tuple[str, str]]:
-    label, writers = (
-        f"{DESCRIPTORS[name].label}, {DESCRIPTORS[name].unit.strip()}",
-        [own.of(name) for own in groups],
-    )
-    low, high = np.quantile(np.concatenate([own.means for own in writers]), (0.002, 0.998))
-    at = np.linspace(low - 0.15 * (high - low) - 0.01, high + 0.15 * (high - low) + 0.01, 80)
-    angles = Axis(
-        "Angle from the baseline", 0, 180, [(own, f"{own}°") for own in range(0, 181, 45)]
-    )
-    drawn: list[tuple[str, Any, Axis | str, str]] = [
-        (
-            "How the writers are distributed",
-            [np.c_[at, own.density(at)] for own in writers],
-            label,
-            "Writers, %",
-        ),
-        (
-            "Mean profiles, with 95% bands",
-            [np.c_[np.arange(180), own.profile.T] for own in groups],
-            angles,
-            "Contour, %",
-        ),
-        (
-            "How the mean settles as writers are added, with 95% bands",
-            [own.settling() for own in writers],
-            "Writers",
-            label,
-        ),
-    ]
-    return [
-        (
-            title,
-            plot(
-                title,
-                [
-                    Series(own.name, np.asarray(one).tolist())
-                    for own, one in zip(groups, lines, strict=True)
-                ],
-                x,
-                y,
-            ),
-        )
-        for title, lines, x, y in drawn
-    ]

@@ -1,6 +1,6 @@
 """How far likelihood ratios can be trusted: the same figures for handwriting and for signatures."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,15 +51,23 @@ def measured(trials: np.ndarray) -> dict[str, float]:
 def with_intervals(
     trials: np.ndarray, figures: Callable[[np.ndarray], Mapping[str, float]]
 ) -> dict[str, list[float]]:
-    """Each figure and its 95% interval, by resampling writers. One writer gives no interval."""
+    """Each figure and its 95% interval, by resampling writers.
+
+    There is none if every resampling agrees, as with one writer or no error: that is no certainty.
+    """
     by_writer = [trials[trials["writer"] == own] for own in np.unique(trials["writer"])]
     found = {name: [value] for name, value in figures(trials).items()}
     if found and len(by_writer) > 1:
         draws = np.random.default_rng(0).integers(len(by_writer), size=(RESAMPLES, len(by_writer)))
         again = [figures(np.concatenate([by_writer[at] for at in draw])) for draw in draws]
         for name, own in found.items():
-            own += np.quantile([one[name] for one in again if one], (0.025, 0.975)).tolist()
+            own += ends_of([one[name] for one in again if one])
     return {name: np.round(own, 3 if "cllr" in name else 1).tolist() for name, own in found.items()}
+
+
+def ends_of(resampled: Sequence[float]) -> list[float]:
+    low, high = np.quantile(resampled, (0.025, 0.975)).tolist()
+    return [low, high] * (low < high)
 
 
 def validated(groups: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:

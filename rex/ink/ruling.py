@@ -13,7 +13,7 @@ from rex.kernel import kernel
 Whole = Any  # an int, or np.int64(constant): numba would compile again for each plain constant
 
 PROBE_STEP = 6  # px between the cross-sections that are looked at
-STEEPEST = 0.27  # 15 degrees, as a slope: the most that a page may be askew
+STEEPEST = 0.27  # 15 degrees, as a slope: the steepest ruling that is followed
 SEED_PROBES = 4  # A rule is picked up where this many probes in a row see it alone.
 LEAST_BARE = 0.3  # of a rule's probes see it alone; the rest are crossed by writing or faded
 LEAST_INKED = 0.62  # of a rule's probes meet ink

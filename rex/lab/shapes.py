@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from rex.errors import InputError
+from rex.errors import InputError, chosen
 from rex.ink.contours import Contours, resample, trace
 from rex.ink.find import STEP, UNITS
 from rex.ink.pieces import find_pieces
@@ -81,6 +81,5 @@ SHAPES: dict[str, tuple[str, Callable[[], Strokes]]] = {
 
 @cache
 def shape_named(name: str) -> Contours:
-    if name not in SHAPES:
-        raise InputError(f"There is no shape {name}. Choose from {', '.join(SHAPES)}.")
+    chosen("shape", name, SHAPES)
     return traced(SHAPES[name][1]())

@@ -61,8 +61,8 @@ class Difference:
         if low <= 0 <= high:
             span = f"{descriptor.in_figures(low)} to {descriptor.in_figures(high)}"
             return (
-                f"These writers show no clear difference in {descriptor.label.lower()}: that of "
-                f"{first} from {second} could be anything from {span}. That does not prove that "
+                f"These writers show no clear difference in {descriptor.label.lower()}: "
+                f"{first} minus {second} could be anything from {span}. That does not prove that "
                 "there is none."
             )
         ends = " to ".join(map(descriptor.in_figures, sorted(map(abs, (low, high)))))

@@ -3,7 +3,6 @@
 To rebuild it from pages and their `labels.csv`: `python -m rex.populations.reference FOLDER`.
 """
 
-import csv
 import json
 import sys
 from functools import cache
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from rex.labelled import labelled_in
 from rex.populations.groups import Writers, mean_profile
 
 NAME = "the IAM sample"
@@ -43,8 +43,7 @@ def statistics(folder: Path) -> dict[str, Any]:
     from rex.description import describe
     from rex.parallel import in_parallel
 
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
-        rows = list(csv.DictReader(table))
+    rows = labelled_in(folder)
     pages = list(in_parallel(lambda row: describe(folder / row["file"], dpi=DPI), rows))
     writer = np.array([row["writer"] for row in rows])
     groups = {

@@ -6,7 +6,6 @@ the set that they score, and the error rates of those scores are printed.
 """
 
 import argparse
-import csv
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +17,7 @@ import numpy as np
 from rex.evidence import rates
 from rex.evidence.calibration import balanced, fit_logistic
 from rex.evidence.validation import RATES, measured, trial_table
+from rex.labelled import labelled_in
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample, Trial, trials
 from rex.signatures.fusion import COUNTS, Known
@@ -46,8 +46,7 @@ class Table:
 
 
 def read_set(folder: Path) -> list[Trial]:
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
-        rows = sorted(csv.DictReader(table), key=lambda row: row["file"])
+    rows = sorted(labelled_in(folder), key=lambda row: row["file"])
     return trials(
         [
             Sample(

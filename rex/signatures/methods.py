@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rex.errors import InputError
+from rex.errors import chosen
 from rex.signatures.pen import acceleration_dtw, strong_features
 from rex.signatures.scanned import global_cells, graphometric, local_gmm, optical_flow
 from rex.signatures.signature import Signature
@@ -47,8 +47,7 @@ LABELS = {DEFAULT: "Rex's own fusion"} | {name: own.label for name, own in PUBLI
 
 
 def check_method(name: str) -> None:
-    if name not in LABELS:
-        raise InputError(f"There is no method {name}. Choose from {', '.join(LABELS)}.")
+    chosen("method", name, LABELS)
 
 
 @cache

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from rex.boxes import WHOLE_PAGE, Box, checked, cut
-from rex.errors import InputError, UnreadableError
+from rex.errors import UnreadableError, about
 from rex.ink.decode import read_page
 from rex.signatures.pen import matching as pen
 from rex.signatures.pen.reading import is_recording, read_recording
@@ -46,10 +46,8 @@ class Signature:
 
     @cached_property
     def ink(self) -> SignatureInk:
-        try:
+        with about(self.name):
             return find_signature(self.image)
-        except InputError as cause:
-            raise type(cause)(f"{self.name}: {cause}") from cause
 
     @cached_property
     def scan(self) -> scanned.Scan:
@@ -70,7 +68,7 @@ def read_signature(
 ) -> Signature:
     """An image or a PDF, or pen data. Raises an `InputError` that names the file."""
     name, file = name or os.fspath(path), Path(path)
-    try:
+    with about(name):
         try:
             pen_data = file.is_file() and is_recording(file)
         except OSError as error:
@@ -78,8 +76,6 @@ def read_signature(
         if pen_data:
             return Signature(name, read_recording(file))
         image = cut(read_page(file, page, colour=True).image, checked(box))
-    except InputError as cause:
-        raise type(cause)(f"{name}: {cause}") from cause
     return signature_on(image, name)
 
 

@@ -21,7 +21,10 @@ MOST_KNOWN = 40  # Every pair of them is matched.
 GENUINE, SIMULATED = 0.7, -0.6  # log10 of the ratios beyond which a decision is given
 UNDISGUISED = 0.3  # the same, once a disguise is undone, which blurs a scan a little
 MISFIT = -1.5  # log10 of the ratio for a known signature against the rest, below which it is odd
-PROPOSITIONS = ("the writer of the known signatures wrote it", "someone else imitated them")
+PROPOSITIONS = (
+    "the writer of the known signatures wrote it",
+    "someone else imitated the signature",
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,9 @@ class Verifier:
         decision, basis = _decision(ratio), (self.method, enrolled.kind, len(enrolled.signatures))
         if comparison.too_close:
             twin = enrolled.signatures[comparison.nearest].name
-            warnings.append(f"It is too like {twin} to be natural: it may be traced or pasted.")
+            warnings.append(
+                f"It is too like {twin} to be natural: the same file, traced or pasted."
+            )
             return Verdict(score, None, "inconclusive", *basis, warnings)
         if decision == "simulated" and any(own.two_inks for own in (questioned, *self.known)):
             warnings.append(

@@ -6,12 +6,13 @@ It holds `backup.json`, a file of JSON lines to each table under `rows/`, and `f
 import base64
 import json
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import SuspiciousFileOperation, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -70,9 +71,7 @@ def restore(path: Path) -> None:
                 raise InputError(f"{path}: {NEWER}")
             if any(own._base_manager.exists() for own in _models(executor, None)):
                 raise InputError("This installation holds data already. Restore into an empty one.")
-            for name in (own for own in archive.namelist() if own.startswith("files/")):
-                with archive.open(name) as file:
-                    default_storage.save(name.removeprefix("files/"), File(file))
+            _unpack(archive, lambda name: True)
             try:
                 executor.migrate(schema)
                 _load(archive, _models(executor, schema))
@@ -81,7 +80,27 @@ def restore(path: Path) -> None:
     except InputError:
         raise
     except (*DAMAGE, OSError, SuspiciousFileOperation, ValidationError, DatabaseError) as error:
-        raise InputError(f"{path}: it cannot be restored, and no row was ({error})") from error
+        raise InputError(
+            f"{path}: it cannot be restored; is it a whole backup of Rex? ({error})"
+        ) from error
+
+
+def put_back(path: Path, names: Container[str]) -> None:
+    """Those of these stored files that the backup has."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _unpack(archive, lambda name: name in names)
+    except (*DAMAGE, OSError) as error:
+        raise InputError(f"{path}: it cannot be read as a backup ({error})") from error
+
+
+def _unpack(archive: zipfile.ZipFile, wanted: Callable[[str], bool]) -> None:
+    for member in archive.namelist():
+        if member.startswith("files/") and wanted(name := member.removeprefix("files/")):
+            with archive.open(member) as file:
+                default_storage.save(name, File(file))
+            if settings.BUCKET:
+                storage.place_of(name).unlink(missing_ok=True)  # a cached copy of the damage
 
 
 @transaction.atomic

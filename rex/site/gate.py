@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
 from django.shortcuts import render
@@ -56,7 +56,9 @@ class Gate:
         if settings.URL or User.objects.exists():
             kind, _, token = request.headers.get("Authorization", "").partition(" ")
             if kind == "Bearer":
-                request.user = holder_of(token) or AnonymousUser()
+                if not (holder := holder_of(token)):
+                    return _unknown("That token is wrong, or has been revoked.")
+                request.user = holder
             person = request.user
             length = request.headers.get("Content-Length", "")
             if length.isdecimal() and float(length) > (most := MOST_SENT[bool(person.pk)]):
@@ -95,11 +97,7 @@ class Gate:
             return None
         if not person.pk:
             if request.path.startswith("/api/"):
-                return JsonResponse(
-                    {"detail": "Log in, or send a token."},
-                    status=401,
-                    headers={"WWW-Authenticate": "Bearer"},
-                )
+                return _unknown("Log in, or send a token.")
             return redirect_to_login(request.get_full_path())
         if within(Level.VIEW):
             refusal = "You may look at this, but not change it. Ask its owner"
@@ -117,3 +115,7 @@ class Gate:
             return math.ceil(due - now - BURST / RATE)
         self.due[who] = due
         return 0
+
+
+def _unknown(detail: str) -> HttpResponse:
+    return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})

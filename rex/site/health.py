@@ -1,11 +1,17 @@
-"""Whether the database, the broker and the storage answer."""
+"""Whether the database, the broker and the storage answer, and what is said if they do not."""
 
+import errno
+import sys
 from collections.abc import Callable
 
 from django.core.files.storage import default_storage
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 
+from rex.site.jobs import AWAY, INTERRUPTIONS
 from rex.site.models import Job
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def health(request: HttpRequest) -> JsonResponse:
@@ -30,3 +36,15 @@ def _answers(check: Callable[[], object]) -> bool:
     except Exception:
         return False
     return True
+
+
+def failed(request: HttpRequest) -> HttpResponse:
+    """In place of any page that raised. An outage is told from a fault."""
+    error = sys.exception()
+    away = isinstance(error, INTERRUPTIONS) or getattr(error, "errno", 0) in NO_ROOM
+    detail = f"{AWAY}. Try again later." if away else "Rex met a fault of its own."
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": detail}, status=503 if away else 500)
+    return HttpResponse(
+        render_to_string("500.html", {"detail": detail}), status=503 if away else 500
+    )

@@ -6,10 +6,12 @@ an unfinished job with a free lock can be taken up again. Every job must be safe
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -19,7 +21,12 @@ from rex.site.models import Job
 
 MOST_ATTEMPTS = 10  # starts in a row that make no progress
 GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
-INTERRUPTIONS = (OperationalError, InterfaceError)  # The database is away: try again later.
+AWAY = "The database or the storage is away, or its disk is full"
+INTERRUPTIONS: tuple[type[Exception], ...] = (OperationalError, InterfaceError)  # try again later
+if settings.BUCKET:
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    INTERRUPTIONS += (BotoCoreError, ClientError)
 
 REPORTED = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
 
@@ -46,6 +53,14 @@ def run(job_id: int, wait: bool = False) -> None:
             logger.info("job=%s started", job_id)
             try:
                 state, message = _attempt(row.get())
+            except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
+                logger.error("job=%s waits: %s", job_id, error)
+                with suppress(*INTERRUPTIONS):
+                    row.update(
+                        message=f"{AWAY}. Rex keeps trying.",
+                        attempts=Greatest(F("attempts") - 1, 0),
+                    )
+                raise
             finally:
                 here.discard(job_id)
             logger.info("job=%s %s", job_id, state)

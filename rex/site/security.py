@@ -8,11 +8,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
 View = Callable[[HttpRequest], HttpResponse]
 
 IIIF = ("/manifest.json", "/image.jpg")  # what a viewer on another site asks for
-# Plotly fills an empty style element by script, and exports through blobs.
-EMPTY = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
+STYLES = (  # the only inline ones
+    "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=' "  # empty, which Plotly then fills
+    "'sha256-9xTiqzfwFaL2SGb1rmr8gysEwVVjIvqWAgmZgqFqpEE='"  # OpenSeadragon's one rule
+)
+# Plotly exports through blobs. Its style for maps, which Rex does not draw, stays blocked.
 POLICY = (
-    f"default-src 'self'; img-src 'self' data: blob:; style-src 'self' {EMPTY}; object-src 'none'; "
-    "frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+    f"default-src 'self'; img-src 'self' data: blob:; style-src 'self' {STYLES}; "
+    "object-src 'none'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 )
 
 

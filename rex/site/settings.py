@@ -162,7 +162,14 @@ PRIVATE_ADDRESSES = _listed if URL else None
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "INFO" if URL else "ERROR"}},
+    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "timed",
+            "level": "INFO" if URL else "ERROR",
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "ERROR"},
     "loggers": {"rex": {"level": "INFO"}, "django.security.DisallowedHost": {"level": "CRITICAL"}},
 }

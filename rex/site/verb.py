@@ -39,7 +39,7 @@ class Verb(BaseCommand):
             self.tell(str(error))
             sys.exit(1)
         except jobs.INTERRUPTIONS as error:
-            self.tell(f"The database is away, or its disk is full ({error}).")
+            self.tell(f"{jobs.AWAY} ({error}).")
             self.tell("What was done is kept, and the next command on it finishes the rest.")
             sys.exit(1)
 

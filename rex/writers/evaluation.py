@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rex.errors import InputError
+from rex.evidence.validation import ends_of
 from rex.writers.identification import numbered
 from rex.writers.methods import Method
 
@@ -19,7 +20,7 @@ RESAMPLES = 1000
 
 @dataclass(frozen=True)
 class Result:
-    """Accuracies are in per cent, each with the ends of its 95% interval over writers."""
+    """Accuracies are in per cent, each with the ends of its 95% interval over writers, if any."""
 
     labels: str
     labelled: int
@@ -73,5 +74,5 @@ def _interval(values: np.ndarray, writer: np.ndarray) -> tuple[float, ...]:
     _, writer = np.unique(writer, return_inverse=True)
     sums, counts = np.bincount(writer, values), np.bincount(writer)
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
-    ends = np.quantile(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1), (0.025, 0.975))
+    ends = ends_of(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1))
     return tuple(round(100 * float(own), 1) for own in (values.mean(), *ends))

@@ -4,7 +4,6 @@ Each folder holds pages, and a `labels.csv` with the columns `file` and `writer`
 """
 
 import argparse
-import csv
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from PIL import Image, ImageFilter
 from rex.description import ink_in
 from rex.ink.contours import Contours
 from rex.ink.decode import Page, read_page
+from rex.labelled import labelled_in
 from rex.parallel import in_parallel
 from rex.writers.model import PATH, Model
 from rex.writers.vectors import principal, sums_by
@@ -45,8 +45,7 @@ def read_set(folder: Path) -> list[Sample]:
             changed = [ink_in(Page(other, None, 1))[0].contours]
         return Sample(row["writer"], ink.contours, changed)
 
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
-        return list(in_parallel(read, enumerate(csv.DictReader(table))))
+    return list(in_parallel(read, enumerate(labelled_in(folder))))
 
 
 def fit(sets: list[list[Sample]]) -> Model:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from rex.errors import InputError
+from rex.errors import InputError, chosen
 from rex.ink.find import Ink
 from rex.writers import evaluation, explanation, grouping, identification, mapping, search
 from rex.writers.duplicates import first_scans
@@ -155,8 +155,7 @@ class Hands:
         return _rooted(self.records["profile"])
 
     def _places_by(self, method: str) -> np.ndarray:
-        if method not in SEARCHES:
-            raise InputError(f"There is no method {method}. Choose from {', '.join(SEARCHES)}.")
+        chosen("method", method, SEARCHES)
         return self._profiles if method == "profile" else self.places
 
     def _each(self, writers: Sequence[str | None]) -> Sequence[str | None]:

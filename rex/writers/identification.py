@@ -32,6 +32,7 @@ class Progress:
     adopted: int
     agreement: float  # the share of unlabelled documents on which both views choose one writer
     accuracy: float | None  # on the hidden labels
+    hidden: int  # their number
     sound: bool  # The suggestions come from the last round that is.
 
 
@@ -91,7 +92,7 @@ def identify(
             kept = state, trial
         agreement = float(np.equal(*state.votes)[unlabelled].mean())
         accuracy = float(right.mean()) if rehearsal else None
-        report(Progress(number, int(state.adopted.sum()), agreement, accuracy, sound))
+        report(Progress(number, int(state.adopted.sum()), agreement, accuracy, len(right), sound))
     state, trial = kept
     unlike = _unlike_its_writer(records, known, state.best)
     state = replace(state, stranger=np.maximum(state.stranger, unlike))

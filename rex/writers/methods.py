@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from rex.errors import InputError
+from rex.errors import chosen
 from rex.ink.find import Ink
 from rex.instruments.concavity import structure_and_concavity
 from rex.instruments.contour_angles import contour_angles
@@ -39,9 +39,7 @@ METHODS = {
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"There is no method {name}. Choose from {', '.join(METHODS)}.")
-    return METHODS[name]
+    return chosen("method", name, METHODS)
 
 
 def published_features(ink: Ink) -> tuple[np.ndarray, np.ndarray]:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+Arrays = dict[str, np.ndarray]  # what a method has fitted
+
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -3,6 +3,7 @@
 import { call, headers, on, reporting } from "./api.js";
 
 const POLL = 300; // ms between two looks at a job
+const LONG_WAIT = 30_000; // ms
 const LEAST_PAUSE = 2000; // ms between two refreshes while documents arrive
 
 /** A file that Rex does not store is kept here, and sent again with each refresh. */
@@ -50,8 +51,9 @@ function restore(field, given) {
 }
 
 function inWords(job) {
+  if (job.state === "waiting" && Date.now() - Date.parse(job.created) > LONG_WAIT) return "No worker has taken this yet. Each is busy, or none is running (“rex worker”).";
   if (job.cancelling) return "Cancelling…";
-  if (!job.done) return job.message;
+  if (!job.done || job.message.endsWith(".")) return job.message; // A whole sentence is news.
   const count = `${job.done.toLocaleString("en")} of ${job.total.toLocaleString("en")}${job.kind === "import" ? " pages" : ""}`;
   if (job.seconds_left === null) return count;
   const minutes = Math.round(job.seconds_left / 60);

@@ -7,9 +7,13 @@ from playwright.sync_api import expect, sync_playwright
 from rex.description import warm_up
 from tests.needs import chromium
 
-POLICY = "Content Security Policy"  # in what the browser says of anything that it blocks
-
 expect.set_options(timeout=20_000)
+
+
+def is_blocked(said):
+    """Plotly's style for maps may be, but not the empty one that its other rules go into."""
+    of_maps = "plotly" in said.location["url"] and "hash ('sha256-47DEQ" not in said.text
+    return "Content Security Policy" in said.text and not of_maps
 
 
 @pytest.fixture
@@ -23,9 +27,7 @@ def site(rex):
         page = browser.new_page(base_url=server.address, viewport={"width": 1400, "height": 900})
         own = ("http://127.0.0.1:", "blob:", "data:")
         page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "console", lambda said: POLICY in said.text and faults.append((page.url, said.text))
-        )
+        page.on("console", lambda said: is_blocked(said) and faults.append((page.url, said.text)))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.on("response", lambda got: got.status < 500 or faults.append(got.url))
         page.on("dialog", lambda dialog: dialog.accept())

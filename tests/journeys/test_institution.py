@@ -1,51 +1,43 @@
-"""A laptop's work moves to real servers, where two workers that share no disk outlive crashes."""
+"""A laptop's work moves to real servers, where it gets an owner, and is shared."""
 
 import re
-import shutil
-import sys
 from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
 
-import psutil
 import urllib3
 from playwright.sync_api import expect
 
 from tests.gestures import open_case
-from tests.pages import by_writer, page, save_pages
-from tests.processes import Rex, wait_for
-from tests.servers import Daemon, free_ports, institution, listens
-
-PAGES = 260  # three turns, so that both workers have some
+from tests.pages import by_writer, save_pages
+from tests.processes import Rex
+from tests.servers import free_ports, gunicorn, institution
 
 
-def test_an_institution(site, rex, scans, tmp_path, monkeypatch, accessible):
+def make_account(page, name):
+    page.get_by_label("Username").fill(name)
+    for field in page.locator("[type=password]").all():
+        field.fill("a long quill pen")
+    page.get_by_role("button", name="Make your account").click()
+
+
+def test_an_institution(site, rex, scans, tmp_path, accessible):
     rex.run("import", save_pages(scans, "a.png", "b.png"), "--collection", "Letters")
     before, backup = rex.export("Letters"), tmp_path / "backup.zip"
     assert rex.run("backup", backup).returncode == 0
-    with institution() as (variables, servers), ExitStack() as stack:
+    with institution() as (variables, _), ExitStack() as stack:
         address = f"http://127.0.0.1:{(port := free_ports(1)[0])}"
         variables |= {"REX_URL": address, "REX_SECRET_KEY": "for tests"}
-        for name, value in (variables | {"REX_DATA_DIR": str(tmp_path / "web")}).items():
-            monkeypatch.setenv(name, value)
-        shell = Rex(tmp_path / "shell")
+        shell = Rex(tmp_path / "shell", variables=variables)
         assert shell.run("restore", backup).stdout.startswith("Restored")
         assert shell.export("Letters") == before
-        web = [sys.executable, "-m", "gunicorn", "rex.site.wsgi", "--threads", 8]
-        stack.enter_context(Daemon([*web, "-b", f"127.0.0.1:{port}"], lambda: listens(port)))
-        workers = [Rex(tmp_path / name).start("worker") for name in ("one", "two")]
-        for worker in workers:
-            stack.enter_context(worker)
-            stack.callback(worker.terminate)
+        stack.enter_context(gunicorn(port, Rex(tmp_path / "web", variables=variables)))
+        worker = stack.enter_context(Rex(tmp_path / "worker", variables=variables).start("worker"))
+        stack.callback(worker.terminate)
 
         site.goto(f"{address}/collections/1/")
         expect(site.get_by_role("heading", name="Log in")).to_be_visible()
         accessible(site)
         site.goto(shell.run("invite").stdout.strip())
-        site.get_by_label("Username").fill("ann")
-        for field in site.locator("[type=password]").all():
-            field.fill("a long quill pen")
-        site.get_by_role("button", name="Make your account").click()
+        make_account(site, "ann")
         site.get_by_role("link", name="Letters").first.click()
         expect(site.locator("#count")).to_contain_text("2 documents")
         site.get_by_role("link", name="Shar").click()
@@ -63,29 +55,27 @@ def test_an_institution(site, rex, scans, tmp_path, monkeypatch, accessible):
         accessible(site)
         token = re.search(r"again: (\S+)", site.get_by_role("status").first.inner_text())[1]
 
-        def api(path, **given):
-            headers = {"Authorization": f"Bearer {token}"}
-            method = "POST" if given else "GET"
-            got = urllib3.request(
-                method, f"{address}/api/{path}", fields=given, headers=headers, timeout=60
-            )
-            assert got.status < 300, got.data
-            return got.json()
-
-        def kill_workers():
-            for child in (own for one in workers for own in psutil.Process(one.pid).children()):
-                child.kill()
-
-        for number in range(PAGES - 2):
-            page(number + 10).save(scans / f"{number}.png")
-        box = Path(shutil.make_archive(tmp_path / "box", "zip", scans)).read_bytes()
-        for name, fault in enumerate((kill_workers, *(own.crash_and_restart for own in servers))):
-            started = api("imports/", files=("box.zip", box), collection=f"Box {name}")
-            job = partial(api, f"jobs/{started['job']['id']}/")
-            assert wait_for(lambda job=job: job()["done"]) < PAGES
-            fault()
-            wait_for(lambda job=job: job()["state"] == "done")
-            files = [Path(own["file"]).name for own in shell.export(f"Box {name}")]
-            assert sorted(files) == sorted(own.name for own in scans.iterdir())
-        assert "0 damaged" in shell.run("doctor").stdout
+        listed = urllib3.request(
+            "GET", f"{address}/api/collections/", headers={"Authorization": f"Bearer {token}"}
+        )
+        assert [own["name"] for own in listed.json()] == ["Letters"]
         assert urllib3.request("GET", f"{address}/health/").status == 200
+
+        site.get_by_role("button", name="Make a link").click()
+        link = re.search(r"week: (\S+)", site.get_by_role("status").first.inner_text())[1]
+        (colleague := site.context.browser.new_page()).goto(link)
+        make_account(colleague, "bo")
+        expect(colleague.get_by_role("link", name="Letters")).to_have_count(0)
+        site.goto(f"{address}/collections/1/share/")
+        site.get_by_label("Their user name").fill("bo")
+        site.get_by_role("button", name="May view").click()
+        expect(site.get_by_text("bo can view")).to_be_visible()
+        colleague.reload()
+        colleague.get_by_role("link", name="ann’s, shared with you").click()
+        colleague.locator(".gallery a").first.click()
+        expect(colleague.get_by_label("Writer")).not_to_be_editable()
+        expect(colleague.get_by_text(re.compile("Manage|Save labels|Delete"))).to_have_count(0)
+        colleague.get_by_role("link", name="Shared with you").click()
+        accessible(colleague)
+        colleague.get_by_role("button", name="Leave it").click()
+        expect(colleague.get_by_role("heading", name="Which hand leans")).to_be_visible()

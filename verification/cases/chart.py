@@ -12,6 +12,7 @@ from corpus.labels.label import clean_text
 from corpus.pictures.sheet import Sheet, opened
 from rex.boxes import WHOLE_PAGE, Box, checked, cut
 from rex.errors import InputError
+from rex.measures import MM
 from verification.cases import keeping, log
 from verification.models import Case, Crop, Exhibit
 
@@ -71,7 +72,7 @@ def rows_of(case: Case) -> dict[str, dict[str, list[Cell]]]:
     for exhibit, page in pages:
         sheet = sheet_in(exhibit, page)
         dpi = exhibit.dpi / sheet.decoded().reduction if exhibit.dpi else sheet.decoded().dpi
-        pages[exhibit, page] = 25.4 * sheet.size()[0] / (dpi or ASSUMED_DPI), not dpi
+        pages[exhibit, page] = MM * sheet.size()[0] / (dpi or ASSUMED_DPI), not dpi
     for crop in crops:
         width, assumed = pages[crop.exhibit, crop.page]
         row = rows.setdefault(crop.row, {role: [] for role in Exhibit.Role.values})

@@ -8,7 +8,7 @@ from django.db import transaction
 from corpus.labels.label import clean_text
 from corpus.originals import digest_of
 from rex.boxes import checked
-from rex.errors import InputError
+from rex.errors import InputError, about
 from rex.ink.decode import count_pages
 from rex.limits import check_dpi
 from rex.signatures.pen.reading import is_recording
@@ -65,11 +65,9 @@ def add(case: Case, who: str, kind: str, role: str, name: str, path: Path) -> Ex
     if kind == Kind.SIGNATURE and is_recording(path):
         signature_in(exhibit.snapshot, path)
     else:
-        try:
+        with about(name):
             if (pages := count_pages(path)) > MOST_PAGES:
                 raise InputError(f"it has more than {MOST_PAGES} pages; split it")
-        except InputError as cause:
-            raise InputError(f"{name}: {cause}") from cause
         exhibit.pages = pages
     if case.exhibits.filter(kind=kind, role=role, digest=exhibit.digest, box=[]).exists():
         raise InputError(f"{name}: it is among the {role} already")

@@ -15,8 +15,7 @@ from rex.writers.comparison.reference import Reference
 from rex.writers.comparison.writing import Writing, read_writing
 from verification.handwriting.comparing import Comparison
 from verification.handwriting.populations import Progress, Source
-
-Snapshot = dict[str, Any]
+from verification.models import Snapshot
 
 
 def writing_in(exhibit: Snapshot, path: Path, method: str = DEFAULT) -> Writing:

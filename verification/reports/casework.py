@@ -25,10 +25,11 @@ LIMITS = {
         "The ratio weighs natural writing against imitation. A signature that its own writer "
         "disguised, or wrote when ill, is often called simulated.",
         "It was calibrated on signatures and forgeries that volunteers made for research, mostly "
-        "in one sitting, in Latin, Devanagari and Chinese script.",
+        "in one sitting: scans in Latin and Devanagari script, and pen data in Latin and Chinese.",
         "An image cannot show that a signature was written on the document that bears it.",
     ],
 }
+ROUNDING = 0.001  # of a recorded log10 ratio
 ALWAYS = "A ratio is not the chance that a proposition is true. The conclusion is the examiner's."
 OUTCOMES = {"same": "supports one writer", "different": "supports different writers"}
 
@@ -94,6 +95,8 @@ def in_words(result: Result) -> dict[str, Any]:
             f"The likelihood ratio is {'1/' * (ratio < 0)}{_times(ratio)} (log10 {ratio:.3f}): "
             f"these findings are about {_times(ratio)} times as likely if {first} as if {second}."
         )
+        if abs(population["bounds"][ratio > 0] - ratio) < ROUNDING:
+            statement += " That is a limit: the population supports no stronger ratio."
     method = "{method_label} ({method}), score {score:.2f}. ".format(**figures)
     method += "Rex {rex}, pipeline {pipeline}, calibration {calibration}.".format(
         **figures["versions"]

@@ -25,7 +25,10 @@ SIGNATURES = (
     "built-in calibration was fitted on parts of CEDAR, SigComp2011, BHSig260 and SVC2004, and "
     "flatters itself on those."
 )
-INTERVALS = "Intervals are of 95%, from resampling the writers 200 times."
+INTERVALS = (
+    "Intervals are of 95%, from resampling the writers 200 times. Where no error was seen there is "
+    "none, and the true rate may still be 3 in as many writers as were tested."
+)
 CALIBRATIONS = {"population": "calibrated on this collection", "built-in": "built-in calibration"}
 
 
@@ -64,7 +67,7 @@ def _content(
     lines = [
         Series(
             name,
-            [(int(own["amount"].split()[0]), *own["figures"]["eer"]) for own in groups],
+            [(int(own["amount"].split()[0]), *(3 * own["figures"]["eer"])[:3]) for own in groups],
             dots=True,
         )
         for name, (_, groups) in zip(names, sections, strict=True)

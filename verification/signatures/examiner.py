@@ -11,9 +11,8 @@ from rex.parallel import in_parallel
 from rex.signatures.methods import LABELS
 from rex.signatures.signature import Signature, read_signature
 from rex.signatures.verifier import PROPOSITIONS, Verifier
+from verification.models import Snapshot
 from verification.signatures import figures
-
-Snapshot = dict[str, Any]
 
 POPULATIONS = {
     "scan": "the built-in calibration, fitted on CEDAR, SigComp2011 Dutch and BHSig260 Hindi",

@@ -35,10 +35,12 @@ def invite(administrator: bool) -> str:
     return settings.URL + reverse("invitation", args=[secret])
 
 
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(created__gt=timezone.now() - INVITED_FOR).order_by("pk")
+
+
 def invitations(secret: str) -> QuerySet[Invitation]:
-    return Invitation.objects.filter(
-        digest=_digest(secret), created__gt=timezone.now() - INVITED_FOR
-    )
+    return open_invitations().filter(digest=_digest(secret))
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ import datetime
 from typing import Any
 
 from django.contrib.auth import get_user, login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,15 +12,26 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from rex.limits import LONGEST_NAME
+from rex.site.access import as_id
 from rex.site.accounts import tokens
 from rex.site.gate import client_of
 from rex.site.models import Attempt
+from rex.texts import storable
 
 PAUSE = datetime.timedelta(minutes=15)
 TO_A_NAME, FROM_AN_ADDRESS = 10, 100  # wrong passwords within that time
 
 
+class LoginForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """In any letter case. No two accounts differ in that alone."""
+        typed = self.cleaned_data["username"]
+        known = User.objects.filter(username__iexact=typed).first()
+        return known.username if known else typed
+
+
 class Login(LoginView):
+    form_class = LoginForm
     template_name = "accounts/form.html"
     extra_context = {"title": "Log in"}  # noqa: RUF012
 
@@ -66,30 +77,48 @@ def account(request: HttpRequest) -> HttpResponse:
     """Not by a token: one that has leaked could make others, and outlive its revoking."""
     if not isinstance(user := request.user, User) or get_user(request) != user:
         raise Http404
-    action, shown = request.POST.get("action"), ""
-    form = PasswordChangeForm(user, request.POST if action == "password" else None)
+    changing = request.POST.get("action") == "password"
+    form = PasswordChangeForm(user, request.POST if changing else None)
+    context: dict[str, Any] = {"form": form, "shown": _acted(user, request.POST.dict())}
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        shown = "Your password is changed."
-    elif action == "token":
-        name = ascii(request.POST.get("name", ""))[1:-1][:LONGEST_NAME]
-        shown = f"Copy this token now; it is not shown again: {tokens.new_token(user, name)}"
-    elif action == "revoke":
-        user.tokens.filter(digest=ascii(request.POST.get("token"))[1:-1]).delete()
-    elif action == "invite" and user.is_superuser:
-        link = tokens.invite(bool(request.POST.get("administrator")))
-        shown = f"This link makes one account, within a week: {link}"
-    return render(request, "accounts/account.html", {"form": form, "shown": shown})
+        context["shown"] = "Your password is changed."
+    if user.is_superuser:
+        context["others"] = User.objects.exclude(pk=user.pk).order_by("username")
+        context["invitations"] = tokens.open_invitations()
+    return render(request, "accounts/account.html", context)
+
+
+def _acted(user: User, given: dict[str, Any]) -> str:
+    """Do what a button of that page asks, and say what came of it."""
+    action, pk = given.get("action"), as_id(given.get("id", ""))
+    if action == "token":
+        if user.tokens.filter(
+            name=(name := storable(given.get("name", ""))[:LONGEST_NAME])
+        ).exists():
+            return f"You have a token for {name} already. Revoke it, or choose another name."
+        return f"Copy this token now; it is not shown again: {tokens.new_token(user, name)}"
+    if action == "revoke":
+        user.tokens.filter(pk=pk).delete()
+    elif user.is_superuser and action == "invite":
+        return (
+            f"This link makes one account, within a week: {tokens.invite('administrator' in given)}"
+        )
+    elif user.is_superuser and action == "uninvite":
+        tokens.open_invitations().filter(pk=pk).delete()
+    elif user.is_superuser and action in ("close", "reopen"):
+        User.objects.filter(pk=pk).exclude(pk=user.pk).update(is_active=action == "reopen")
+    return ""
 
 
 def share(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
     shared, given, problem = get_object_or_404(model, pk=pk), request.POST, ""
     if "name" in given:
-        name = given["name"].strip().replace("\0", "")
-        if user := User.objects.filter(username__iexact=name).first():
+        name = storable(given["name"]).strip()
+        if user := User.objects.filter(username__iexact=name).exclude(pk=shared.owner_id).first():
             shared.share(user, given.get("level", ""), request.user.get_username())
         else:
-            problem = f"Nobody has the name {name}. An administrator can invite them."
+            problem = f"Nobody else has the name {name}. An administrator can invite them."
     elif "public" in given and hasattr(model, "public"):
         shared.public = given["public"] == "yes"
         shared.save(update_fields=["public"])

@@ -10,7 +10,6 @@ from rex.evidence.calibration import balanced, empirical_bounds, fit_logistic
 from rex.evidence.validation import measured
 from rex.writers.comparison.methods import method_named
 from rex.writers.comparison.reference import (
-    Arrays,
     Population,
     Reference,
     bounded,
@@ -20,6 +19,7 @@ from rex.writers.comparison.reference import (
     staged,
 )
 from rex.writers.comparison.trials import Member, Trials, in_folds, trials_among
+from rex.writers.vectors import Arrays
 
 FOLDS = 4
 FEWEST_WRITERS = 4  # two to a fold

@@ -72,6 +72,11 @@ class Comparer:
             warnings.insert(0, reason)
         elif abs(ratio := round(float(self.reference.ratios(score, amount)), 3)) >= DECISIVE:
             decision = "same" if ratio > 0 else "different"
+        elif abs(score) >= DECISIVE and abs(self.reference.population.bounds[score > 0]) < DECISIVE:
+            warnings.append(
+                f"{self.reference.population.name} has too few writers to support a decision this "
+                "way, however clear the writing. Use a larger population."
+            )
         return Finding(score, ratio, decision, self.reference.method, round(amount, 1), warnings)
 
     def error_rates(self, finding: Finding) -> tuple[str, dict[str, float]]:

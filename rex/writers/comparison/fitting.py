@@ -6,7 +6,6 @@ that the reference has never seen. That is what keeps it modest about scripts th
 """
 
 import argparse
-import csv
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,7 @@ import numpy as np
 from rex.boxes import WHOLE_PAGE
 from rex.ink.contours import Contours
 from rex.ink.decode import read_page
+from rex.labelled import labelled_in
 from rex.parallel import in_parallel
 from rex.writers.comparison import calibrating
 from rex.writers.comparison.methods import DEFAULT, METHODS
@@ -46,8 +46,7 @@ def read_set(folder: Path, method: str) -> list[tuple[Member, ...]]:
             found.append(member(writing_of(turned, method, "", {}), [*cuts_of(turned, method)]))
         return found
 
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
-        return list(zip(*in_parallel(members, enumerate(csv.DictReader(table))), strict=True))
+    return list(zip(*in_parallel(members, enumerate(labelled_in(folder))), strict=True))
 
 
 def fit(method: str, sets: list[list[tuple[Member, ...]]]) -> Reference:

@@ -14,8 +14,9 @@ import cv2
 import numpy as np
 
 from rex.ink.find import Ink
+from rex.writers.vectors import Arrays
 
-Arrays = dict[str, np.ndarray]
+GAMMA = 0.1  # of the SVM's kernel, on standardised features
 
 LABEL = "Grid features and an SVM, as published"
 SIZE = 24  # px that the size of the writing is brought to
@@ -97,7 +98,7 @@ def learn(features: np.ndarray, same: np.ndarray) -> Arrays:
     random = np.random.default_rng(0)
     rows = np.r_[*(random.permutation(np.flatnonzero(own))[:MOST_TRIALS] for own in (same, ~same))]
     scale = features.std(axis=0) + 1e-3
-    machine = SVC(gamma=0.1, class_weight="balanced").fit(features[rows] / scale, same[rows])
+    machine = SVC(gamma=GAMMA, class_weight="balanced").fit(features[rows] / scale, same[rows])
     return {"scale": scale, "support": machine.support_vectors_, "duals": machine.dual_coef_[0]}
 
 
@@ -106,7 +107,7 @@ def staged(learnt: Arrays, features: np.ndarray) -> np.ndarray:
     support = learnt["support"]
     points = (features / learnt["scale"]).clip(support.min(axis=0), support.max(axis=0))
     squares = (points**2).sum(axis=1)[:, None] + (support**2).sum(axis=1) - 2 * points @ support.T
-    return np.exp(-0.1 * squares) @ learnt["duals"][:, None]
+    return np.exp(-GAMMA * squares) @ learnt["duals"][:, None]
 
 
 def _variances(vectors: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rex.errors import InputError
+from rex.errors import chosen
 from rex.writers.comparison import grid, shapes
 
 DEFAULT = "shapes"
@@ -11,6 +11,4 @@ LABELS: dict[str, str] = {name: own.LABEL for name, own in METHODS.items()}
 
 
 def method_named(name: str) -> Any:
-    if name not in METHODS:
-        raise InputError(f"There is no method {name}. Choose from {', '.join(METHODS)}.")
-    return METHODS[name]
+    return chosen("method", name, METHODS)

@@ -12,8 +12,7 @@ import numpy as np
 
 from rex.writers.comparison.methods import DEFAULT, method_named
 from rex.writers.comparison.writing import Writing, steadiness
-
-Arrays = dict[str, np.ndarray]
+from rex.writers.vectors import Arrays
 
 FOLDER = Path(__file__).parent
 FEWEST_WORDS = 1.5

@@ -10,10 +10,8 @@ import numpy as np
 from rex.ink.contours import Contours
 from rex.ink.find import UNITS, Ink
 from rex.writers.model import shipped
-from rex.writers.vectors import principal, unit
+from rex.writers.vectors import Arrays, principal, unit
 from rex.writers.vocabulary import FAMILIES
-
-Arrays = dict[str, np.ndarray]
 
 LABEL = "Stroke shapes"
 SQUARE = 3 * UNITS  # The halves are the two colours of a chessboard of such squares.

@@ -11,8 +11,9 @@ from rex.description import page_of
 from rex.evidence.validation import trial_table
 from rex.ink.decode import Page
 from rex.writers.comparison.methods import DEFAULT
-from rex.writers.comparison.reference import AMOUNTS, Arrays, amount_of, features_of
+from rex.writers.comparison.reference import AMOUNTS, amount_of, features_of
 from rex.writers.comparison.writing import Writing, cuts_of, pooled, writing_on
+from rex.writers.vectors import Arrays
 
 MOST_POOLED = 8  # documents that make one known sample
 MOST_TRIALS = 6000  # of each kind, with whole documents and with cuts, among one group of writers

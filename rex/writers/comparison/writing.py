@@ -10,7 +10,7 @@ import numpy as np
 
 from rex.boxes import WHOLE_PAGE, Box, checked
 from rex.description import describe_ink, ink_in, page_of
-from rex.errors import InputError, NoHandwritingError
+from rex.errors import NoHandwritingError, about
 from rex.ink.decode import Page, count_pages
 from rex.ink.find import Ink
 from rex.instruments.orientation import ANGLES
@@ -62,14 +62,12 @@ def read_writing(
     array = isinstance(source, np.ndarray)
     name, pages = name or ("an array" if array else str(source)), []
     method_named(method)
-    try:
+    with about(name):
         count = 1 if page or array else count_pages(Path(str(source)))
         for number in [page] if page else range(1, count + 1):
             with suppress(NoHandwritingError):
                 found, _ = writing_on(page_of(source, number), checked(box), method, name)
                 pages.append(replace(found, page=number))
-    except InputError as cause:
-        raise type(cause)(f"{name}: {cause}") from cause
     return joined(pages, method, name)
 
 

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from rex.site.accounts.tokens import invite
 from rex.site.folder import open_data_folder
 from rex.site.verb import Verb
@@ -13,3 +15,7 @@ class Command(Verb):
     def handle(self, *_: Any, administrator: bool, **options: Any) -> None:
         open_data_folder()
         self.stdout.write(invite(administrator))
+        if not settings.URL:
+            self.tell(
+                "Put the address that `rex serve` prints before that. Everybody then logs in."
+            )
