@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import django
 import psutil
 from PIL import ImageOps
 
+from rex.site.cli import configure
 from rex.synthetic import draw_page, random_style
 
 REX = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
@@ -25,6 +27,9 @@ HANDS = 40
 class Run:
     seconds: float
     mebibytes: float  # the most that was resident, looked at every 5 ms
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.mebibytes:,.0f} MiB"
 
 
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:
@@ -38,6 +43,13 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 def environment(data: Path) -> dict[str, str]:
     return os.environ | {"REX_DATA_DIR": str(data)}
+
+
+def open_here(data: Path) -> None:
+    """So that this process can use the models."""
+    os.environ.update(environment(data))
+    configure()
+    django.setup()
 
 
 def run_rex(data: Path, *arguments: object) -> Run:
@@ -62,12 +74,12 @@ def serving(data: Path) -> Iterator[str]:
             own.terminate()
 
 
-def fetch(address: str) -> None:
-    with urllib.request.urlopen(address) as response:
+def fetch(address: str, headers: dict[str, str] | None = None) -> None:
+    with urllib.request.urlopen(urllib.request.Request(address, headers=headers or {})) as response:
         response.read()
 
 
-def save_synthetic_pages(folder: Path, count: int) -> Path:
+def save_synthetic_pages(folder: Path, count: int, mark: str = "") -> Path:
     """Colour JPEGs of about 1.5 megapixels. A few hands recur, but no two files are equal."""
     folder.mkdir()
     hands = []
@@ -76,5 +88,5 @@ def save_synthetic_pages(folder: Path, count: int) -> Path:
         page.save(data := io.BytesIO(), "JPEG", quality=85)
         hands.append(data.getvalue())
     for number in range(count):
-        (folder / f"{number}.jpg").write_bytes(hands[number % HANDS] + str(number).encode())
+        (folder / f"{number}.jpg").write_bytes(hands[number % HANDS] + f"{mark}{number}".encode())
     return folder

@@ -10,7 +10,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 6  # Beyond this, threads wait for the GIL, and each still holds a page in memory.
-THREADS = min(os.cpu_count() or 1, MOST_THREADS)
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+THREADS = min(CORES or 1, MOST_THREADS)
 AHEAD = 4 * THREADS  # items begun before the oldest is handed over
 
 

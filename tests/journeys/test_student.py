@@ -135,3 +135,15 @@ def test_a_population_is_split_saved_and_opened(demo, accessible):
     demo.mouse.down()
     demo.mouse.up()
     expect(demo).to_have_url(re.compile(r"/documents/\d+/"))
+
+
+def test_one_label_is_edited_from_two_browsers(demo):
+    demo.locator(".gallery a").first.click()
+    (other := demo.context.browser.new_page()).goto(demo.url)
+    for browser, name in ((demo, "Ann"), (other, "Bo")):
+        browser.wait_for_load_state()
+        browser.get_by_label("Writer").fill(name)
+        browser.get_by_role("button", name="Save labels").click()
+        expect(demo.get_by_role("link", name="Ann", exact=True)).to_be_visible()
+    expect(other.get_by_role("alert")).to_contain_text("changed the writer to “Ann” meanwhile")
+    expect(other.get_by_label("Writer")).to_have_value("Bo")

@@ -21,7 +21,7 @@ def test_a_class_sees_itself_and_is_deleted(sized, scans, rex, accessible):
             accessible(phone)
         phone.get_by_role("button", name="Send it").click()
         expect(phone.get_by_role("heading", name=f"<b>Fox {number}, your hand")).to_be_visible()
-    expect(phone.locator("li").first).to_contain_text("% of your class")
+    expect(phone.locator("li").first).to_contain_text("of your 2 classmates")
     accessible(phone)
     expect(site.locator("#filling")).to_contain_text("3 pages so far")
     accessible(site)

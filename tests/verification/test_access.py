@@ -9,7 +9,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from corpus.collections import named
 from corpus.models import Collection, Edit, Gathering, Suggestion
+from rex.errors import InputError
 from rex.site.models import Job
 from verification.models import Case, Crop, Exhibit, Run, SignatureEvaluation
 from verification.rules import RULES
@@ -155,3 +157,39 @@ def test_a_public_collection_is_read_by_anyone_and_changed_by_no_one(people, let
         people["outsider"].patch(document, {"writer": "Cy"}, "application/json").status_code == 200
     )
     assert people["outsider"].delete(f"/api/collections/{letters.pk}/").status_code == 403
+
+
+def test_a_name_typed_for_a_new_collection_never_adds_to_a_shared_one(people, scans):
+    with (scans / "a.png").open("rb") as file:
+        sent = people["owner"].post("/api/imports/", {"collection": SECRET, "files": file})
+    assert "Others can see your collection" in sent.json()["detail"]
+
+
+def test_a_deleted_page_is_not_given_to_viewers_within_its_file(people, letters):
+    first = letters.documents.first()
+    address = f"/documents/{first.pk}/original"
+    assert people["viewer"].get(address).status_code == 200
+    letters.documents.filter(pk=first.pk).update(pages=2)
+    assert [people[name].get(address).status_code for name in ("viewer", "owner")] == [404, 200]
+
+
+def test_a_viewer_is_offered_nothing_that_would_be_refused_and_can_leave(people, letters):
+    case, document = Case.objects.get(), letters.documents.first()
+    pages = [own.get_absolute_url() for own in (letters, document, case)]
+    pages += [f"{pages[0]}{own}/" for own in ("hands", "evaluate", "changes")]
+    controls = r"data-delete|type=\"file\"|id=\"(start|examine)\"|/(manage|prepare|share)/"
+    for page in pages:
+        offered = [
+            bool(re.search(controls, people[own].get(page).text)) for own in ("owner", "viewer")
+        ]
+        assert offered == [True, False], page
+    for page in (pages[0], pages[2]):
+        people["viewer"].post(f"{page}leave/")
+        assert people["viewer"].get(page).status_code == 404
+
+
+def test_commands_tell_owners_apart(people, letters):
+    other = Collection.objects.create(name=SECRET, owner=User.objects.get(username="outsider"))
+    with pytest.raises(InputError, match=f"outsider/{SECRET}"):
+        named(SECRET)
+    assert [named(f"{own}/{SECRET}") for own in ("owner", "outsider")] == [letters, other]

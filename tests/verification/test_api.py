@@ -88,6 +88,6 @@ def test_an_evaluation_has_the_papers_four_rows(method, client, box):
         ("quarter", 4),
         ("tenth", 4),
     ]
-    assert results[0]["cotraining"] == [100, 100, 100]
+    assert results[0]["cotraining"] == [100]  # with no interval, which would claim certainty
     collections.delete_collection(box)
     assert not Job.objects.exists()

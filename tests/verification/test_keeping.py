@@ -1,5 +1,6 @@
 """Backups, the doctor, and data from another version."""
 
+import os
 import sqlite3
 import sys
 import zipfile
@@ -28,12 +29,25 @@ def test_a_backup_restores_whole_and_only_into_an_empty_installation(filled, tmp
     assert "2 files: 0 damaged" in other.run("doctor").stdout
 
 
-def test_the_doctor_names_a_changed_original(filled):
+@pytest.mark.embedded
+def test_the_doctor_names_a_changed_original_and_mends_it_from_a_backup(filled, tmp_path):
+    filled.run("backup", backup := tmp_path / "backup.zip")
     next(filled.data.glob("originals/*/*")).write_bytes(b"rot")
     done = filled.run("doctor")
     assert (done.returncode, ".png: its file has changed" in done.stderr) == (1, True)
+    assert "0 damaged" in filled.run("doctor", "--backup", backup).stdout
 
 
+@pytest.mark.embedded
+def test_naming_a_bucket_sweeps_away_none_of_a_laptops_originals(filled):
+    for original in (kept := list(filled.data.glob("originals/*/*"))):
+        os.utime(original, (0, 0))
+    moved = Rex(filled.data, variables={"REX_BUCKET": "unused"})
+    done = moved.run("shell", "-c", "from rex.site import storage; storage.sweep()")
+    assert (done.returncode, [own.exists() for own in kept]) == (0, [True, True])
+
+
+@pytest.mark.embedded
 def test_a_disk_that_fills_gives_a_clear_error_and_loses_nothing(filled, scans):
     """No file may grow past the limit, which the database's journal soon does."""
     pytest.importorskip("resource")
@@ -49,6 +63,7 @@ def test_a_disk_that_fills_gives_a_clear_error_and_loses_nothing(filled, scans):
     )
 
 
+@pytest.mark.embedded
 def test_older_data_is_copied_and_upgraded_and_newer_data_is_refused(filled):
     before = filled.export("Letters")
     assert filled.run("migrate", "site", "0002").returncode == 0

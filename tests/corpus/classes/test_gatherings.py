@@ -92,6 +92,8 @@ def test_a_quiz_counts_both_kinds_of_error(kind, imported, scans, client):
         link, {str(at): "yes" if own else "no" for at, own in enumerate(truth)}, follow=True
     )
     assert "You got 4 of 4" in marks.text
+    assert "You got 4 of 4" in client.post(link, dict.fromkeys("0123", "no"), follow=True).text
+    client.cookies.clear()  # another student
     client.post(link, dict.fromkeys("0123", "yes"))
     errors = client.get(address).json()["outcome"]["errors"]
     assert [own["people"] for own in errors] == [0] * any(truth) + [0.5] * (not all(truth))

@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import rex
+from corpus import collections
+from corpus.labels.editing import label_from_table
 from corpus.models import Document
 from rex.site import jobs
 from tests.pages import by_writer, page, save_pages
@@ -91,7 +94,9 @@ def test_a_region_narrows_a_half_and_is_carried_to_like_parts_only(imported, sca
     post(first, "regions", use="include", corners=quarter, last=Document.objects.last().pk)
     for job in jobs.unfinished():
         jobs.run(job.pk)
-    assert slants() == pytest.approx([-20, -20, 10, 10], abs=10)
+    alone = [rex.describe(np.array(page(ord(name), slant=-20)))["slant"] for name in "ab"]
+    found = [own.values["slant"][0] for own in Document.objects.order_by("pk")]
+    assert (found[:2], slants()[2:]) == (pytest.approx(alone, abs=1.5), [10, 10])
 
 
 def test_any_turn_keeps_a_region_on_its_ink(imported, scans, post):
@@ -176,3 +181,18 @@ def test_importing_again_leaves_edits_alone(imported, scans, post):
         ("Ann", True),
         ("Bo", True),
     ]
+
+
+def test_both_halves_take_a_tables_labels_and_are_one_sheet(opening, post):
+    post(opening, "split")
+    label_from_table(opening.collection, b"file,writer\na.png,Ann", "t.csv")
+    assert [(own.writer, own.sheet_key) for own in Document.objects.all()] == [
+        ("Ann", ("a.png", 1))
+    ] * 2
+
+
+def test_undo_spares_the_last_half_of_a_page(opening, post, undo):
+    post(opening, "split")
+    collections.delete_document(opening)
+    undo(opening.collection)
+    assert [own.part for own in Document.objects.all()] == ["right"]

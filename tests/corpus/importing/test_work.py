@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 
 from corpus import collections, originals
-from corpus.importing import archives, reading, report, work
-from corpus.importing.start import import_path
+from corpus.importing import archives, reading, report, staging, work
+from corpus.importing.staging import Staging
+from corpus.importing.start import import_path, import_upload
 from corpus.labels.editing import edit
 from corpus.models import Collection, Document, Entry
 from rex.errors import InputError
@@ -171,3 +172,14 @@ def test_a_file_goes_with_the_last_document_that_uses_it(imported, scans, data_f
     assert originals.path_of(second.documents.get().digest).exists()
     collections.delete_collection(second)
     assert not [*data_folder.glob("originals/*/*"), *data_folder.glob("derived/*/*")]
+
+
+def test_an_upload_outlives_a_refused_start_until_it_is_forgotten(data_folder, monkeypatch):
+    (waiting := Staging()).receive([("a.png", [b"scan"])])
+    with pytest.raises(InputError, match="resolution"):
+        import_upload(waiting, "letters", None, 1, "")
+    staging.clear_forgotten()
+    assert len(waiting.uploads()) == 1
+    monkeypatch.setattr(staging, "FORGOTTEN", -1)
+    staging.clear_forgotten()
+    assert waiting.uploads() == []

@@ -33,5 +33,7 @@ def test_misleading_evidence_is_counted_by_side_and_intervals_are_over_writers()
     trials = trial_table(np.repeat([0, 1], 8), np.tile(np.arange(8) < 4, 2), ratios, ratios)
     [group] = validated({"all": trials, "none": trials[:0]})
     figures = group["figures"]
-    assert figures["misleading_same"] == [50, 50, 50]
+    assert figures["misleading_same"] == [50]  # Two writers who agree give no interval.
     assert (figures["misleading_different"][0], figures["strongly_misleading"][0]) == (25, 25)
+    trials["ratio"][2:4] = 1
+    assert validated({"all": trials})[0]["figures"]["misleading_same"] == [25, 0, 50]

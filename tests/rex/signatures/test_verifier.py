@@ -143,3 +143,9 @@ def test_another_tilt_of_the_pen_counts_against_and_an_unrecorded_one_does_not()
 def test_a_recording_whose_y_runs_the_other_way_gets_the_same_score():
     known, asked = verifier("pen"), signature("pen", 1, 7)
     assert known.verify(asked.turned_over).score == known.verify(asked).score
+
+
+def test_error_rates_are_those_of_the_different_known_signatures():
+    repeated, one = (rex.Verifier([signature("scan", 1, 0)] * count) for count in (5, 1))
+    asked = signature("scan", 1, 7)
+    assert repeated.error_rates(repeated.verify(asked)) == one.error_rates(one.verify(asked))

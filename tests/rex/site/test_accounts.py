@@ -7,6 +7,7 @@ from django.test import Client
 from rex.errors import InputError
 from rex.site import gate
 from rex.site.accounts.tokens import invite
+from rex.site.models import Invitation
 from rex.site.outgoing import guarded_pool, is_allowed
 
 PASSWORD = "a long quill pen"
@@ -39,8 +40,24 @@ def test_a_token_works_until_it_is_revoked(letters, client):
         headers={"Authorization": f"Bearer {re.search(r'again: ([^<]+)', page)[1]}"},
     )
     assert program.post("/api/cases/", {"title": "x"}).status_code == 201
-    client.post("/account/", {"action": "revoke", "token": User.objects.get().tokens.get().digest})
-    assert program.get("/api/cases/").status_code == 401
+    assert program.get("/account/").status_code == 404
+    assert "already" in client.post("/account/", {"action": "token", "name": "script"}).text
+    client.post("/account/", {"action": "revoke", "id": User.objects.get().tokens.get().pk})
+    assert program.get("/api/collections/").status_code == 401
+
+
+def test_only_an_administrator_closes_an_account_or_cancels_a_link(db, client):
+    join(client, invite(False), "ann")
+    join(other := Client(), invite(False), "Bo")
+    ann, bo = User.objects.order_by("pk").values_list("pk", flat=True)
+    other.post("/account/", {"action": "close", "id": ann})
+    client.post("/account/", {"action": "close", "id": bo})
+    assert [own.get("/account/").status_code for own in (client, other)] == [200, 302]
+    client.post("/account/", {"action": "reopen", "id": bo})
+    assert Client().post("/login/", {"username": "bo", "password": PASSWORD}).status_code == 302
+    link = invite(False)
+    client.post("/account/", {"action": "uninvite", "id": Invitation.objects.get().pk})
+    assert Client().get(link).status_code == 404
 
 
 def test_guessing_a_password_is_stopped(db, client):

@@ -1,6 +1,8 @@
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from rex.site import jobs
@@ -51,3 +53,27 @@ def test_time_left_follows_the_pace_of_this_run():
 
 def test_each_data_folder_keeps_a_key_of_its_own(tmp_path, scans):
     assert secret_key(tmp_path) == secret_key(tmp_path) != secret_key(scans)
+
+
+def test_a_job_that_starts_afresh_and_dies_at_one_place_is_given_up(job_that):
+    def work(job):
+        for done in range(3):
+            jobs.report(job, "Learning", done)
+        raise SystemExit
+
+    job = job_that(work)
+    for _ in range(jobs.MOST_ATTEMPTS + 2):
+        with suppress(SystemExit):
+            jobs.run(job.pk)
+    assert Job.objects.get().state == "failed"
+
+
+def test_a_job_outlasts_any_outage_and_says_so(job_that):
+    def work(job):
+        raise OperationalError
+
+    job = job_that(work)
+    for _ in range(jobs.MOST_ATTEMPTS + 2):
+        with pytest.raises(OperationalError):
+            jobs.run(job.pk)
+    assert "is away" in jobs.unfinished().get().message

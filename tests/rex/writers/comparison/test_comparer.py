@@ -119,3 +119,20 @@ def test_validation_finds_more_error_in_less_writing_and_none_that_it_should_not
 )
 def test_rarity_claims_no_more_than_the_population_shows(value, words):
     assert rarity("slant", value, range(39)) == words
+
+
+def test_any_page_of_a_known_file_is_known_as_a_copy(tmp_path):
+    first, fuller = by_writer(0, 0), by_writer(0, 1, lines=6)
+    first.save(tmp_path / "both.tif", save_all=True, append_images=[fuller])
+    both = rex.read_writing(tmp_path / "both.tif")
+    assert rex.Comparer([both]).compare(writing(0, 0)).log10_lr is None
+    assert rex.Comparer([writing(0, 0)]).compare(both).log10_lr is None
+    assert [
+        len(rex.Comparer(own).known) for own in ([both, writing(0, 0)], [writing(0, 0), both])
+    ] == [1, 2]
+
+
+def test_a_population_that_is_too_small_to_decide_says_so():
+    small = rex.calibrate(members()[:16], "eight writers")
+    finding = rex.Comparer([writing(0, 0)], small).compare(writing(0, 1))
+    assert (finding.decision, "too few writers" in finding.warnings[-1]) == ("inconclusive", True)
