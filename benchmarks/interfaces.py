@@ -1,38 +1,65 @@
-"""Each page and API call on 400 and on 4,000 documents, against serving a small static file."""
+"""Every feature as a page, an API call, a command and a library call, on a small and a large input.
+
+Pages and calls are set against serving a static file, and commands against starting Rex.
+"""
 
 import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.running import fetch, run_rex, save_synthetic_pages, seconds, serving
+from benchmarks.running import fetch, open_here, run_rex, save_synthetic_pages, seconds, serving
 
-COUNTS = (400, 4000)
-ADDRESSES = (
-    "/collections/{collection}/?by=density&min.slant=0",
-    "/documents/{document}/",
-    "/documents/{document}/contour",
-    "/api/collections/{collection}/documents/?by=slant",
-    "/api/collections/{collection}/population/",
-    "/api/collections/{collection}/export/csv/",
-    "/api/collections/{collection}/export/xlsx/",
+COUNTS = (1000, 10_000)
+PAGES = (
+    *("?by=density&min.slant=0", "population/", "similar/?document={document}", "hands/"),
+    *("hands/?view=map", "hands/?view=misfits", "identify/", "changes/?q=box7/", "compare/"),
+    *("table/?document={document}", "manage/"),
 )
+CALLS = (
+    *("documents/?by=slant", "population/", "similar/?document={document}", "hands/", "misfits/"),
+    *("compared/", "manifest.json?q=box7/", "export/csv/", "export/xlsx/"),
+)
+OF_A_DOCUMENT = ("", "contour", "sample.jpg", "prepare/", "lines/", "plate/?box=0.1,0.1,0.15,0.2")
+ADDRESSES = (
+    "/",
+    *(f"/collections/{{collection}}/{own}" for own in PAGES),
+    *(f"/api/collections/{{collection}}/{own}" for own in CALLS),
+    *(f"/documents/{{document}}/{own}" for own in OF_A_DOCUMENT),
+)
+VERBS = ("export", "similar", "hands", "hands --misfits", "identify", "evaluate")
+
+
+def row(name: str, times: list[float], base: float) -> None:
+    cells = "".join(f"{1000 * own:8.0f}" for own in times)
+    print(f"{cells}  x{times[-2] / base:<6.0f}x{times[-1] / times[-2]:<5.1f}{name}", flush=True)
+
+
+def library(page: Path) -> None:
+    import rex
+    from rex.ink.decode import read_page
+
+    decoding = seconds(partial(read_page, page))
+    for call in (rex.describe, rex.embed, rex.read_writing):
+        print(f"rex.{call.__name__}: x{seconds(partial(call, page)) / decoding:.1f} decoding")
 
 
 def main(scratch: Path) -> None:
-    for count in COUNTS:
-        run_rex(scratch / "data", "import", save_synthetic_pages(scratch / str(count), count))
-    with serving(scratch / "data") as site:
+    run_rex(data := scratch / "data", "import", pages := save_synthetic_pages(scratch / "few", 40))
+    open_here(data)
+    from benchmarks.filling import fill
+
+    places, start = [*map(fill, COUNTS)], run_rex(data, "export", "few").seconds
+    print(f"ms on {COUNTS} documents; x starting Rex; growth")
+    for verb in VERBS:
+        times = [run_rex(data, *verb.split(), f"Synthetic {own}").seconds for own in COUNTS]
+        row(f"rex {verb}", times, start)
+    with serving(data) as site:
         static = seconds(partial(fetch, f"{site}/static/icon.svg"), 50)
-        print(f"a static file: {1000 * static:.1f} ms\nfirst, then usual ms; x static; growth")
+        print(f"ms on {COUNTS} documents, at first and then; x a static file; growth")
         for address in ADDRESSES:
-            places = ({"collection": 1, "document": 1}, {"collection": 2, "document": 401})
             calls = [partial(fetch, site + address.format(**place)) for place in places]
-            first = [1000 * seconds(call, 1) for call in calls]
-            few, many = (seconds(call) for call in calls)
-            print(
-                f"{first[0]:5.0f}{first[1]:5.0f} {1000 * few:5.0f}{1000 * many:5.0f}"
-                f"  x{few / static:<5.0f}x{many / few:<5.1f}{address}"
-            )
+            row(address, [seconds(own, repeats) for repeats in (1, 3) for own in calls], static)
+    library(pages / "0.jpg")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A collection's labels and values as arrays, so that ranking and filtering need no query."""
 
+import itertools
 import math
 import re
 import threading
@@ -20,6 +21,8 @@ from rex.errors import InputError
 NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+|,\d\d?)?")  # 1,234 could be either, and stays text.
 YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)")
 KEPT = 16  # collections in memory, at about 1 kB to a document
+
+_serials = itertools.count()
 
 
 class Column:
@@ -57,6 +60,7 @@ class Catalogue:
         self, collection_id: int, revision: uuid.UUID, stored: Rows, words: Words | None = None
     ) -> None:
         self.collection_id, self.revision, self.stored = collection_id, revision, stored
+        self.serial = next(_serials)  # A catalogue that was made later is no older.
         self.ids, self.files, self.pages, self.parts = (
             stored.columns[own] for own in ("pk", "file", "page", "part")
         )
@@ -139,11 +143,14 @@ def catalogue_of(collection: Collection) -> Catalogue:
         if held is not None and held.revision == collection.revision:
             return held
         changes = list(_changes_from(collection, held.revision)) if held is not None else []
-        revision = changes[-1].revision if changes else collection.revision
+        later = [own.revision for own in changes[1:]]
+        if held is not None and changes and collection.revision not in later:
+            return held  # It is ahead of what was asked for.
+        revision = later[-1] if later else collection.revision
         if held is None or not changes or any(own.documents is None for own in changes[1:]):
             return Catalogue(collection.pk, revision, read_rows(collection.pk))
         changed = sorted({pk for own in changes[1:] for pk in own.documents or ()})
-        return held.after(revision, changed) if changes[1:] else held
+        return held.after(revision, changed)
 
     return _catalogues.get((collection.pk, collection.created), renew)
 

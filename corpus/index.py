@@ -39,6 +39,7 @@ class Index:
         added = stored_handprints(self.ids[len(held or ()) :].tolist())
         handprints = (Handprint(bytes(row.data)) for row in added)
         self.hands: Hands = held.extended(handprints) if held else Hands(handprints)
+        _ = self.hands.places  # now, so that the next index can build on them
 
     @cached_property
     def writers(self) -> list[str]:
@@ -82,9 +83,15 @@ _indexes = Latest[Index](KEPT)
 
 
 def index_of(*collections: Collection) -> Index:
+    """As they are now. Requests that waited together during an import share one renewal."""
+    names, wanted = [own.name for own in collections], [*map(catalogue_of, collections)]
+
     def renew(held: Index | None) -> Index:
-        now = [own.name for own in collections], [*map(catalogue_of, collections)]
-        return held if held and (held.names, held.catalogues) == now else Index(*now, held)
+        if held and held.names == names:
+            pairs = zip(held.catalogues, wanted, strict=True)
+            if all(own.serial >= other.serial for own, other in pairs):
+                return held
+        return Index(names, [*map(catalogue_of, collections)], held)
 
     return _indexes.get(tuple((own.pk, own.created) for own in collections), renew)
 

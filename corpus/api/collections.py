@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
@@ -55,8 +56,13 @@ class TableSerializer(serializers.Serializer[Any]):
 class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Collection]):
     """An import makes a collection. Deleting one removes its documents and their files."""
 
-    queryset = collections.with_counts()
+    queryset = Collection.objects.all()
     serializer_class = CollectionSerializer
+
+    def get_queryset(self) -> QuerySet[Collection]:
+        """Counting takes longer than most of what else is asked."""
+        counted = self.action in ("list", "retrieve", "partial_update")
+        return collections.with_counts() if counted else super().get_queryset()
 
     def partial_update(self, request: Request, pk: str) -> Response:
         """Rename it."""

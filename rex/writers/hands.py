@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -27,7 +26,7 @@ class Hands:
         for handprint in handprints:
             data += handprint.data
             self._published += [handprint.published] if handprint.published else []
-        self.records = np.frombuffer(data, RECORD)
+        self.records = self._room = np.frombuffer(data, RECORD)
         if not len(self.records):
             raise InputError("There are no documents to compare. Import some.")
 
@@ -38,8 +37,13 @@ class Hands:
         """The same as all of them given at once, but sooner."""
         if not (added := list(handprints)):
             return self
-        blocks = np.array_split(self.records, len(self) // BLOCK + 1)
-        hands = Hands(chain((Handprint(own.tobytes()) for own in blocks), added))
+        hands, room, end = Hands(added), self._room, len(self) + len(added)
+        if len(room) < end:  # With room to spare, which the next one takes over.
+            room = np.empty(end + end // 8, RECORD)
+            room[: len(self)] = self.records
+        room[len(self) : end], self._room = hands.records, self.records
+        hands.records, hands._room = room[:end], room
+        hands._published = self._published + hands._published
         if "places" in vars(self) and settled(len(self)) == settled(len(hands)):
             more = self.space.place(hands.records["vector"][len(self) :])
             hands.space, hands.places = self.space, np.vstack([self.places, more])

@@ -7,6 +7,7 @@ between them (the words, the pen, chance) is damped.
 
 import numpy as np
 
+from rex.parallel import in_parallel
 from rex.writers.duplicates import first_scans
 from rex.writers.handprint import QUANTUM, on_common_scale
 from rex.writers.nearest import Neighbours
@@ -20,7 +21,7 @@ PAIRED = 2  # neighbours to a document
 FLOOR = 0.3  # of the mean spread between neighbours, below which no direction's is believed
 MOST_FITTED = 1200  # documents. More change little, and cost their number cubed.
 PRIOR = 1  # documents' worth of ordinary handwriting, without which two pages would be opposites
-BLOCK = 4096  # documents placed at a time
+BLOCK = 512  # documents placed at a time
 
 
 class Space:
@@ -50,12 +51,15 @@ class Space:
 
     def place(self, vectors: np.ndarray) -> np.ndarray:
         """Rows of unit length. The product of two is the likeness of their hands."""
-        places = np.empty((len(vectors), self.views[-1].stop), np.float32)
-        for first in range(0, len(vectors), BLOCK):
+
+        def placed(first: int) -> np.ndarray:
             centred = self.centred(vectors[first : first + BLOCK])
-            views = [centred[:, view] @ own for view, own in zip(VIEWS, self.bases, strict=True)]
-            places[first : first + BLOCK] = joined(views)
-        return places
+            return joined(
+                [centred[:, view] @ own for view, own in zip(VIEWS, self.bases, strict=True)]
+            )
+
+        firsts = range(0, len(vectors), BLOCK)
+        return placed(0) if len(firsts) < 2 else np.vstack([*in_parallel(placed, firsts)])
 
     def pull(self, vector: np.ndarray, other: np.ndarray) -> np.ndarray:
         """What each of a vector's centred numbers adds to its likeness with `other`, per unit."""
