@@ -113,8 +113,8 @@ class Catalogue:
             raise InputError(f"No document has a {name}. Choose from {', '.join(self.labels)}.")
         return self.labels[name]
 
-    def values_at(self, row: int, uncertainties: bool = False) -> dict[str, float | None]:
-        columns = (self.uncertainties if uncertainties else self.values).items()
+    def values_at(self, row: int) -> dict[str, float | None]:
+        columns = self.values.items()
         return {name: None if math.isnan(own[row]) else float(own[row]) for name, own in columns}
 
     def percentile(self, name: str, value: float) -> float | None:

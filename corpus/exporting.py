@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import BinaryIO
 
+import numpy as np
+
 from corpus.catalogue import catalogue_of
 from corpus.columns import LABEL_MARK, guarded
 from corpus.models import Collection
@@ -37,22 +39,20 @@ def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]
     _, *names = catalogue.labels
     names = [name + LABEL_MARK * (name in OWN_COLUMNS) for name in names]
     yield ["file", "page", "part", "writer", *MEASURED, *GUESSED, *names, *PROFILE * profiles]
-    for row, profile in zip(
-        rows, profiles_at(catalogue, rows) if profiles else [[]] * len(rows), strict=True
-    ):
-        writer, *labels = (column.text_at(row) for column in catalogue.labels.values())
-        values = [*catalogue.values_at(row).values(), *catalogue.values_at(row, True).values()]
-        guess = catalogue.guesses.get(int(catalogue.ids[row]), (None, None))
-        yield [
-            catalogue.files[row],
-            catalogue.pages[row],
-            catalogue.parts[row],
-            writer,
-            *values,
-            *guess,
-            *labels,
-            *profile,
-        ]
+    writers, *labels = (catalogue.stored.labels[own][rows] for own in catalogue.labels)
+    measured = (
+        own[rows] for own in (*catalogue.values.values(), *catalogue.uncertainties.values())
+    )
+    guesses = [catalogue.guesses.get(pk, (None, None)) for pk in catalogue.ids[rows].tolist()]
+    columns = (
+        *(own[rows] for own in (catalogue.files, catalogue.pages, catalogue.parts)),
+        writers,
+        *(np.where(np.isnan(own), None, own.astype(object)) for own in measured),
+        *zip(*guesses, strict=True),
+        *labels,
+    )
+    ends = profiles_at(catalogue, rows) if profiles else [[]] * len(rows)
+    yield from ([*cells, *profile] for profile, *cells in zip(ends, *columns, strict=True))
 
 
 def as_csv(rows: Iterable[Row]) -> bytes:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import orjson
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from corpus.fetching import in_parts
 from corpus.models import Document, Suggestion
@@ -57,21 +60,25 @@ def read_rows(collection_id: int, ids: list[int] | None = None) -> Rows:
     """Of all its documents, or of those among `ids` that it still has."""
     every = Document.objects.filter(collection=collection_id)
     parts = [every] if ids is None else [every.filter(pk__in=own) for own in in_parts(ids)]
-    fields = (*PLAIN, "writer", "metadata", "pipeline", "values")
+    metadata_text, values_text = (Cast(own, TextField()) for own in ("metadata", "values"))
+    fields = (*PLAIN, "writer", metadata_text, "pipeline", values_text)  # for a quicker parser
     rows = sorted((row for own in parts for row in own.values_list(*fields)), key=_rank)
-    *plain, writers, metadata, pipelines, stored = (
+    *plain, writers, labelled, pipelines, stored = (
         zip(*rows, strict=True) if rows else [()] * len(fields)
     )
     columns = {
         name: np.array(own, int if name == "pk" else object)
         for name, own in zip(PLAIN, plain, strict=True)
     }
-    blank = [(None, None)] * len(DESCRIPTORS)
+    blank = [None, None] * len(DESCRIPTORS)
     cells = [
-        [own[name][:2] for name in DESCRIPTORS] if pipeline == PIPELINE else blank
-        for pipeline, own in zip(pipelines, stored, strict=True)
+        [number for name in DESCRIPTORS for number in own[name][:2]]
+        if pipeline == PIPELINE
+        else blank
+        for pipeline, own in zip(pipelines, map(orjson.loads, stored), strict=True)
     ]
     columns["values"] = np.array(cells, float).reshape(-1, len(DESCRIPTORS), 2)
+    metadata = [*map(orjson.loads, labelled)]
     labels = {
         name: np.array([own.get(name, "") for own in metadata], object)
         for name in set().union(*metadata)

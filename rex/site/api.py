@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
+import orjson
 from django.core.exceptions import TooManyFilesSent
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework.authentication import SessionAuthentication
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import FloatField, ListField, PrimaryKeyRelatedField, Serializer
@@ -34,6 +36,14 @@ class OwnPageOrProgram(SessionAuthentication):
         ).startswith("Bearer ")
         if "Origin" in request.headers or not named:
             self.enforce_csrf(request)
+
+
+class QuickJSON(JSONRenderer):
+    """A population's 360,000 numbers take the standard library ten times as long."""
+
+    def render(self, data: Any, *unused: Any, **more: Any) -> bytes:
+        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z
+        return b"" if data is None else orjson.dumps(data, self.encoder_class().default, options)
 
 
 class WithinReach:

@@ -86,10 +86,10 @@ STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "rex.site.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if BUCKET:  # boto3 reads its keys and its endpoint from the usual AWS_ variables.
+if BUCKET:
     STORAGES["default"] = {
-        "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": BUCKET, "max_memory_size": 16 << 20},
+        "BACKEND": "rex.site.bucket.BucketStorage",
+        "OPTIONS": {"bucket_name": BUCKET},
     }
 DATA_UPLOAD_MAX_NUMBER_FILES = MOST_FILES_TO_A_REQUEST
 
@@ -119,7 +119,7 @@ TEMPLATES = [
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["rex.site.api.OwnPageOrProgram"],
     "DEFAULT_FILTER_BACKENDS": ["rex.site.api.WithinReach"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["rex.site.api.QuickJSON"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "rex.site.api.explain",
     "UNAUTHENTICATED_USER": None,

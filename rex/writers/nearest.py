@@ -75,7 +75,11 @@ def _cells(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _exactly(queries: np.ndarray, vectors: np.ndarray, count: int) -> Found:
     found = _nothing(len(queries), count)
-    _look(queries, np.arange(len(queries)), vectors, np.arange(len(vectors)), found)
+    asking, rows = np.arange(len(queries)), np.arange(len(vectors))
+    if queries is vectors and len(rows) <= 2 * BLOCK:  # BLAS then multiplies only half the pairs.
+        _keep_highest((queries @ vectors.T).astype(np.float32, copy=False), asking, rows, *found)
+    else:
+        _look(queries, asking, vectors, rows, found)
     return found
 
 

@@ -32,9 +32,7 @@ class Space:
         self.fitted = some["vector"][np.unique(first_scans(on_common_scale(some), some))]
         self.mean = self.fitted.sum(axis=0, dtype=np.float32) / (len(self.fitted) + PRIOR)
         centred = self.centred(self.fitted)
-        axes = [
-            principal(centred[:, own], most) for own, most in zip(VIEWS, DIMENSIONS, strict=True)
-        ]
+        axes = [*in_parallel(lambda at: principal(centred[:, VIEWS[at]], DIMENSIONS[at]), (0, 1))]
         plain = [centred[:, view] @ own for view, (_, own) in zip(VIEWS, axes, strict=True)]
         rough = [own / squares**WHITENING for own, (squares, _) in zip(plain, axes, strict=True)]
         near, self.bases = Neighbours(joined(rough), PAIRED), []
