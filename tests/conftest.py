@@ -4,6 +4,7 @@ import hypothesis
 import pytest
 
 from tests.processes import Rex
+from tests.servers import emptied, empty_bucket
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -31,11 +32,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def rex(tmp_path):
-    if SERVERS:
-        from tests.servers import emptied
-
-        return Rex(tmp_path / "data", variables=emptied(SERVERS))
-    return Rex(tmp_path / "data; of é rex")
+    return Rex(tmp_path / "data; of é rex", variables=SERVERS and emptied(SERVERS))
 
 
 @pytest.fixture
@@ -49,8 +46,6 @@ def data_folder(db, settings, tmp_path):
     settings.DATA_DIR = settings.MEDIA_ROOT = tmp_path / "data"
     settings.DATA_DIR.mkdir()
     if settings.BUCKET:
-        from tests.servers import empty_bucket
-
         empty_bucket()
     return settings.DATA_DIR
 

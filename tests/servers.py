@@ -14,8 +14,10 @@ from glob import glob
 import boto3
 import psutil
 import psycopg
+import redis
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from django.core.files.storage import default_storage
 
 from tests.needs import require
 from tests.processes import wait_for
@@ -45,9 +47,9 @@ def is_alive(process):
 
 
 class Daemon:
-    def __init__(self, command, ready, ending=signal.SIGQUIT, **options):
+    def __init__(self, command, ready, ending=None, **options):
         """PostgreSQL takes SIGQUIT as a crash, and ends its children with it."""
-        self.ending = ending
+        self.ending = ending or signal.SIGQUIT
         self.command, self.ready, self.options = [*map(str, command)], ready, options
 
     def __enter__(self):
@@ -81,7 +83,9 @@ class Daemon:
 @contextmanager
 def institution():
     """Gives the variables that point Rex at them, and the servers, for tests to crash."""
-    initdb, postgres, redis, weed = map(program, ("initdb", "postgres", "redis-server", "weed"))
+    initdb, postgres, redis_server, weed = map(
+        program, ("initdb", "postgres", "redis-server", "weed")
+    )
     database, broker, *ports = free_ports(10)
     url = f"postgres://rex@127.0.0.1:{database}/postgres"
     user = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses root.
@@ -122,7 +126,7 @@ def institution():
             "-volume.max=20",
         ]
         storage += [f"-{name}={port}" for name, port in zip(names, ports, strict=True)]
-        queue = [redis, "--bind", "127.0.0.1", "--port", broker, "--save", ""]
+        queue = [redis_server, "--bind", "127.0.0.1", "--port", broker, "--save", ""]
         with (
             Daemon(
                 [postgres, "-D", rows, "-h", "127.0.0.1", "-p", database, "-k", rows],
@@ -154,8 +158,6 @@ def gunicorn(port, rex):
 
 def emptied(variables):
     """The same servers as a new installation finds them. The database is a new one."""
-    import redis
-
     name, url = f"rex_{uuid.uuid4().hex}", variables["REX_DATABASE_URL"]
     with psycopg.connect(url, autocommit=True) as database:
         database.execute(f"CREATE DATABASE {name}")
@@ -165,8 +167,6 @@ def emptied(variables):
 
 
 def empty_bucket():
-    from django.core.files.storage import default_storage
-
     default_storage.bucket.objects.delete()
 
 

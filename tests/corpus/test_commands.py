@@ -7,6 +7,7 @@ import pytest
 
 from tests.pages import page, save_pages
 from tests.processes import wait_for
+from tests.stored import stored_below
 
 MANY = 250  # pages: enough to be stopped in the middle
 
@@ -20,7 +21,7 @@ def many(tmp_path_factory):
 
 
 def wait_for_originals(rex, count):
-    wait_for(lambda: len(list(rex.data.glob("originals/*/*"))) >= count)
+    wait_for(lambda: len(stored_below(rex.data, "originals")) >= count)
 
 
 def is_gone(process):

@@ -9,7 +9,7 @@ import pytest
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("kind", ["folder", "backup"])
+@pytest.mark.parametrize("kind", [pytest.param("folder", marks=pytest.mark.embedded), "backup"])
 def test_stored_work_opens_whole(kind, rex):
     if kind == "folder":
         shutil.unpack_archive(HERE / "synthetic-folder-1.zip", rex.data)

@@ -9,6 +9,7 @@ from corpus.models import Gathering
 from tests.pages import by_writer
 from tests.processes import wait_for
 from tests.signatures import save
+from tests.stored import stored_below
 
 
 def photo(writer):
@@ -60,7 +61,7 @@ def test_thirty_photos_arrive_at_once_and_the_network_reaches_nothing_else(rex):
 
         server.send("DELETE", f"gatherings/{own['id']}/")
         wait_for(is_shut, 10)
-        assert not list(rex.data.glob("originals/*/*"))
+        assert not stored_below(rex.data, "originals")
 
 
 def test_a_class_is_closed_until_it_is_opened_and_after_its_time(client, data_folder):

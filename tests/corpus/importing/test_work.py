@@ -16,6 +16,7 @@ from rex.errors import InputError
 from rex.site import jobs
 from rex.site.models import Job
 from tests.pages import page, save_pages
+from tests.stored import stored_below
 
 
 def stored(*fields):
@@ -145,7 +146,7 @@ def test_a_cancelled_import_keeps_what_it_finished(imported, scans, monkeypatch,
     monkeypatch.setattr(work, "record", record_and_cancel)
     assert imported(scans).job.state == "cancelled"
     assert 0 < Document.objects.count() < 60
-    assert len(list((data_folder / "originals").glob("*/*"))) == Document.objects.count()
+    assert len(stored_below(data_folder, "originals")) == Document.objects.count()
 
 
 def test_a_file_that_kills_the_program_is_found_and_skipped(data_folder, scans, monkeypatch):
@@ -171,7 +172,7 @@ def test_a_file_goes_with_the_last_document_that_uses_it(imported, scans, data_f
     collections.delete_document(first.documents.get())
     assert originals.path_of(second.documents.get().digest).exists()
     collections.delete_collection(second)
-    assert not [*data_folder.glob("originals/*/*"), *data_folder.glob("derived/*/*")]
+    assert not stored_below(data_folder, "originals") + stored_below(data_folder, "derived")
 
 
 def test_an_upload_outlives_a_refused_start_until_it_is_forgotten(data_folder, monkeypatch):

@@ -2,6 +2,7 @@ import pytest
 
 from corpus.models import Document
 from tests.pages import by_writer
+from tests.stored import stored_below
 from verification.models import LogEntry, Result
 
 
@@ -22,7 +23,7 @@ def test_a_result_outlives_its_exhibits_and_a_new_run_stands_beside_it(
     assert client.get(f"/api/examinations/{first['id']}/report/pdf/").content.startswith(b"%PDF")
     assert not Document.objects.exists()
     client.delete(case.address)
-    assert not list(data_folder.glob("cases/*"))
+    assert not [*data_folder.glob("cases/*"), *stored_below(data_folder, "cases")]
 
 
 def test_nothing_that_is_recorded_can_be_written_over(case, client):
