@@ -15,14 +15,24 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import quantiles
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from unittest import mock
 
 import psutil
 
-from benchmarks.running import REX, environment, fetch, open_here, run_rex, save_synthetic_pages
+from benchmarks.running import (
+    REX,
+    environment,
+    fetch,
+    open_here,
+    run_rex,
+    save_synthetic_pages,
+    seconds,
+)
 from benchmarks.scale import ADDRESSES
 
 if TYPE_CHECKING:
@@ -89,6 +99,29 @@ def pace(scratch: Path, workers: int) -> float:
     return PAGES / took
 
 
+def costs(scratch: Path) -> None:
+    """What a page costs that more workers cannot share."""
+    from django.db import connection
+
+    from corpus.importing import work
+    from corpus.importing.recording import record
+    from rex.site import jobs
+
+    def size() -> int:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_database_size(current_database())")
+            return int(cursor.fetchone()[0])
+
+    def timed(*given: Any) -> None:
+        locked.append(seconds(partial(record, *given), 1))
+
+    before, locked = size(), list[float]()
+    with mock.patch.object(work, "record", timed):
+        jobs.run(importing(scratch, "Here").pk)
+    rows, alone = (size() - before) / PAGES / 1000, 1000 * sum(locked) / PAGES
+    print(f"a page: {rows:.1f} kB of rows, and {alone:.1f} ms under its collection's lock")
+
+
 def crowd(scratch: Path, site: str) -> None:
     from django.contrib.auth.models import User
 
@@ -128,6 +161,7 @@ def main(scratch: Path) -> None:
     open_here(data)
     with ExitStack() as stack:
         if SHARED:
+            costs(scratch)
             one, two = pace(scratch, 1), pace(scratch, 2)
             print(f"two workers against one: x{two / one:.2f}", flush=True)
             web = [sys.executable, "-m", "gunicorn", "rex.site.wsgi", "--no-control-socket"]

@@ -3,4 +3,4 @@
 # Raise this with any change that moves a measured value. Stored documents are then measured again.
 PIPELINE = 3
 # Raise this with any change that moves a likelihood ratio. Results record it, and never change.
-CALIBRATION = 1
+CALIBRATION = 2

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 import psutil
 import urllib3
 
+from tests.signatures import save
+
 LIMIT = """
 import resource, sys
 for pid in sys.argv[2:]:
@@ -110,3 +112,16 @@ def test_an_outage_is_named(running):
             if name == "database":
                 assert "is away" in running.call("GET", "collections/").json()["detail"]
     assert urllib3.request("GET", f"{running.address}/health/").status == 200
+
+
+def test_a_case_does_not_wait_behind_imports(running, box, scans):
+    imports = [running.start(f"Bulk {own}", box[0]) for own in range(4 * len(running.parents))]
+    case = f"cases/{running.api('cases/', title='Will')['id']}"
+    for attempt, role in enumerate(("known", "questioned")):
+        file = ("pen.csv", save(scans / "pen.csv", 1, attempt).read_bytes())
+        running.api(f"{case}/exhibits/", kind="signature", role=role, files=file)
+    assert running.ended(running.api(f"{case}/verify/", method="fusion"))["state"] == "done"
+    assert not all(running.job(own)["finished"] for own in imports)
+    for task in imports:
+        running.call("POST", f"jobs/{task['job']['id']}/cancel/")
+    assert {running.ended(own)["state"] for own in imports} <= {"done", "cancelled"}
