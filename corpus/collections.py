@@ -85,7 +85,8 @@ def _delete(collection: Collection, documents: QuerySet[Document]) -> None:
         collection.lock()
         found = dict(documents.values_list("pk", "digest"))
         collection.touch(found)
+        originals.announce_discarding(digests := set(found.values()))
         documents.delete()
     storage.delete_below(collection.derived_folder)
     with transaction.atomic():
-        originals.discard_unused(set(found.values()))
+        originals.discard_unused(digests)

@@ -212,6 +212,13 @@ class StoredHandprint(models.Model):
     concavity = models.BinaryField()
 
 
+class Discard(models.Model):
+    """An original that may be about to go. An import that has just met it makes sure of it."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True)
+
+
 class Suggestion(models.Model):
     """A model's label. It never becomes a document's writer unless a person accepts it."""
 

@@ -1,11 +1,14 @@
 """Originals, kept unchanged under their SHA-256, however many documents share them."""
 
+import datetime
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corpus.models import Document
+from django.utils import timezone
+
+from corpus.models import Discard, Document
 from rex.boxes import cut
 from rex.errors import about
 from rex.ink.decode import Page, read_page
@@ -13,6 +16,8 @@ from rex.site import locks, storage
 
 if TYPE_CHECKING:
     from rex.signatures.signature import Signature
+
+REMEMBERED = datetime.timedelta(days=1)  # far longer than from keeping a file to recording it
 
 
 def digest_of(path: Path) -> str:
@@ -45,6 +50,25 @@ def signature_of(document: Document) -> "Signature":
 def derived_name(digest: str, name: str) -> str:
     """Where to store something made from an original, so that it is deleted with it."""
     return f"{_name('derived', digest)}/{name}"
+
+
+def announce_discarding(digests: Iterable[str]) -> None:
+    """Commit this before `discard_unused`, so that it stands even if that is cut off."""
+    Discard.objects.bulk_create(Discard(digest=own) for own in digests)
+
+
+def forget_discards() -> None:
+    Discard.objects.filter(at__lt=timezone.now() - REMEMBERED).delete()
+
+
+def make_sure_of(files: Mapping[str, Path]) -> None:
+    """Within the transaction that adds their documents, for files that were kept before it.
+
+    Asking the storage about each would make every worker wait for one's round trips.
+    """
+    locks.for_transaction("originals", shared=True)
+    for digest in set(Discard.objects.filter(digest__in=files).values_list("digest", flat=True)):
+        keep(files[digest], digest)
 
 
 def discard_unused(digests: Iterable[str]) -> None:

@@ -63,11 +63,16 @@ def _groups(column: Column, rows: np.ndarray) -> tuple[list[str], np.ndarray]:
 
 
 def _quartiles(catalogue: Catalogue, rows: np.ndarray) -> dict[str, list[float] | None]:
-    measured = {name: own[rows][np.isfinite(own[rows])] for name, own in catalogue.values.items()}
-    return {
-        name: np.quantile(own, (0.25, 0.5, 0.75)).round(4).tolist() if len(own) else None
-        for name, own in measured.items()
-    }
+    def of(values: np.ndarray) -> list[float] | None:
+        values = np.sort(values[np.isfinite(values)])  # Sorting is quicker than np.quantile's way.
+        places = np.array([0.25, 0.5, 0.75]) * (len(values) - 1)
+        return (
+            np.interp(places, np.arange(len(values)), values).round(4).tolist()
+            if len(values)
+            else None
+        )
+
+    return {name: of(own[rows]) for name, own in catalogue.values.items()}
 
 
 def _mark(catalogue: Catalogue, row: int) -> dict[str, Any]:

@@ -20,6 +20,7 @@ BATCH = 50  # documents between two reports of progress
 def upkeep() -> None:
     """When a server or a worker starts, and every hour."""
     clear_forgotten()
+    originals.forget_discards()
     queue_if_needed()
 
 

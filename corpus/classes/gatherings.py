@@ -87,6 +87,7 @@ def take_in(gathering: Gathering, pseudonym: str, photo: Path) -> Document:
             _check_room(gathering, name)
             document.digest = originals.digest_of(bare)
             originals.keep(bare, document.digest)
+            originals.make_sure_of({document.digest: bare})
             document.save()
             gathering.collection.touch([document.pk])
             measurements.keep_handprints([(document, handprint)])

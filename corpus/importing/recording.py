@@ -11,7 +11,7 @@ from corpus.labels.editing import relabel
 from corpus.labels.label import Label
 from corpus.models import STALE, Document, Entry, Import
 from rex.layouts import Layout
-from rex.site import jobs, locks
+from rex.site import jobs
 from rex.writers.handprint import Handprint
 
 
@@ -26,7 +26,6 @@ class Outcome:
 @transaction.atomic
 def record(task: Import, batch: list[Outcome]) -> None:
     task.collection.lock()
-    locks.for_transaction("originals", shared=True)
     task.refresh_from_db(fields=["unmatched", "relabelled"])
     task.job.refresh_from_db(fields=jobs.REPORTED)
     waiting = (
@@ -60,7 +59,6 @@ def record(task: Import, batch: list[Outcome]) -> None:
         elif outcome.measured:
             document, handprint = outcome.measured
             entry.state = Entry.State.ADDED
-            originals.keep(entry.source, entry.digest)  # in case a deletion has just removed it
             if taken.setdefault(entry.name, entry.digest) != entry.digest:
                 document.file = _free_name(task, entry, added)
             for label in labels:
@@ -71,6 +69,9 @@ def record(task: Import, batch: list[Outcome]) -> None:
             entry.state = Entry.State.SKIPPED
             entry.cause = entry.cause or "its document was deleted during this import"
         entry.save(update_fields=["state", "cause", "pages", "digest", "path"])
+    originals.make_sure_of(
+        {own.digest: own.source for own in entries if own.state == Entry.State.ADDED}
+    )
     Document.objects.bulk_create(added)
     measurements.keep_handprints(zip(added, handprints, strict=True))
     task.collection.touch(own.pk for own in chain(added, *twins.values()))

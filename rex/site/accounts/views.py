@@ -93,17 +93,15 @@ def _acted(user: User, given: dict[str, Any]) -> str:
     """Do what a button of that page asks, and say what came of it."""
     action, pk = given.get("action"), as_id(given.get("id", ""))
     if action == "token":
-        if user.tokens.filter(
-            name=(name := storable(given.get("name", ""))[:LONGEST_NAME])
-        ).exists():
+        name = storable(given.get("name", ""))[:LONGEST_NAME]
+        if user.tokens.filter(name=name).exists():
             return f"You have a token for {name} already. Revoke it, or choose another name."
         return f"Copy this token now; it is not shown again: {tokens.new_token(user, name)}"
     if action == "revoke":
         user.tokens.filter(pk=pk).delete()
     elif user.is_superuser and action == "invite":
-        return (
-            f"This link makes one account, within a week: {tokens.invite('administrator' in given)}"
-        )
+        link = tokens.invite("administrator" in given)
+        return f"This link makes one account, within a week: {link}"
     elif user.is_superuser and action == "uninvite":
         tokens.open_invitations().filter(pk=pk).delete()
     elif user.is_superuser and action in ("close", "reopen"):

@@ -184,3 +184,15 @@ def test_an_upload_outlives_a_refused_start_until_it_is_forgotten(data_folder, m
     monkeypatch.setattr(staging, "FORGOTTEN", -1)
     staging.clear_forgotten()
     assert waiting.uploads() == []
+
+
+def test_a_file_that_a_deletion_takes_during_an_import_is_kept_again(imported, scans, monkeypatch):
+    first, record = imported(save_pages(scans, "a.png"), "first").collection, work.record
+
+    def delete_and_record(task, batch):
+        collections.delete_collection(first)
+        record(task, batch)
+
+    monkeypatch.setattr(work, "record", delete_and_record)
+    imported(scans, "second")
+    assert originals.path_of(Document.objects.get().digest).exists()
