@@ -2,9 +2,15 @@
 
 import shutil
 import zipfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
+
+from corpus.models import Collection
+from rex.site.models import Job
+from verification.models import Run
 
 HERE = Path(__file__).parent
 
@@ -29,3 +35,12 @@ def test_a_case_archive_opens_whole(client, data_folder):
     report = client.get(f"/api/examinations/{case['examinations'][0]['id']}/report/json/").text
     digests = [own.removeprefix("files/") for own in zipfile.ZipFile(archive).namelist()[1:]]
     assert [own in report for own in digests] == [True] * 4
+
+
+def test_a_validation_that_was_stored_without_its_versions_gets_them(db):
+    job = Job.objects.create(kind="validate")
+    Run.objects.create(
+        collection=Collection.objects.create(), job=job, results=[{"method": "grid"}]
+    )
+    import_module("verification.migrations.0007_versions").stamp(apps, None)
+    assert Run.objects.get().results[0]["versions"]["calibration"] == 1
