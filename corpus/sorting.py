@@ -26,7 +26,7 @@ class UnsortedError(InputError):
 def sorted_index(collection: Collection, wait: bool = False) -> Index:
     """With its `hands.tree` ready. Only a command or a job can `wait` for a large one's."""
     index = index_of(collection)
-    if len(index.hands) > AT_ONCE and "tree" not in vars(index.hands):
+    if len(index.hands) > AT_ONCE and (wait or "tree" not in vars(index.hands)):
         folder = f"{collection.derived_folder}/trees"
         name = f"{folder}/{PIPELINE}-{hashlib.sha256(index.state).hexdigest()}.npz"
         if not default_storage.exists(name):

@@ -86,7 +86,7 @@ def _take_turns(task: Import, read: Callable[[Entry], Outcome], wait: bool) -> N
     while first := waiting.filter(pk__gte=after).values_list("pk", flat=True).first():
         jobs.stop_if_cancelled(job)
         after = (first // TURN + 1) * TURN
-        with locks.holding(f"turn-{after}", -1 if wait else 0) as held:
+        with locks.holding(f"turn-{task.pk}-{after}", -1 if wait else 0) as held:
             entries = list(waiting.filter(pk__gte=first, pk__lt=after)) if held else []
             for batch in _batches(
                 in_parallel(read, takewhile(lambda _: not job.cancelling, entries))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from corpus.models import Document
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME, LONGEST_VALUE, MOST_COLUMNS
+from rex.texts import storable
 
-INVISIBLE = str.maketrans("\xa0\u202f\r", "  \n", "\0\u200b\ufeff")
+INVISIBLE = str.maketrans("\xa0\u202f\r", "  \n", "\u200b\ufeff")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,12 @@ class Label:
 
 def clean_text(text: str) -> str:
     """Without differences that cannot be seen, and that would make two writers of one."""
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").translate(INVISIBLE).strip()
+    return (
+        unicodedata.normalize("NFC", storable(text))
+        .replace("\r\n", "\n")
+        .translate(INVISIBLE)
+        .strip()
+    )
 
 
 def clean_column(name: str) -> str:

@@ -21,7 +21,7 @@ from rex.site.models import Job
 
 MOST_ATTEMPTS = 10  # starts in a row that make no progress
 GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
-AWAY = "The database or the storage is away, or its disk is full"
+AWAY = "The database or the storage is away or refuses, or its disk is full"
 INTERRUPTIONS: tuple[type[Exception], ...] = (OperationalError, InterfaceError)  # try again later
 if settings.BUCKET:
     from botocore.exceptions import BotoCoreError, ClientError
@@ -56,6 +56,9 @@ def run(job_id: int, wait: bool = False) -> None:
             except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
                 logger.error("job=%s waits: %s", job_id, error)
                 with suppress(*INTERRUPTIONS):
+                    cancelled = row.filter(cancelling=True)  # even if it could not clear up
+                    if cancelled.update(state=Job.State.CANCELLED, message="Cancelled."):
+                        return
                     row.update(
                         message=f"{AWAY}. Rex keeps trying.",
                         attempts=Greatest(F("attempts") - 1, 0),

@@ -13,7 +13,7 @@ from corpus.index import index_of
 from corpus.labels.editing import edit, label_from_table, name_documents
 from corpus.models import Collection, Document
 from corpus.rows import read_rows
-from rex.site import jobs
+from rex.site import jobs, storage
 from tests.pages import page
 
 WORDS = ("ann", "bern", "left", "d1", ".png", "note")
@@ -92,7 +92,14 @@ def test_a_large_collection_is_sorted_by_a_job_and_again_after_a_change(
     first, second = (client.post(f"{address}/sort/").json()["id"] for _ in range(2))
     assert first == second
     jobs.run(first)
+    storage.delete_below("derived")  # as the doctor does, while the worker still holds the tree
+    jobs.run(client.post(f"{address}/sort/").json()["id"])
     del index_of(Collection.objects.get()).hands.tree  # as in another process
     assert len(client.get(f"{address}/hands/").json()["piles"]) == 4
     collections.delete_document(Document.objects.first())
     assert client.get(f"{address}/hands/").status_code == 400
+
+
+def test_half_a_character_in_a_labels_name_spoils_no_catalogue(letters):
+    edit(Document.objects.first(), None, {"n\ud83d": "a"})
+    assert "n?" in catalogue_of(Collection.objects.get()).labels

@@ -26,8 +26,9 @@ class LoginForm(AuthenticationForm):
     def clean_username(self) -> str:
         """In any letter case. No two accounts differ in that alone."""
         typed = self.cleaned_data["username"]
-        known = User.objects.filter(username__iexact=typed).first()
-        return known.username if known else typed
+        names = User.objects.filter(username__iexact=typed).values_list("username", flat=True)
+        # As attempts are counted: PostgreSQL takes more spellings for the same.
+        return next((own for own in names if own.casefold() == typed.casefold()), typed)
 
 
 class Login(LoginView):

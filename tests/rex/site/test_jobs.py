@@ -68,7 +68,7 @@ def test_a_job_that_starts_afresh_and_dies_at_one_place_is_given_up(job_that):
     assert Job.objects.get().state == "failed"
 
 
-def test_a_job_outlasts_any_outage_and_says_so(job_that):
+def test_a_job_outlasts_any_outage_and_says_so_until_it_is_cancelled(job_that):
     def work(job):
         raise OperationalError
 
@@ -77,3 +77,5 @@ def test_a_job_outlasts_any_outage_and_says_so(job_that):
         with pytest.raises(OperationalError):
             jobs.run(job.pk)
     assert "is away" in jobs.unfinished().get().message
+    jobs.cancel(job)
+    assert job.state == "cancelled"
