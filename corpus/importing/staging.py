@@ -1,11 +1,10 @@
 """Uploaded and unpacked files wait here. No name from outside ever becomes a path."""
 
 import json
-import sys
 import time
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from corpus.importing.sources import Source
@@ -29,15 +28,6 @@ class Staging:
     def last_used(self) -> float:
         times = [int(Path(own).stem) / 1e9 for own in self._lists()]
         return max([*times, self.folder.stat().st_mtime if self.folder.exists() else 0])
-
-    @contextmanager
-    def used_up(self) -> Iterator[None]:
-        """Clear it afterwards, unless the database went away: the next attempt needs the files."""
-        try:
-            yield
-        finally:
-            if not isinstance(sys.exception(), jobs.INTERRUPTIONS):
-                self.clear()
 
     def receive(self, files: Iterable[tuple[str, Iterable[bytes]]]) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

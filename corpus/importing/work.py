@@ -28,12 +28,12 @@ MOST_CRASHES = 3  # on one file, read alone, before it is given up
 
 def run(job: Job) -> str:
     task = job.task
+    job.afterwards.append(Staging(task.staging).clear)
     try:
-        with Staging(task.staging).used_up():
-            jobs.stop_if_cancelled(job)
-            if not task.listed:
-                (list_leaves if task.address else list_files)(task)
-            _work_through(task)
+        jobs.stop_if_cancelled(job)
+        if not task.listed:
+            (list_leaves if task.address else list_files)(task)
+        _work_through(task)
         while stale := list(task.collection.documents.filter(pipeline=STALE)[:MOST_IN_BATCH]):
             remeasuring.measure_again(stale)
     except jobs.CancelledError:

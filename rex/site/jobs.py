@@ -52,11 +52,11 @@ def run(job_id: int, wait: bool = False) -> None:
             here.add(job_id)
             logger.info("job=%s started", job_id)
             try:
-                state, message = _attempt(row.get())
+                state, message = _attempt(job := row.get())
             except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
                 logger.error("job=%s waits: %s", job_id, error)
                 with suppress(*INTERRUPTIONS):
-                    cancelled = row.filter(cancelling=True)  # even if it could not clear up
+                    cancelled = row.filter(cancelling=True)  # which need not wait
                     if cancelled.update(state=Job.State.CANCELLED, message="Cancelled."):
                         return
                     row.update(
@@ -68,6 +68,9 @@ def run(job_id: int, wait: bool = False) -> None:
                 here.discard(job_id)
             logger.info("job=%s %s", job_id, state)
             row.update(state=state, message=message)
+            for clear_up in job.afterwards:
+                with suppress(*INTERRUPTIONS):  # The hourly upkeep takes what is left.
+                    clear_up()
 
 
 def report(job: Job, message: str, done: int | None = None, total: int | None = None) -> None:

@@ -1,5 +1,7 @@
 """Jobs, and what accounts add to Django's own."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -85,6 +87,11 @@ class Job(Owned):
     created = models.DateTimeField(auto_now_add=True)
     paced_from = models.DateTimeField(null=True)  # when this run first made progress,
     paced_done = models.IntegerField(default=0)  # and how much was done by then
+
+    @cached_property
+    def afterwards(self) -> list[Callable[[], object]]:
+        """To be called once its end is recorded. Until then it may be tried again."""
+        return []
 
     @property
     def finished(self) -> bool:

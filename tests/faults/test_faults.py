@@ -68,7 +68,7 @@ def test_each_disk_fills(running, box):
         if (job := running.ended(task))["state"] == "failed":  # Its own file could not be written.
             assert "File too large" in job["message"]
             task = running.start(f"Full {name}", box[0])
-        assert is_whole(running, task, box[1]), name
+        assert is_whole(running, task, box[1]), (name, running.job(task))
 
 
 def test_one_folder_is_imported_twice_at_once(running, box):

@@ -46,19 +46,17 @@ def start(
 
 def run(job: Job) -> str:
     own = job.signature_evaluation
-    with Staging(own.staging).used_up():
-        samples = samples_of(own)
-        usable = [
-            name
-            for name in LABELS
-            if name == DEFAULT or PUBLISHED[name].kind == samples[0].read().kind
-        ]
-        methods, own.results = usable if "all" in own.methods else own.methods, []
-        passes = 1 + own.studies * (len(evaluation.STUDIED_COUNTS) + evaluation.CHOICES)
-        jobs.report(job, "Comparing", 0, len(methods) * passes * len(evaluation.trials(samples)))
-        for method in methods:
-            own.results.append(_result(job, samples, method, own.studies))
-            own.save(update_fields=["results"])
+    job.afterwards.append(Staging(own.staging).clear)
+    samples = samples_of(own)
+    usable = [
+        name for name in LABELS if name == DEFAULT or PUBLISHED[name].kind == samples[0].read().kind
+    ]
+    methods, own.results = usable if "all" in own.methods else own.methods, []
+    passes = 1 + own.studies * (len(evaluation.STUDIED_COUNTS) + evaluation.CHOICES)
+    jobs.report(job, "Comparing", 0, len(methods) * passes * len(evaluation.trials(samples)))
+    for method in methods:
+        own.results.append(_result(job, samples, method, own.studies))
+        own.save(update_fields=["results"])
     return f"Used {len(samples):,} signatures, and skipped {len(own.skipped):,} files."
 
 

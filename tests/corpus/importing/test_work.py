@@ -4,6 +4,7 @@ import zipfile
 from contextlib import suppress
 
 import pytest
+from django.db import OperationalError
 from PIL import Image
 
 from corpus import collections, originals
@@ -196,3 +197,17 @@ def test_a_file_that_a_deletion_takes_during_an_import_is_kept_again(imported, s
     monkeypatch.setattr(work, "record", delete_and_record)
     imported(scans, "second")
     assert originals.path_of(Document.objects.get().digest).exists()
+
+
+def test_an_upload_is_kept_until_the_end_of_its_job_is_recorded(data_folder, scans, monkeypatch):
+    def away(*given):
+        raise OperationalError
+
+    (sent := Staging()).receive([("a.png", [(save_pages(scans, "a.png") / "a.png").read_bytes()])])
+    task = import_upload(sent, "letters", None, None, "")
+    with monkeypatch.context() as patch, pytest.raises(OperationalError):  # noqa: PT012
+        patch.setattr(work, "record", lambda *given: 1 / 0)
+        patch.setattr(jobs.logger, "exception", away)  # before the failure can be recorded
+        jobs.run(task.job.pk)
+    jobs.run(task.job.pk)
+    assert (stored("file"), sent.uploads()) == (["a.png"], [])
