@@ -1,6 +1,6 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY . /source
-RUN pip install --no-cache-dir '/source[shared]' && useradd --create-home rex
+RUN pip install --no-cache-dir --only-binary :all: '/source[shared]' && useradd --create-home rex
 USER rex
 EXPOSE 8000
 CMD ["gunicorn", "rex.site.wsgi", "--bind", "0.0.0.0:8000", "--workers", "2", "--threads", "8"]

@@ -60,7 +60,7 @@ def started(command: list[str], data: Path, core: int | None = None) -> Iterator
             process.terminate()
 
 
-def importing(scratch: Path, name: str) -> "Job":
+def importing(scratch: Path, name: str) -> Job:
     """Pages that no earlier import had, from a folder that every worker can read."""
     from corpus.importing.start import import_path
 
@@ -68,7 +68,7 @@ def importing(scratch: Path, name: str) -> "Job":
     return import_path(pages, name).job
 
 
-def is_running(job: "Job") -> bool:
+def is_running(job: Job) -> bool:
     job.refresh_from_db()
     if job.state == "failed":
         raise SystemExit(job.message)

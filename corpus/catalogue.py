@@ -78,7 +78,7 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def after(self, revision: uuid.UUID, changed: list[int]) -> "Catalogue":
+    def after(self, revision: uuid.UUID, changed: list[int]) -> Catalogue:
         """With those documents read again."""
         stored, moved = self.stored.replacing(changed, read_rows(self.collection_id, changed))
         return Catalogue(

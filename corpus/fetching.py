@@ -1,13 +1,11 @@
 """Rows by their ids, however many those are."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.site.access import as_id, reachable
-
-Row = TypeVar("Row", Collection, Document)
 
 AT_ONCE = 900  # SQLite takes 999 values to a query
 
@@ -22,7 +20,9 @@ def documents_by_id(ids: list[int]) -> list[Document | None]:
     return [found.get(pk) for pk in ids]
 
 
-def named_in(model: type[Row], given: Mapping[str, str], key: str) -> Row | None:
+def named_in[Row: (Collection, Document)](
+    model: type[Row], given: Mapping[str, str], key: str
+) -> Row | None:
     """The one whose id a parameter gives, if it gives any."""
     if not (text := given.get(key, "").strip()):
         return None
@@ -31,11 +31,13 @@ def named_in(model: type[Row], given: Mapping[str, str], key: str) -> Row | None
     return found[0]
 
 
-def all_named_in(request: Any, model: type[Row], key: str) -> list[Row]:
+def all_named_in[Row: (Collection, Document)](
+    request: Any, model: type[Row], key: str
+) -> list[Row]:
     return by_ids(model, request.GET.getlist(key))
 
 
-def by_ids(model: type[Row], texts: list[str]) -> list[Row]:
+def by_ids[Row: (Collection, Document)](model: type[Row], texts: list[str]) -> list[Row]:
     """In order, without any that has been deleted or is out of reach."""
     ids = dict.fromkeys(map(as_id, texts[:AT_ONCE]))
     found = reachable(model.objects.all()).in_bulk(ids)

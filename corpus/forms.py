@@ -1,7 +1,6 @@
 """One letter form, boxed on a page, found again on other pages."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from corpus.pictures.sheet import Sheet
 from rex.boxes import Box
@@ -9,10 +8,8 @@ from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.writers.forms import Edges, find_form, form_in
 
-Place = TypeVar("Place")
 
-
-def instances(
+def instances[Place](
     sheet: Sheet, box: Box, places: Iterable[Place], open_one: Callable[[Place], Sheet], most: int
 ) -> list[tuple[Place, list[tuple[float, Box]]]]:
     """On each place's page, at most so many. A page without handwriting has none."""

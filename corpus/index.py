@@ -21,7 +21,7 @@ class Index:
     """A row to each measured document, in the order in which they were imported."""
 
     def __init__(
-        self, names: list[str], catalogues: list[Catalogue], earlier: "Index | None"
+        self, names: list[str], catalogues: list[Catalogue], earlier: Index | None
     ) -> None:
         self.names, self.catalogues = names, catalogues
         ids = np.concatenate([own.ids for own in catalogues])

@@ -3,12 +3,10 @@
 import threading
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any
 
 
-class Latest(Generic[Value]):
+class Latest[Value]:
     """One value to a key, for the keys last used. Threads wait only for their own key's."""
 
     def __init__(self, keys: int) -> None:

@@ -50,7 +50,7 @@ class Collection(Shared):
         return f"derived/collections/{self.pk}"
 
     @property
-    def latest_edit(self) -> "Edit | None":
+    def latest_edit(self) -> Edit | None:
         return self.edits.defer("before").last()
 
     def lock(self) -> None:
@@ -182,7 +182,7 @@ class Document(models.Model):
         return page_title(self.file, self.page, self.pages, self.part)
 
     @property
-    def prepared(self) -> "Preparation":
+    def prepared(self) -> Preparation:
         from rex.preparation import Preparation  # with OpenCV, which `--help` does not need
 
         return Preparation.of(self.preparation)

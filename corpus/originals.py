@@ -38,7 +38,7 @@ def page_of(document: Document, colour: bool = False) -> Page:
     return document.prepared.apply(read_page(path_of(document.digest), document.page, colour))
 
 
-def signature_of(document: Document) -> "Signature":
+def signature_of(document: Document) -> Signature:
     """On the turned page, and within its region."""
     from rex.signatures.signature import signature_on  # slow to load, and seldom needed
 

@@ -23,7 +23,7 @@ class Arrangement:
     merged: tuple[tuple[int, ...], ...] = ()
 
     @classmethod
-    def parse(cls, given: Mapping[str, str]) -> "Arrangement":
+    def parse(cls, given: Mapping[str, str]) -> Arrangement:
         """`hands=12`, `split=51,60` and `merge=3-48,7-9`."""
         merged = tuple(filter(None, map(_numbers, given.get("merge", "").split(","))))
         return cls(whole_number(given, "hands"), _numbers(given.get("split", "")), merged)
@@ -36,11 +36,11 @@ class Arrangement:
         }
         return {name: value for name, value in parameters.items() if value}
 
-    def merging(self, *piles: "Pile") -> "Arrangement":
+    def merging(self, *piles: Pile) -> Arrangement:
         nodes = tuple(node for pile in piles for node in pile.nodes)
         return Arrangement(self.hands, self.split, (*self._apart_from(nodes), nodes))
 
-    def splitting(self, pile: "Pile") -> "Arrangement":
+    def splitting(self, pile: Pile) -> Arrangement:
         """A merged pile falls back into its parts."""
         split = self.split if len(pile.nodes) > 1 else (*self.split, *pile.nodes)
         return Arrangement(self.hands, split, self._apart_from(pile.nodes))

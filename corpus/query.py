@@ -31,7 +31,7 @@ class Query:
     label_ranges: dict[str, Range] = field(default_factory=dict)
 
     @classmethod
-    def parse(cls, parameters: Mapping[str, str], by: str | None = None) -> "Query":
+    def parse(cls, parameters: Mapping[str, str], by: str | None = None) -> Query:
         """by, order, q, min.DESCRIPTOR, max.DESCRIPTOR, is.LABEL, from.LABEL and to.LABEL."""
         given = {key: clean_text(value) for key, value in parameters.items() if value.strip()}
         if given.get("order", "asc") not in ("asc", "desc"):

@@ -27,7 +27,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.columns["pk"])
 
-    def replacing(self, changed: list[int], fresh: "Rows") -> tuple["Rows", np.ndarray]:
+    def replacing(self, changed: list[int], fresh: Rows) -> tuple[Rows, np.ndarray]:
         """Without the `changed` ids and with the `fresh` rows; and where each row went, or -1."""
         kept = np.flatnonzero(~np.isin(self.columns["pk"], changed))
         places = np.array(

@@ -33,11 +33,11 @@ class Subject:
     boxed: bool = False
 
     @classmethod
-    def of_document(cls, document: Document, box: Box | None = None) -> "Subject":
+    def of_document(cls, document: Document, box: Box | None = None) -> Subject:
         return cls(document.title, sheet_of(document, box), document, box is not None)
 
     @classmethod
-    def of_file(cls, name: str, path: Path, page: int = 1, box: Box | None = None) -> "Subject":
+    def of_file(cls, name: str, path: Path, page: int = 1, box: Box | None = None) -> Subject:
         return cls(name, Sheet(path, page, box or WHOLE_PAGE), None, box is not None)
 
     @property

@@ -24,7 +24,7 @@ def folded(text: str) -> str:
 class Words:
     """Of `count` rows. Each layer has the words of some, and the row where each of those is now."""
 
-    def __init__(self, count: int, layers: Sequence[tuple["_Layer", np.ndarray]] = ()) -> None:
+    def __init__(self, count: int, layers: Sequence[tuple[_Layer, np.ndarray]] = ()) -> None:
         self._count, self._layers = count, layers
         self.having = lru_cache(64)(self._having)
 
@@ -33,10 +33,10 @@ class Words:
         """The rows that no layer has."""
         return np.flatnonzero(~self._marked([rows for _, rows in self._layers]))
 
-    def adding(self, rows: np.ndarray, texts: Sequence[str]) -> "Words":
+    def adding(self, rows: np.ndarray, texts: Sequence[str]) -> Words:
         return Words(self._count, [*self._layers, (_Layer(texts), rows)])
 
-    def moved(self, moved: np.ndarray, count: int) -> "Words":
+    def moved(self, moved: np.ndarray, count: int) -> Words:
         """`moved` tells where each row goes, or has -1 if it is to be forgotten."""
         layers = [(layer, np.append(moved, -1)[rows]) for layer, rows in self._layers]
         return Words(count, layers if len(layers) < MOST_LAYERS else ())

@@ -5,9 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
-
-Option = TypeVar("Option")
 
 # What reading a damaged ZIP raises, besides `OSError`, and then JSON of the wrong shape within it.
 DAMAGE = (
@@ -28,7 +25,7 @@ class NoHandwritingError(InputError):
     """A readable page with nothing to measure."""
 
 
-def chosen(kind: str, name: str, options: Mapping[str, Option]) -> Option:
+def chosen[Option](kind: str, name: str, options: Mapping[str, Option]) -> Option:
     if name not in options:
         raise InputError(f"There is no {kind} {name}. Choose from {', '.join(options)}.")
     return options[name]

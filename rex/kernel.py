@@ -1,14 +1,12 @@
 """How every numba kernel in Rex is compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use, keep the result on disk, and release the GIL while running.
 
     Pages run one to a thread, so no kernel is `parallel`. numba watches only a kernel's own file

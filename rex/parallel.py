@@ -4,18 +4,15 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MOST_THREADS = 6  # Beyond this, threads wait for the GIL, and each still holds a page in memory.
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-THREADS = min(CORES or 1, MOST_THREADS)
+THREADS = min(os.process_cpu_count() or 1, MOST_THREADS)
 AHEAD = 4 * THREADS  # items begun before the oldest is handed over
 
 
-def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Like `map`: in order, and lazy, so that memory does not grow with the number of items."""
     begun: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(THREADS + 1)  # One more, to work while another waits for the disk.

@@ -28,7 +28,7 @@ class Preparation:
     zones: tuple[str, ...] = ()  # whose lines are measured; with none, the lines are not used
 
     @classmethod
-    def of(cls, stored: dict[str, Any]) -> "Preparation":
+    def of(cls, stored: dict[str, Any]) -> Preparation:
         return cls(**{name: _frozen(value) for name, value in stored.items()})
 
     def as_json(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,13 @@ def require(found, reason):
     if not found:
         (pytest.fail if os.environ.get("REX_TEST_EVERYTHING") else pytest.skip)(reason)
     return found
+
+
+def installed(module):
+    """For a library of the group `ci`. At the top of a file, it skips all of that file's tests."""
+    if os.environ.get("REX_TEST_EVERYTHING"):
+        return import_module(module)
+    return pytest.importorskip(module, reason=f"needs {module}: uv sync --group ci")
 
 
 def real(path):

@@ -11,15 +11,10 @@ import uuid
 from contextlib import ExitStack, contextmanager, suppress
 from glob import glob
 
-import boto3
 import psutil
-import psycopg
-import redis
-from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files.storage import default_storage
 
-from tests.needs import require
+from tests.needs import installed, require
 from tests.processes import wait_for
 
 KEYS = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "for-tests-only"}
@@ -83,6 +78,10 @@ class Daemon:
 @contextmanager
 def institution():
     """Gives the variables that point Rex at them, and the servers, for tests to crash."""
+    boto3, psycopg = installed("boto3"), installed("psycopg")
+    from botocore.config import Config
+    from botocore.exceptions import BotoCoreError, ClientError
+
     initdb, postgres, redis_server, weed = map(
         program, ("initdb", "postgres", "redis-server", "weed")
     )
@@ -159,9 +158,9 @@ def gunicorn(port, rex):
 def emptied(variables):
     """The same servers as a new installation finds them. The database is a new one."""
     name, url = f"rex_{uuid.uuid4().hex}", variables["REX_DATABASE_URL"]
-    with psycopg.connect(url, autocommit=True) as database:
+    with installed("psycopg").connect(url, autocommit=True) as database:
         database.execute(f"CREATE DATABASE {name}")
-    redis.Redis.from_url(variables["REX_REDIS_URL"]).flushall()
+    installed("redis").Redis.from_url(variables["REX_REDIS_URL"]).flushall()
     empty_bucket()
     return variables | {"REX_DATABASE_URL": f"{url.rpartition('/')[0]}/{name}"}
 

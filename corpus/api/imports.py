@@ -150,7 +150,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         return _accepted(start.import_demo())
 
 
-def table_in(file: "UploadedFile[bytes]") -> start.Table:
+def table_in(file: UploadedFile[bytes]) -> start.Table:
     return file.name or "labels", file.read(MOST_TABLE_BYTES + 1)
 
 

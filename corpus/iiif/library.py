@@ -51,7 +51,7 @@ class Library:
             self._copy(address, file, MOST_IMAGE)
 
     @cached_property
-    def _pool(self) -> "PoolManager":
+    def _pool(self) -> PoolManager:
         from urllib3 import Retry
 
         from rex.site.outgoing import guarded_pool

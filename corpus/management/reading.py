@@ -28,7 +28,7 @@ class CollectionVerb(Verb):
         collection.refresh_from_db()
         return collection
 
-    def print_table(self, rows: Iterable["Row"]) -> None:
+    def print_table(self, rows: Iterable[Row]) -> None:
         from corpus.exporting import write_csv
 
         write_csv(rows, sys.stdout.buffer)

@@ -26,7 +26,7 @@ class Axis:
     bend: Callable[[float], float] = float
 
     @classmethod
-    def over(cls, label: str, values: Iterable[float]) -> "Axis":
+    def over(cls, label: str, values: Iterable[float]) -> Axis:
         """With round ticks."""
         low, high = min(every := [*values] or [0]), max(every)
         low, high = (low, high) if high > low else (low - 1, high + 1)
@@ -38,7 +38,7 @@ class Axis:
         )
 
     @classmethod
-    def of_errors(cls, label: str) -> "Axis":
+    def of_errors(cls, label: str) -> Axis:
         """Per cent, as normal deviates: a DET plot's."""
         ticks = [(own, f"{own:g}") for own in (0.1, 0.5, 2, 5, 20, 50)]
         return cls(label, 0.05, 60, ticks, lambda own: NormalDist().inv_cdf(own / 100))

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -19,8 +19,6 @@ from rex.ink.find import Ink
 from rex.ink.sorting import Kind
 from rex.instruments.orientation import orientation_map
 from rex.preparation import Preparation
-
-Part = TypeVar("Part")
 
 AS_IT_IS = Preparation()
 OPEN_AT_ONCE = 6  # documents, as on a light table. One of 40 megapixels takes 400 MB.
@@ -96,7 +94,7 @@ class Sheet:
     def _read(self, colour: bool) -> Page:
         return self._preparation.apply(read_page(self._path, self._page, colour))
 
-    def _once(self, name: str, make: Callable[[], Part]) -> Part:
+    def _once[Part](self, name: str, make: Callable[[], Part]) -> Part:
         """A viewer asks for six tiles at once, and the page is decoded for one of them."""
         with self._lock:
             if name not in self._parts:

@@ -65,7 +65,7 @@ def with_intervals(
     return {name: np.round(own, 3 if "cllr" in name else 1).tolist() for name, own in found.items()}
 
 
-def ends_of(resampled: Sequence[float]) -> list[float]:
+def ends_of(resampled: Sequence[float] | np.ndarray) -> list[float]:
     low, high = np.quantile(resampled, (0.025, 0.975)).tolist()
     return [low, high] * (low < high)
 

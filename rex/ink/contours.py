@@ -17,11 +17,11 @@ class Contours:
     points: np.ndarray  # (points, 2) float32: x, y
     spans: np.ndarray  # (curves, 3) int32: first point, end point, piece
 
-    def of(self, chosen: np.ndarray) -> "Contours":
+    def of(self, chosen: np.ndarray) -> Contours:
         """Only the curves of the chosen pieces. The points are shared, not copied."""
         return Contours(self.points, self.spans[chosen[self.spans[:, 2]]])
 
-    def packed(self) -> "Contours":
+    def packed(self) -> Contours:
         """With only the points that its curves use."""
         lengths = self.spans[:, 1] - self.spans[:, 0]
         ends = np.cumsum(lengths)

@@ -37,7 +37,7 @@ def render(path: Path, number: int, mode: str, most_pixels: int) -> tuple[Image.
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator["pypdfium2.PdfDocument"]:
+def _opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
     import pypdfium2
 
     with _pdfium:
@@ -51,7 +51,7 @@ def _opened(path: Path) -> Iterator["pypdfium2.PdfDocument"]:
             yield document
 
 
-def _scan_scale(page: "pypdfium2.PdfPage", area: float) -> float:
+def _scan_scale(page: pypdfium2.PdfPage, area: float) -> float:
     """Pixels to the point of the finest image that covers the page, or 0 if none does."""
     import pypdfium2
 

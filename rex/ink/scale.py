@@ -25,7 +25,7 @@ class Strokes:
     height: np.ndarray  # px, of the middle of the pen's trace
     piece: np.ndarray
 
-    def of(self, chosen: np.ndarray) -> "Strokes":
+    def of(self, chosen: np.ndarray) -> Strokes:
         kept = chosen[self.piece]
         return Strokes(self.x[kept], self.y[kept], self.height[kept], self.piece[kept])
 

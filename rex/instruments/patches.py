@@ -46,7 +46,7 @@ class Lengths:
     @classmethod
     def of(
         cls, x: np.ndarray, y: np.ndarray, lengths: np.ndarray, weights: np.ndarray | None = None
-    ) -> "Lengths":
+    ) -> Lengths:
         """One row for each patch, from lengths and the places where they were found."""
         bin_ = np.log(np.maximum(lengths / cls.SHORTEST, 1)) / cls.WIDTH
         bin_ = np.minimum(bin_.astype(np.int32), cls.BINS - 1)

@@ -21,7 +21,7 @@ class Writers:
     within: float | None  # the deviation among one writer's pages, if any has two
 
     @classmethod
-    def of(cls, writer: np.ndarray, values: np.ndarray) -> "Writers":
+    def of(cls, writer: np.ndarray, values: np.ndarray) -> Writers:
         """From each page's writer and value, which may be NaN."""
         names, own = np.unique(writer[np.isfinite(values)], return_inverse=True)
         values = values[np.isfinite(values)]

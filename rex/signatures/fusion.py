@@ -67,7 +67,7 @@ class Known:
         ]
         self.traits = np.array([list(own.traits.values()) for own in samples])
 
-    def without(self, sample: Any) -> "Known":
+    def without(self, sample: Any) -> Known:
         return Known(
             self.kind, [own for own in self.samples if own is not sample], self.model, self.pairs
         )

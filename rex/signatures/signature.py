@@ -54,7 +54,7 @@ class Signature:
         return scanned.prepare(self.ink)
 
     @cached_property
-    def turned_over(self) -> "Signature":
+    def turned_over(self) -> Signature:
         return Signature(self.name, replace(self.recording, points=self.recording.points * (1, -1)))
 
     def motion(self, with_pressure: bool) -> pen.Motion:

@@ -53,7 +53,7 @@ class Verifier:
         self._enrolled: dict[tuple[str, bool], Enrolment] = {}
         self._published: dict[tuple[str, int], Callable[[Signature], float]] = {}
 
-    def enrolment(self, questioned: Signature) -> "Enrolment":
+    def enrolment(self, questioned: Signature) -> Enrolment:
         """In the richest form that all of the signatures share."""
         every = [*self.known, questioned]
         kinds = {own.kind for own in every}

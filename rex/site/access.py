@@ -6,13 +6,11 @@ in commands and workers, nobody is asking, and everything is in reach.
 
 from contextvars import ContextVar
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.db.models import Model, Q, QuerySet
-
-Row = TypeVar("Row", bound=Model)
 
 asking: ContextVar[Any] = ContextVar("asking", default=None)
 
@@ -23,7 +21,7 @@ class Level(IntEnum):
     OWN = 3
 
 
-def reachable(rows: "QuerySet[Row]", level: Level = Level.VIEW) -> "QuerySet[Row]":
+def reachable[Row: Model](rows: QuerySet[Row], level: Level = Level.VIEW) -> QuerySet[Row]:
     return (
         rows
         if (person := asking.get()) is None

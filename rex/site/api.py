@@ -81,7 +81,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
 
 
 def parsed(
-    serializer: type["Serializer[Any]"], request: Request, partial: bool = False
+    serializer: type[Serializer[Any]], request: Request, partial: bool = False
 ) -> dict[str, Any]:
     given = serializer(data=request.data, partial=partial)
     given.is_valid(raise_exception=True)
@@ -125,7 +125,7 @@ def optional(field: Any, **schema: object) -> Any:
 
 
 @contextmanager
-def on_disk(file: "UploadedFile[bytes]") -> Iterator[Path]:
+def on_disk(file: UploadedFile[bytes]) -> Iterator[Path]:
     """An upload that is not to be stored, as a file for as long as it is needed."""
     if isinstance(file, TemporaryUploadedFile):
         file.flush()

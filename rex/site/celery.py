@@ -17,7 +17,8 @@ class Transport(sqlalchemy.Transport):  # type: ignore[misc]
 
 def _connect() -> sqlite3.Connection:
     """Not by URL: kombu would split the folder's name at a semicolon."""
-    return sqlite3.connect(settings.DATA_DIR / "broker.sqlite3", 60, check_same_thread=False)
+    path = settings.DATA_DIR / "broker.sqlite3"
+    return sqlite3.connect(path, timeout=60, check_same_thread=False)
 
 
 app = Celery("rex", fixups=[])

@@ -80,7 +80,7 @@ class Door:
 
         try:
             listener = socket.create_server((settings.GUEST_INTERFACE, port))
-        except (OSError, OverflowError):
+        except OSError, OverflowError:
             listener = socket.create_server((settings.GUEST_INTERFACE, 0))
         server = waitress.create_server(
             application,

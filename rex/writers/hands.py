@@ -33,7 +33,7 @@ class Hands:
     def __len__(self) -> int:
         return len(self.records)
 
-    def extended(self, handprints: Iterable[Handprint]) -> "Hands":
+    def extended(self, handprints: Iterable[Handprint]) -> Hands:
         """The same as all of them given at once, but sooner."""
         if not (added := list(handprints)):
             return self
@@ -174,7 +174,7 @@ class Hands:
             else self.records[query]
         )
 
-    def _for(self, query: int | Handprint) -> tuple["Hands", np.ndarray]:
+    def _for(self, query: int | Handprint) -> tuple[Hands, np.ndarray]:
         """A few documents span too little to place a new one in, so it joins them for the while."""
         if isinstance(query, Handprint) and len(self) < DIMENSIONS[0]:
             return Hands([Handprint(self.records.tobytes()), query]), self._record(query)

@@ -1,11 +1,12 @@
 """A real server and worker, driven in Chromium."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
 
 from rex.description import warm_up
-from tests.needs import chromium
+from tests.needs import chromium, installed
+
+Axe = installed("axe_playwright_python.sync_playwright").Axe
+from playwright.sync_api import expect, sync_playwright  # noqa: E402 (it may be missing)
 
 expect.set_options(timeout=20_000)
 

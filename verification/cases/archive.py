@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, models, transaction
@@ -23,8 +23,6 @@ from rex.site import storage
 from verification.cases import keeping, log
 from verification.models import Case, Crop, Examination, Exhibit, LogEntry, Result
 from verification.reports import casework
-
-Row = TypeVar("Row", bound=models.Model)
 
 FORMAT = 1
 MOST_RECORD_BYTES = 500 << 20
@@ -199,7 +197,7 @@ def _plain(row: models.Model, **children: Any) -> dict[str, Any]:
     return own | {name: [_plain(one) for one in every] for name, every in children.items()}
 
 
-def _row(model: type[Row], record: dict[str, Any]) -> Row:
+def _row[Row: models.Model](model: type[Row], record: dict[str, Any]) -> Row:
     row = model(**{key: record[key] for key in FIELDS[model]})
     row.clean_fields({own.name for own in model._meta.fields} - {*FIELDS[model]})
     return row

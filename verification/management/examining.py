@@ -36,18 +36,18 @@ class ExaminingVerb(CollectionVerb):
         listed, folder = (read_cases(table), table.parent) if table else ([given], Path())
         refused = []
 
-        def refuse(case: "ListedCase", error: InputError) -> list["Row"]:
+        def refuse(case: ListedCase, error: InputError) -> list[Row]:
             refused.append(case)
             self.tell(f"Case {case.name}: {error}")
             return []
 
-        def rows_of(case: "ListedCase") -> list["Row"]:
+        def rows_of(case: ListedCase) -> list[Row]:
             try:
                 judge = enrol([(folder / own, own) for own in case.known])
             except InputError as error:
                 return refuse(case, error)
 
-            def row(file: str) -> list["Row"]:
+            def row(file: str) -> list[Row]:
                 try:
                     return [[case.name, file, *judge(folder / file, file)]]
                 except InputError as error:

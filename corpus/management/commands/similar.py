@@ -37,7 +37,7 @@ class Command(CollectionVerb):
             queries = [(file, 1) for file in files]
             rankings = (index.hands.similar(one, top, method) for one in handprints)
 
-        def rows() -> Iterator["Row"]:
+        def rows() -> Iterator[Row]:
             for at, ((query, page), found) in enumerate(zip(queries, rankings, strict=True)):
                 if not files and index.collections[at] != own.name:
                     continue

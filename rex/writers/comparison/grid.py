@@ -55,7 +55,7 @@ def measure(ink: Ink, chosen: np.ndarray) -> np.ndarray:
     )
     thin = np.pad(skeletonize(resized > 90), 3)
     y, x = np.nonzero(thin)
-    piece = np.asarray(cv2.connectedComponents(thin.view(np.uint8))[1])[y, x]
+    piece = np.asarray(cv2.connectedComponents(thin.view(np.uint8))[1], np.int32)[y, x]
     below, right = (
         own > (np.bincount(piece, own) / np.bincount(piece).clip(1))[piece] for own in (y, x)
     )

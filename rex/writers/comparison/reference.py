@@ -67,7 +67,7 @@ class Reference:
         return file.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Reference":
+    def from_bytes(cls, data: bytes) -> Reference:
         with np.load(io.BytesIO(data)) as file:
             arrays = dict(file)
         about: dict[str, Any] = json.loads(str(arrays.pop("about")))

@@ -55,7 +55,7 @@ class Trials:
     unlike: np.ndarray  # whether either side is unlike the population
 
     @classmethod
-    def joined(cls, parts: Sequence["Trials"]) -> "Trials":
+    def joined(cls, parts: Sequence[Trials]) -> Trials:
         return cls(*map(np.concatenate, zip(*(vars(own).values() for own in parts), strict=True)))
 
     def by_amount(self, scores: np.ndarray, ratios: np.ndarray) -> dict[str, np.ndarray]:

@@ -34,17 +34,17 @@ class Writing:
     values: dict[str, float | None] = field(default_factory=dict)  # by descriptor
     handprint: Handprint | None = None  # A cut has none.
     page: int = 1  # that those two are of
-    pages: Sequence["Writing"] = ()  # each by itself, if it was read from a file
+    pages: Sequence[Writing] = ()  # each by itself, if it was read from a file
 
     @property
     def record(self) -> np.ndarray:
         assert self.handprint
         return np.frombuffer(self.handprint.data, RECORD)[0]
 
-    def is_same_page(self, other: "Writing") -> bool:
+    def is_same_page(self, other: Writing) -> bool:
         return same_page(self.record["landmarks"], other.record["landmarks"])
 
-    def pages_in(self, other: "Writing") -> list[bool]:
+    def pages_in(self, other: Writing) -> list[bool]:
         """Whether each of its pages is one of the other's, or a second scan of one."""
         return [any(map(own.is_same_page, other.pages or [other])) for own in self.pages or [self]]
 

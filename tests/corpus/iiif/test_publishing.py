@@ -1,6 +1,5 @@
-from iiif_prezi3 import Manifest
-
 from corpus.iiif.manifests import parse
+from tests.needs import installed
 
 
 def test_a_collection_is_a_valid_manifest_with_its_regions(letters, client):
@@ -15,7 +14,7 @@ def test_a_collection_is_a_valid_manifest_with_its_regions(letters, client):
     rights = {"metadata": {"rights": "https://creativecommons.org/licenses/by/4.0/"}}
     client.patch(f"/api/documents/{document.pk}/", rights, "application/json")
     found = client.get(f"/api/collections/{letters.pk}/manifest.json").json()
-    canvas = Manifest(**found).items[0]
+    canvas = installed("iiif_prezi3").Manifest(**found).items[0]
     assert [canvas.width, canvas.height] == document.size
     notes = found["items"][0]["annotations"][0]["items"]
     assert notes[-1]["body"]["value"] == "gloss, by Cy"

@@ -1,17 +1,20 @@
 import numpy as np
 import pytest
-from lir import metrics
-from lir.algorithms.bayeserror import elub
-from lir.data.models import LLRData
-from lir.plotting.expected_calibration_error import calculate_ece
 
 from rex.evidence import rates
 from rex.evidence.calibration import empirical_bounds
 from rex.evidence.validation import measured, trial_table, validated
+from tests.needs import installed
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_metrics_agree_with_the_lir_package(seed):
+    installed("lir")
+    from lir import metrics
+    from lir.algorithms.bayeserror import elub
+    from lir.data.models import LLRData
+    from lir.plotting.expected_calibration_error import calculate_ece
+
     random = np.random.default_rng(seed)
     gap, counts = random.uniform(0.5, 3), random.integers(20, 600, 2)
     true, false = (
@@ -20,10 +23,10 @@ def test_the_metrics_agree_with_the_lir_package(seed):
     )
     ratios, labels = np.r_[true, false], np.repeat([1, 0], counts)
     found = measured(trial_table(0, labels == 1, ratios, ratios))
-    theirs = LLRData(features=ratios.copy(), labels=labels)
+    theirs = LLRData(features=ratios.copy(), hypothesis=labels)
     assert found["cllr"] == pytest.approx(metrics.cllr(theirs))
     assert found["cllr_min"] == pytest.approx(metrics.cllr_min(theirs), abs=1e-6)
-    assert empirical_bounds(true, false) == pytest.approx(elub(ratios.copy(), labels), abs=0.011)
+    assert empirical_bounds(true, false) == pytest.approx(elub(theirs), abs=0.011)
     ece = calculate_ece(10**ratios, labels, np.array([0.1 / 1.1]))[0]
     assert rates.cross_entropy(true, false, -1) == pytest.approx(ece)
 

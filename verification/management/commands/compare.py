@@ -34,7 +34,7 @@ class Command(ExaminingVerb):
         def enrol(known: list[tuple[Path, str]]) -> Judge:
             comparison = Comparison([read(*own) for own in known], source, options["writer"])
 
-            def judge(path: Path, name: str) -> "Row":
+            def judge(path: Path, name: str) -> Row:
                 comparer, left_out = comparison.against(sample := read(path, name))
                 own, against = comparer.compare(sample[0]), comparer.reference.population.name
                 told = (own.words, own.method, own.amount, against, "; ".join(left_out))

@@ -48,7 +48,7 @@ class Command(RunVerb):
         rows = [[*(own[key] for key in COUNTS), *_cells(own, ACCURACIES)] for own in run.results]
         self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
 
-    def comparison(self, name: str, methods: list[str]) -> list["Row"]:
+    def comparison(self, name: str, methods: list[str]) -> list[Row]:
         from rex.evidence.validation import RATES as FIGURES
         from verification.handwriting import validating
         from verification.reports import validation
@@ -76,7 +76,7 @@ class Command(RunVerb):
         if self.report:
             self.write(self.report, rendered("validation", content, self.report.suffix[1:].lower()))
 
-    def signatures(self, path: Path, methods: list[str], studies: bool) -> list["Row"]:
+    def signatures(self, path: Path, methods: list[str], studies: bool) -> list[Row]:
         from corpus.importing.staging import Staging
         from verification.reports import validation
         from verification.signatures import evaluating

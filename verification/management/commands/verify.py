@@ -21,7 +21,7 @@ class Command(ExaminingVerb):
         def enrol(known: list[tuple[Path, str]]) -> Judge:
             verifier = Verifier([read_signature(path, name=name) for path, name in known], method)
 
-            def judge(path: Path, name: str) -> "Row":
+            def judge(path: Path, name: str) -> Row:
                 own = verifier.verify(read_signature(path, name=name))
                 told = (own.words, own.method, own.kind, " ".join(own.warnings))
                 return [own.score, own.log10_lr, own.decision, *told]
