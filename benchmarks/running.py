@@ -2,6 +2,7 @@
 
 import io
 import os
+import secrets
 import subprocess
 import sys
 import time
@@ -21,6 +22,8 @@ from rex.synthetic import draw_page, random_style
 
 REX = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 HANDS = 40
+TOKEN = secrets.token_urlsafe()
+AUTHORIZATION = {"Authorization": f"Bearer {TOKEN}"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 
 def environment(data: Path) -> dict[str, str]:
-    return os.environ | {"REX_DATA_DIR": str(data)}
+    return os.environ | {"REX_DATA_DIR": str(data), "REX_TOKEN": TOKEN}
 
 
 def open_here(data: Path) -> None:
@@ -69,13 +72,15 @@ def serving(data: Path) -> Iterator[str]:
     command = [*REX, "serve", "--port", "0"]
     with subprocess.Popen(command, env=environment(data), stdout=subprocess.PIPE, text=True) as own:
         try:
-            yield next(iter(own.stdout or [])).split()[-1].rstrip("/")
+            yield next(iter(own.stdout or [])).split()[-1].partition("/?")[0]
         finally:
             own.terminate()
 
 
 def fetch(address: str, headers: dict[str, str] | None = None) -> None:
-    with urllib.request.urlopen(urllib.request.Request(address, headers=headers or {})) as response:
+    with urllib.request.urlopen(
+        urllib.request.Request(address, headers=headers or AUTHORIZATION)
+    ) as response:
         response.read()
 
 

@@ -4,7 +4,15 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.running import fetch, open_here, run_rex, save_synthetic_pages, seconds, serving
+from benchmarks.running import (
+    AUTHORIZATION,
+    fetch,
+    open_here,
+    run_rex,
+    save_synthetic_pages,
+    seconds,
+    serving,
+)
 
 COUNTS = (1_000, 10_000, 100_000)
 ADDRESSES = (
@@ -28,7 +36,7 @@ def queries(address: str) -> int:
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    get = partial(Client(headers={"Host": "localhost"}).get, address, follow=True)
+    get = partial(Client(headers={"Host": "localhost"} | AUTHORIZATION).get, address, follow=True)
     get()
     with CaptureQueriesContext(connection) as made:
         get()

@@ -1,17 +1,15 @@
-"""Name, find and delete collections, and delete their documents."""
+"""Name and find collections."""
 
 import unicodedata
+from itertools import chain, count
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from corpus import originals
-from corpus.models import Collection, Document
+from corpus.models import Collection
 from rex.errors import InputError
 from rex.limits import LONGEST_NAME
-from rex.site import jobs, storage
 from rex.site.access import asking, new_owner
-from rex.site.models import Job
 from rex.texts import storable
 
 
@@ -49,6 +47,15 @@ def to_import_into(name: str) -> Collection:
     return found
 
 
+def unused_name(wanted: str) -> str:
+    """For a collection that nobody has named: `Scans`, or else `Scans (2)` and so on."""
+    stem = clean_name(wanted[: LONGEST_NAME - len(" (9999)")])
+    similar = Collection.objects.filter(owner_id=new_owner(), name__startswith=stem)
+    taken = set(similar.values_list("name", flat=True))
+    candidates = chain([stem], (f"{stem} ({number})" for number in count(2)))
+    return next(name for name in candidates if name not in taken)
+
+
 def with_counts() -> QuerySet[Collection]:
     return Collection.objects.annotate(count=Count("documents")).order_by("name")
 
@@ -63,30 +70,3 @@ def give_name(collection: Collection, name: str) -> None:
             f"There is a collection named {collection.name} already. Choose another name."
         )
     collection.save(update_fields=["name"] if collection.pk else None)
-
-
-def delete_document(document: Document) -> None:
-    _delete(document.collection, Document.objects.filter(pk=document.pk))
-
-
-def delete_collection(collection: Collection) -> None:
-    own_jobs = Job.objects.filter(subject=collection.pk)
-    for job in own_jobs.filter(state__in=Job.UNFINISHED):
-        jobs.cancel(job, wait=True)
-    _delete(collection, collection.documents.all())
-    with transaction.atomic():
-        own_jobs.delete()
-        collection.delete()
-
-
-def _delete(collection: Collection, documents: QuerySet[Document]) -> None:
-    """Rows first and files after, so that a crash leaves no document without its original."""
-    with transaction.atomic():
-        collection.lock()
-        found = dict(documents.values_list("pk", "digest"))
-        collection.touch(found)
-        originals.announce_discarding(digests := set(found.values()))
-        documents.delete()
-    storage.delete_below(collection.derived_folder)
-    with transaction.atomic():
-        originals.discard_unused(digests)

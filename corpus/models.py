@@ -160,6 +160,10 @@ class Document(models.Model):
     part = models.CharField(max_length=LONGEST_NAME, blank=True)  # its name within its page
     transcription = models.TextField(blank=True)
     canvas = models.TextField(blank=True)  # its id in a library's manifest
+    # Proposed changes of hand that a person has dismissed: before this page, and before some of its
+    # lines. A line is known by the middle of its box, as a share of the page's height.
+    continues_hand = models.BooleanField(default=False)
+    continuing_lines = models.JSONField(default=list)
 
     # All below is derived from the original, by this version of the pipeline.
     pipeline = models.IntegerField(db_index=True)
@@ -213,9 +217,10 @@ class StoredHandprint(models.Model):
 
 
 class Discard(models.Model):
-    """An original that may be about to go. An import that has just met it makes sure of it."""
+    """An original that goes unless a document uses it. An import that met it makes sure of it."""
 
     digest = models.CharField(max_length=64, db_index=True)
+    pending = models.BooleanField(default=True, db_index=True)  # until that has been carried out
     at = models.DateTimeField(auto_now_add=True)
 
 
@@ -240,6 +245,8 @@ class Suggestion(models.Model):
     runners_up = models.JSONField(default=list)
     informative = models.FloatField()
     state = models.CharField(max_length=9, choices=State, default=State.OPEN)
+    answered = models.DateTimeField(null=True)  # by a person, in the review
+    given_writer = models.CharField(max_length=LONGEST_NAME, default="")  # by that answer
 
     @property
     def guess(self) -> tuple[str, float]:
@@ -256,15 +263,22 @@ class Edit(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="edits")
     what = models.TextField()
-    before = models.JSONField(default=dict)  # by document: the fields that changed, as they were
+    before = models.JSONField(default=dict)  # by document and field: the old and the new value
     made = models.JSONField(default=list)  # documents
 
     class Meta:
         ordering = ("pk",)
 
     @property
-    def documents(self) -> list[int]:
-        return [*map(int, self.before), *self.made]
+    def documents(self) -> set[int]:
+        return {*map(int, self.before), *self.made}
+
+
+class GatheringQuerySet(models.QuerySet["Gathering"]):
+    def open(self) -> GatheringQuerySet:
+        """Within their time, and not of an account that has been closed."""
+        in_time = self.filter(open_until__gt=timezone.now())
+        return in_time.exclude(collection__owner__is_active=False)
 
 
 class Gathering(models.Model):
@@ -279,6 +293,8 @@ class Gathering(models.Model):
     open_until = models.DateTimeField(null=True)
     created = models.DateTimeField(auto_now_add=True)
 
+    objects = GatheringQuerySet.as_manager()
+
     def get_absolute_url(self) -> str:
         return reverse("gathering", args=[self.pk])
 
@@ -291,7 +307,7 @@ class Answers(models.Model):
     """One person's, to a whole quiz."""
 
     quiz = models.ForeignKey(Gathering, models.CASCADE, related_name="answers")
-    given = models.JSONField()  # to each question: whether they said that it is one writer's
+    given = models.JSONField()  # to each question: whether they took it for one hand, or null
 
 
 def sheet_key(form: str, page: str, scan: tuple[str, int]) -> Hashable:

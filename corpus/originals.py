@@ -3,21 +3,25 @@
 import datetime
 import hashlib
 from collections.abc import Iterable, Mapping
+from itertools import batched
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from django.db import transaction
 from django.utils import timezone
 
 from corpus.models import Discard, Document
 from rex.boxes import cut
 from rex.errors import about
 from rex.ink.decode import Page, read_page
-from rex.site import locks, storage
+from rex.site import deletion, jobs, locks, storage
 
 if TYPE_CHECKING:
     from rex.signatures.signature import Signature
 
 REMEMBERED = datetime.timedelta(days=1)  # far longer than from keeping a file to recording it
+DISCARDS_AT_ONCE = 200  # to a transaction, so that other writers get their turn
+MAX_REFUSALS = 3  # in one transaction. More mean that the storage is away, and each takes long.
 
 
 def digest_of(path: Path) -> str:
@@ -52,13 +56,13 @@ def derived_name(digest: str, name: str) -> str:
     return f"{_name('derived', digest)}/{name}"
 
 
-def announce_discarding(digests: Iterable[str]) -> None:
-    """Commit this before `discard_unused`, so that it stands even if that is cut off."""
-    Discard.objects.bulk_create(Discard(digest=own) for own in digests)
+def announce_discarding(digests: Iterable[str]) -> list[Discard]:
+    """Call within the transaction that deletes their documents, and `discard` after it."""
+    return Discard.objects.bulk_create(Discard(digest=digest) for digest in digests)
 
 
 def forget_discards() -> None:
-    Discard.objects.filter(at__lt=timezone.now() - REMEMBERED).delete()
+    Discard.objects.filter(pending=False, at__lt=timezone.now() - REMEMBERED).delete()
 
 
 def make_sure_of(files: Mapping[str, Path]) -> None:
@@ -71,13 +75,33 @@ def make_sure_of(files: Mapping[str, Path]) -> None:
         keep(files[digest], digest)
 
 
-def discard_unused(digests: Iterable[str]) -> None:
-    """Call within a transaction, so that no import adds a document in between."""
+def discard(announced: Iterable[Discard]) -> None:
+    """Delete each of these originals that no document uses."""
+    pending = [(row.pk, row.digest) for row in announced]
+    with deletion.collecting_refusals() as refusals:
+        for batch in batched(pending, DISCARDS_AT_ONCE, strict=False):
+            refusals += _discard(dict(batch))
+
+
+@transaction.atomic
+def _discard(digests: dict[int, str]) -> list[Exception]:
+    """Under a lock, so that no import adds a document in between. Gives the storage's errors."""
     locks.for_transaction("originals")
-    for digest in digests:
-        if not Document.objects.filter(digest=digest).exists():
-            storage.delete(stored_name(digest))
-            storage.delete_below(_name("derived", digest))
+    users = Document.objects.filter(digest__in=digests.values())
+    in_use = set(users.values_list("digest", flat=True))
+    done, refusals = [], []
+    for pk, digest in digests.items():
+        try:
+            if digest not in in_use:
+                storage.delete(stored_name(digest))
+                storage.delete_below(_name("derived", digest))
+            done.append(pk)
+        except jobs.STORAGE_ERRORS as error:
+            refusals.append(error)
+            if len(refusals) == MAX_REFUSALS:
+                break
+    Discard.objects.filter(pk__in=done).update(pending=False, at=timezone.now())
+    return refusals
 
 
 def stored_name(digest: str) -> str:

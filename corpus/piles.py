@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corpus.editing.history import editing
 from corpus.index import Index
-from corpus.models import Document
+from corpus.labels.label import clean_writer
+from corpus.models import Collection, Document
 from corpus.query import whole_number
 from rex.writers import grouping
 from rex.writers.identification import numbered
@@ -85,6 +87,14 @@ def piles_of(index: Index, arrangement: Arrangement) -> list[Pile]:
         )
         for number, (own, rows) in enumerate(members, 1)
     ]
+
+
+def name_pile(collection: Collection, ids: list[int], writer: str, was: str = "") -> int:
+    """Give a writer to those of the documents that have none, or whose writer `was` another."""
+    writer = clean_writer(writer)
+    what = f"Renamed {was} to {writer} in a pile" if was else f"Named a pile {writer}"
+    with editing(collection, what) as editor:
+        return 0 if writer == was else editor.rename(ids, was, writer)
 
 
 def pile_numbers(piles: list[Pile]) -> np.ndarray:

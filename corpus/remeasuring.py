@@ -4,7 +4,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus import measurements, originals
-from corpus.importing.staging import clear_forgotten
 from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.ink.decode import read_page
@@ -15,13 +14,6 @@ from rex.version import PIPELINE
 from rex.writers.handprint import Handprint
 
 BATCH = 50  # documents between two reports of progress
-
-
-def upkeep() -> None:
-    """When a server or a worker starts, and every hour."""
-    clear_forgotten()
-    originals.forget_discards()
-    queue_if_needed()
 
 
 def queue_if_needed() -> None:

@@ -25,6 +25,8 @@ from rex.writers.handprint import QUANTUM, RECORD
 from rex.writers.lines import lines_of
 
 MOST_STEPS = 3000
+SAME_LINE = 0.02  # of a page's height, by which a line's middle may move when it is measured again
+PAGE_CHANGED = "The page has changed. Reload it, and look again."
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Step:
     document: int
     writer: str
     box: Box | None = None  # of a line
+    continues_hand: bool = False  # A person has dismissed a change of hand before it.
+    line: int | None = None  # from 0
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,25 @@ class Course:
     steps: list[Step]
     values: dict[str, np.ndarray]  # by descriptor, NaN where it is not measured
     sequence: Sequence
+    writers: frozenset[str]  # of the whole collection
+
+    @cached_property
+    def _detected(self) -> list[Change]:
+        return self.sequence.changes()
 
     @cached_property
     def changes(self) -> list[Change]:
-        return self.sequence.changes()
+        """Those that are proposed or accepted."""
+        return [change for change in self._detected if change not in self.dismissed]
+
+    @cached_property
+    def dismissed(self) -> list[Change]:
+        return [change for change in self._detected if self.steps[change.at].continues_hand]
+
+    def is_accepted(self, change: Change) -> bool:
+        """Whether the labels on its two sides name two writers."""
+        before, after = self.steps[change.at - 1].writer, self.steps[change.at].writer
+        return bool(before and after and before != after)
 
     @cached_property
     def stints(self) -> list[range]:
@@ -62,18 +81,19 @@ def along_pages(collection: Collection, query: Query) -> Course:
     ids = catalogue.ids[ordered].tolist()
     records = np.frombuffer(b"".join(own.data for own in stored_handprints(ids)), RECORD)
     folios = labels.get("folio")
+    continuing = set(collection.documents.filter(continues_hand=True).values_list("pk", flat=True))
     steps = [
         Step(
             (folios and folios.text_at(row)) or catalogue.title_at(row),
             pk,
             labels["writer"].text_at(row),
+            continues_hand=pk in continuing,
         )
         for row, pk in zip(ordered, ids, strict=True)
     ]
     values = {name: own[ordered] for name, own in catalogue.values.items()}
-    return Course(
-        steps, values, Sequence(records["vector"] * np.float32(QUANTUM), records["amount"])
-    )
+    sequence = Sequence(records["vector"] * np.float32(QUANTUM), records["amount"])
+    return Course(steps, values, sequence, _writers_in(collection))
 
 
 def along_lines(document: Document) -> Course:
@@ -81,25 +101,75 @@ def along_lines(document: Document) -> Course:
 
 
 def proposals(course: Course) -> list[dict[str, Any]]:
-    """Each stint, with a name to offer: its one writer's, unless the stint before has that."""
-    taken = {own.writer for own in course.steps}
-    fresh = (name for at in count(1) if (name := f"Hand {at}") not in taken)
+    """Each stint, with the change that begins it and a name to offer.
+
+    A made-up name such as "Hand 1" is offered only where it would replace none. Pages that have
+    several writers, or the same as the stint before, wait for a person to type one.
+    """
+    made_up = (name for number in count(1) if (name := f"Hand {number}") not in course.writers)
     shown: list[dict[str, Any]] = []
     for stint, change in zip(course.stints, [None, *course.changes], strict=True):
-        steps = [course.steps[at] for at in stint]
-        writers = sorted({own.writer for own in steps} - {""})
-        inherited = change and (steps[0].box or shown[-1]["name"] in writers)
+        steps = [course.steps[index] for index in stint]
+        of_lines = steps[0].box is not None
+        writers = sorted({step.writer for step in steps} - {""})
+        if not writers or (of_lines and change):  # Those lines would become a new unit.
+            name = next(made_up)
+        elif len(writers) > 1 or (change and shown[-1]["name"] == writers[0]):
+            name = ""
+        else:
+            name = writers[0]
         shown.append(
             {
                 "first": steps[0],
                 "last": steps[-1],
                 "change": change,
-                "steps": list(stint) if steps[0].box else [own.document for own in steps],
-                "name": writers[0] if len(writers) == 1 and not inherited else next(fresh),
+                "accepted": change and course.is_accepted(change),
+                "steps": list(stint) if of_lines else [step.document for step in steps],
+                "name": name,
                 "writers": writers,
             }
         )
     return shown
+
+
+def dismiss_at_page(collection: Collection, document_id: int, dismissed: bool) -> None:
+    """Say that the hand does not change before this page, or take that back."""
+    if not (document := collection.documents.filter(pk=document_id).first()):
+        raise InputError("That page has been deleted. Reload, and look again.")
+    with editing(collection, _dismissal(document.title, dismissed)) as editor:
+        document.refresh_from_db()
+        editor.change(document, continues_hand=dismissed)
+
+
+def dismiss_at_line(document: Document, line: int, dismissed: bool) -> None:
+    """Say that the hand does not change before this line, from 0, or take that back."""
+    steps = along_lines(document).steps
+    if line >= len(steps):
+        raise InputError(PAGE_CHANGED)
+    middles = [_middle(step.box) for step in steps if step.box]
+    where = f"{steps[line].name} of {document.title}"
+    with editing(document.collection, _dismissal(where, dismissed)) as editor:
+        document.refresh_from_db()
+        kept = [height for height in document.continuing_lines if _line_at(height, middles) != line]
+        editor.change(document, continuing_lines=[*kept, middles[line]] if dismissed else kept)
+
+
+def _dismissal(where: str, dismissed: bool) -> str:
+    return f"{'Dismissed' if dismissed else 'Restored'} the change of hand at {where}"
+
+
+def _middle(box: Box) -> float:
+    return round((box[1] + box[3]) / 2, 4)
+
+
+def _line_at(height: float, middles: list[float]) -> int | None:
+    """The line whose middle is there. Its number changes when lines above it become a unit."""
+    distances = np.abs(np.subtract(middles, height))
+    return int(distances.argmin()) if distances.min() < SAME_LINE else None
+
+
+def _writers_in(collection: Collection) -> frozenset[str]:
+    return frozenset(catalogue_of(collection).labels["writer"].texts)
 
 
 def name_pages(collection: Collection, named: list[tuple[list[int], str]]) -> None:
@@ -116,7 +186,7 @@ def name_lines(document: Document, named: list[tuple[list[int], str]]) -> None:
     """The stint with the first line keeps the page, and any other becomes a unit of its own."""
     course, points = _lines(document)
     if not all(0 <= line < len(course.steps) for lines, _ in named for line in lines):
-        raise InputError("The page has changed. Reload it, and look again.")
+        raise InputError(PAGE_CHANGED)
     with editing(document.collection, f"Named the stints on {document.title}") as editor:
         document.refresh_from_db()
         for lines, name in named:
@@ -138,9 +208,15 @@ def _lines(document: Document) -> tuple[Course, list[np.ndarray]]:
     if len(lines.points) < 2:
         raise InputError(f"{document.title} has only one line.")
     points = [sheet.on_page(own) / sheet.size() for own in lines.points]
-    boxes = (np.r_[own.min(axis=0), own.max(axis=0)].clip(0, 1).round(4).tolist() for own in points)
-    steps = [
-        Step(f"line {at}", document.pk, document.writer, tuple(box))
-        for at, box in enumerate(boxes, 1)
+    boxes: list[Box] = [
+        tuple(np.r_[line.min(axis=0), line.max(axis=0)].clip(0, 1).round(4).tolist())
+        for line in points
     ]
-    return Course(steps, measures.of_profiles(lines.profiles), lines.sequence), points
+    middles = [_middle(box) for box in boxes]
+    continuing = {_line_at(height, middles) for height in document.continuing_lines}
+    steps = [
+        Step(f"line {index + 1}", document.pk, document.writer, box, index in continuing, index)
+        for index, box in enumerate(boxes)
+    ]
+    values = measures.of_profiles(lines.profiles)
+    return Course(steps, values, lines.sequence, _writers_in(document.collection)), points

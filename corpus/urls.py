@@ -59,6 +59,7 @@ urlpatterns = [
     path("api/collections/<int:pk>/misfits/", hands.misfits, name="api-misfits"),
     path("api/collections/<int:pk>/edits/", editing.edits, name="api-edits"),
     path("api/collections/<int:pk>/changes/", editing.changes, name="api-changes"),
+    path("api/collections/<int:pk>/changes/dismissal/", editing.dismissal, name="api-dismissal"),
     path("api/collections/<int:pk>/asked/", exploring.asked, name="api-asked"),
     path("api/collections/<int:pk>/drawn/", exploring.drawn, name="api-drawn"),
     path("api/collections/<int:pk>/compared/", exploring.compared, name="api-compared"),

@@ -2,7 +2,9 @@ import os
 
 import hypothesis
 import pytest
+from django.test import Client
 
+from tests.browsers import admitted
 from tests.processes import Rex
 from tests.servers import emptied, empty_bucket
 
@@ -33,6 +35,12 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def rex(tmp_path):
     return Rex(tmp_path / "data; of é rex", variables=SERVERS and emptied(SERVERS))
+
+
+@pytest.fixture
+def client(db):
+    """A browser that has opened the address which `rex serve` prints."""
+    return admitted(Client())
 
 
 @pytest.fixture

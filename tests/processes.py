@@ -7,8 +7,8 @@ import os
 import subprocess
 import sys
 import time
-import urllib.request
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import urllib3
 
@@ -63,24 +63,29 @@ class Rex:
             try:
                 line = process.stdout.readline()
                 assert line.startswith("Rex is at http://127.0.0.1:"), process.stderr.read()
-                yield Server(process, "/".join(line.split()[-1].split("/")[:3]))
+                yield Server(process, line.split()[-1])
             finally:
                 process.terminate()
 
 
 class Server:
-    def __init__(self, process, address):
-        self.process, self.address = process, address
+    def __init__(self, process, printed):
+        """`printed` is the address that `rex serve` gave, with its token."""
+        parts = urlsplit(printed)
+        self.process, self.printed, self.address = process, printed, f"http://{parts.netloc}"
+        self.token = parts.query.removeprefix("token=")
+
+    def request(self, method, path, headers=None, **options):
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
+        return urllib3.request(method, self.address + path, headers=headers, **options)
 
     def read(self, path):
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(self.address + path) as response:
-            return response.read()
+        response = self.request("GET", path)
+        assert response.status == 200, response.data
+        return response.data
 
     def send(self, method, path, **given):
-        response = urllib3.request(
-            method, f"{self.address}/api/{path}", json=given, headers={"X-Requested-With": "test"}
-        )
+        response = self.request(method, f"/api/{path}", json=given)
         assert response.status < 300, response.data
         return response.data and response.json()
 

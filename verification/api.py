@@ -94,6 +94,14 @@ class SuggestionViewSet(viewsets.GenericViewSet[Suggestion]):
         reviewing.answer(suggestion := self.get_object(), **parsed(AnswerSerializer, request))
         return Response(SuggestionSerializer(suggestion).data)
 
+    @extend_schema(responses={200: SuggestionSerializer})
+    @answer.mapping.delete
+    def take_back(self, request: Request, pk: str) -> Response:
+        """Take an answer back, with the writer that it gave."""
+        suggestion = self.get_object()
+        reviewing.take_back(suggestion)
+        return Response(SuggestionSerializer(suggestion).data)
+
 
 class ValidationSerializer(RunSerializer):
     method = serializers.ChoiceField([*validating.CHOICES], default=validating.DEFAULT)

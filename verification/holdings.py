@@ -29,6 +29,16 @@ def stored_files() -> dict[str, str]:
     return found
 
 
+def strays() -> list[str]:
+    """Stored originals and files of cases that no row refers to.
+
+    A crash between storing a file and recording it leaves one. So does a lost database, which is
+    why they are never deleted unasked.
+    """
+    stored = [*storage.walk("originals"), *storage.walk("cases")]
+    return sorted(set(stored) - stored_files().keys())
+
+
 def damaged(names: Iterable[str]) -> dict[str, str]:
     def check(name: str) -> tuple[str, str]:
         digest = storage.digest_of(name)

@@ -11,6 +11,8 @@ from rex.writers.methods import method_named
 from verification import runs
 from verification.models import Run
 
+State = Suggestion.State
+
 
 def start(collection: Collection, method: str) -> Run:
     method_named(method)
@@ -26,9 +28,14 @@ def run(job: Job) -> str:
     record = runs.recorder(own, "Learning", method_named(own.method).rounds + 1)
     found = hands.identify(index.writers, own.method, record)
     with transaction.atomic():
-        earlier = Suggestion.objects.filter(document__collection=collection)
-        earlier.filter(state=Suggestion.State.OPEN).update(state=Suggestion.State.REPLACED)
-        refused = set(earlier.filter(state="rejected").values_list("document", "writer"))
+        collection.lock()
+        job.suggestions.filter(answered=None).delete()  # of an attempt that was cut off at its end
+        every = Suggestion.objects.filter(document__collection=collection)
+        is_overtaken = every.filter(job__gt=job.pk).exists()  # by a later run, which was quicker
+        if not is_overtaken:
+            every.filter(state=State.OPEN).update(state=State.REPLACED)
+        unanswered = State.REPLACED if is_overtaken else State.OPEN
+        refused = set(every.filter(state=State.REJECTED).values_list("document", "writer"))
         left = set(collection.documents.values_list("pk", flat=True))
         Suggestion.objects.bulk_create(
             Suggestion(
@@ -40,13 +47,15 @@ def run(job: Job) -> str:
                 none_of_these=one.none_of_these,
                 runners_up=one.runners_up,
                 informative=one.informative,
-                state="rejected" if (pk, one.writer) in refused else "open",
+                state=State.REJECTED if (pk, one.writer) in refused else unanswered,
             )
             for one in found
             if index.ids[one.row] in left
         )
         collection.touch()
-    made = job.suggestions.filter(state=Suggestion.State.OPEN)
+    if is_overtaken:
+        return "A later run ended first, and its suggestions stand."
+    made = job.suggestions.filter(state=State.OPEN)
     named, strangers = (made.filter(none_of_these=own).count() for own in (False, True))
     return (
         f"Suggested a writer for {named:,} of {len(found):,} documents, and none "

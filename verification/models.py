@@ -26,6 +26,7 @@ class Run(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, related_name="run")
     method = models.CharField(max_length=40)
     results = models.JSONField(default=list)  # one to a round, a share of labels, or a method
+    revision = models.UUIDField(null=True)  # of its collection, when it was started
 
 
 class Kind(models.TextChoices):
@@ -133,6 +134,8 @@ class Examination(models.Model):
     exhibits = models.JSONField()  # snapshots
     population = models.BigIntegerField(null=True, blank=True)  # the id of a collection
     writer = models.CharField(max_length=LONGEST_NAME, blank=True)  # to leave out of it
+    # Its report shows the case's present chart, until `frozen_charts` keeps a copy of it here.
+    chart = models.JSONField(null=True, blank=True)
 
     class Meta:
         ordering = ("pk",)

@@ -7,11 +7,12 @@ from rex.site.models import Job
 from verification.models import Case, Crop, Examination, Exhibit, Result, Run, SignatureEvaluation
 
 _TABLE = {
-    # A guest's link, or an invitation's, is its own key, and a plate checks each of its cells.
-    Rule(
-        anonymous="GET HEAD POST"
-    ): "login logout invitation guest guest-picture guest-own guest-page api-plate",
-    Rule(): "home descriptors example lab lesson api schema health icon api-descriptors api-lab "
+    # A guest's link, or an invitation's, is its own key.
+    Rule(anonymous="GET HEAD POST", needs_token=False): "invitation guest guest-picture guest-own "
+    "guest-page",
+    Rule(needs_token=False): "health icon",
+    Rule(anonymous="GET HEAD POST"): "login logout api-plate",  # A plate checks each of its cells.
+    Rule(): "home descriptors example lab lesson api schema api-descriptors api-lab "
     "api-collection-list",
     Rule(anonymous=""): "account cases validation teach api-describe api-import-list "
     "api-import-demo api-import-iiif api-import-uploads api-gathering-list api-gathering-quiz "
@@ -19,6 +20,7 @@ _TABLE = {
     "api-case-take-in api-signature-evaluation-list api-job-list",
     Rule(Collection): "browse population hands changes table draw compare identify evaluate "
     "validate manifest api-hands api-sort api-misfits api-edits api-changes api-asked api-compared "
+    "api-dismissal "
     "api-collection-documents api-collection-export api-collection-labels "
     "api-collection-population",
     # Posting to these only searches.
@@ -29,7 +31,7 @@ _TABLE = {
     Rule(Collection, change=Level.VIEW, anonymous=""): "leave-collection",
     Rule(Document): "document lines plate image preview sample original sheet contour tile "
     "api-document-detail api-preparing-adjust api-preparing-changes api-preparing-region "
-    "api-preparing-regions api-preparing-split",
+    "api-preparing-regions api-preparing-split api-preparing-dismissal",
     Rule(Document, get=Level.EDIT): "prepare",
     Rule(Import, get=Level.EDIT): "import api-import-detail",
     Rule(Edit): "api-edit-detail",

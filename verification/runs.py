@@ -31,8 +31,20 @@ def of_kind(kind: str) -> QuerySet[Run]:
 
 @transaction.atomic
 def create(collection: Collection, kind: str, title: str, method: str) -> Run:
+    """Or the run that is under way by this method, if no document has changed since it began."""
+    collection.lock()
+    collection.refresh_from_db(fields=["revision"])
+    latest = of_kind(kind).filter(collection=collection).first()
+    if (
+        latest
+        and (latest.method, latest.revision) == (method, collection.revision)
+        and not (latest.job.finished or latest.job.cancelling)
+    ):
+        return latest
     job = Job.objects.create(kind=kind, title=f"{title} {collection.name}", subject=collection.pk)
-    return Run.objects.create(collection=collection, job=job, method=method)
+    return Run.objects.create(
+        collection=collection, job=job, method=method, revision=collection.revision
+    )
 
 
 def hands_for(run: Run, index: Index) -> Hands:

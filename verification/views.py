@@ -92,4 +92,12 @@ def _review(request: HttpRequest, runs: list[tuple[Run, str]]) -> dict[str, Any]
     counts = dict(run.job.suggestions.values_list("state").annotate(Count("pk")).order_by())
     suggestion = next(iter(page), None)
     examples = suggestion and run.collection.documents.filter(writer=suggestion.writer)[:EXAMPLES]
-    return {"page": page, "counts": counts, "suggestion": suggestion, "examples": examples}
+    answered = reviewing.last_answered(run)
+    return {
+        "page": page,
+        "counts": counts,
+        "suggestion": suggestion,
+        "examples": examples,
+        "answered": answered,
+        "answered_page": answered and reviewing.place_in_queue(run, answered),
+    }

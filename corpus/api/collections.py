@@ -10,7 +10,7 @@ from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus import collections
+from corpus import collections, deleting
 from corpus.api.documents import ListedDocumentSerializer
 from corpus.api.imports import table_in
 from corpus.catalogue import catalogue_of
@@ -71,7 +71,7 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
         return Response(CollectionSerializer(collection).data)
 
     def perform_destroy(self, instance: Collection) -> None:
-        collections.delete_collection(instance)
+        deleting.delete_collection(instance)
 
     @extend_schema(parameters=RANKING + FILTERS, responses=ListedDocumentSerializer(many=True))
     @action(detail=True, pagination_class=Pages)

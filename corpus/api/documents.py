@@ -6,7 +6,7 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus import collections, measurements
+from corpus import deleting, measurements
 from corpus.catalogue import catalogue_of
 from corpus.labels.editing import edit
 from corpus.models import Document
@@ -102,4 +102,4 @@ class DocumentViewSet(
         return Response(DocumentSerializer(document).data)
 
     def perform_destroy(self, instance: Document) -> None:
-        collections.delete_document(instance)
+        deleting.delete_document(instance)

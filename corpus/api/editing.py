@@ -7,7 +7,7 @@ import numpy as np
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
@@ -74,6 +74,19 @@ class StintsSerializer(serializers.Serializer[Any]):
     stints = StintSerializer(many=True)
 
 
+class DismissalSerializer(serializers.Serializer[Any]):
+    step = serializers.IntegerField(
+        min_value=0, max_value=2**62, help_text="The document, or line from 0, after the change."
+    )
+    dismissed = serializers.BooleanField(default=True, help_text="False proposes it again.")
+
+
+class UndoSerializer(serializers.Serializer[Any]):
+    discard_labels = serializers.BooleanField(
+        default=False, help_text="Delete a unit that it made, though labels were typed on it since."
+    )
+
+
 class CellSerializer(serializers.Serializer[Any]):
     document = Reachable(queryset=Document.objects.all())
     box = shares()
@@ -121,7 +134,7 @@ class PreparingViewSet(viewsets.GenericViewSet[Document]):
         url_path=r"regions/(?P<use>include|exclude)/(?P<number>\d{1,3})",
     )
     def region(self, request: Request, pk: str, use: str, number: str) -> Response:
-        pages.remove_region(self.get_object(), use, int(number))
+        pages.remove_region(self.get_object(), use, int(number), request.GET.get("was", ""))
         return self._changed()
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -137,10 +150,19 @@ class PreparingViewSet(viewsets.GenericViewSet[Document]):
         stints.name_lines(self.get_object(), _named(request))
         return self._changed()
 
+    @extend_schema(request=DismissalSerializer)
+    @action(detail=True, methods=["post"], url_path="changes/dismissal")
+    def dismissal(self, request: Request, pk: str) -> Response:
+        """Dismiss a change of hand that is proposed along its lines."""
+        given = parsed(DismissalSerializer, request)
+        stints.dismiss_at_line(self.get_object(), given["step"], given["dismissed"])
+        return self._changed()
+
     def _changed(self) -> Response:
         return Response(DocumentSerializer(self.get_object()).data)
 
 
+@extend_schema_view(destroy=extend_schema(parameters=[UndoSerializer]))
 class EditViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Edit]):
     """Deleting a collection's latest edit undoes it."""
 
@@ -148,7 +170,9 @@ class EditViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Edit]):
     serializer_class = EditSerializer
 
     def perform_destroy(self, instance: Edit) -> None:
-        history.undo(instance)
+        options = UndoSerializer(data=self.request.query_params)
+        options.is_valid(raise_exception=True)
+        history.undo(instance, **options.validated_data)
 
 
 @extend_schema(responses=EditSerializer(many=True))
@@ -171,6 +195,15 @@ def changes(request: Request, pk: int) -> Response:
     return _course(stints.along_pages(collection, Query.parse(request.query_params.dict())))
 
 
+@extend_schema(request=DismissalSerializer, responses={204: None})
+@api_view(["POST"])
+def dismissal(request: Request, pk: int) -> Response:
+    """Dismiss a change of hand that is proposed along its pages."""
+    given = parsed(DismissalSerializer, request)
+    stints.dismiss_at_page(get_object_or_404(Collection, pk=pk), given["step"], given["dismissed"])
+    return Response(status=204)
+
+
 @extend_schema(request=PlateSerializer, responses=REPORT)
 @api_view(["POST"])
 def plate(request: Request) -> HttpResponse:
@@ -189,7 +222,15 @@ def _course(course: stints.Course) -> Response:
         name: [None if np.isnan(one) else round(one, 4) for one in own.tolist()]
         for name, own in course.values.items()
     }
-    steps, found = ([asdict(one) for one in own] for own in (course.steps, course.changes))
     return Response(
-        {"steps": steps, "changes": found, "drift": course.sequence.drift(), "values": values}
+        {
+            "steps": [asdict(step) for step in course.steps],
+            "changes": [
+                asdict(change) | {"accepted": course.is_accepted(change)}
+                for change in course.changes
+            ],
+            "dismissed": [asdict(change) for change in course.dismissed],
+            "drift": course.sequence.drift(),
+            "values": values,
+        }
     )

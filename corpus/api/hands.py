@@ -12,10 +12,9 @@ from rest_framework.views import APIView
 from corpus import sorting
 from corpus.api.collections import FILTERS
 from corpus.index import index_of
-from corpus.labels.editing import name_documents
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import sheet_of
-from corpus.piles import Arrangement, misfits_of, piles_of
+from corpus.piles import Arrangement, misfits_of, name_pile, piles_of
 from corpus.similar import Match, Search, Subject, answer, subject_in
 from rex.errors import InputError
 from rex.site.api import on_disk, parsed
@@ -41,6 +40,7 @@ class FileSerializer(serializers.Serializer[Any]):
 class NamingSerializer(serializers.Serializer[Any]):
     documents = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62))
     writer = serializers.CharField()
+    was = serializers.CharField(default="", allow_blank=True, help_text="A writer to rename.")
 
 
 class SimilarView(APIView):
@@ -95,9 +95,10 @@ class HandsView(APIView):
         responses=inline_serializer("Named", {"named": serializers.IntegerField()}),
     )
     def post(self, request: Request, pk: int) -> Response:
-        """Name a pile: give a writer to those of its documents that have none."""
+        """Name a pile: give a writer to those of its documents that have none. It can be undone."""
         collection, given = get_object_or_404(Collection, pk=pk), parsed(NamingSerializer, request)
-        return Response({"named": name_documents(collection, given["documents"], given["writer"])})
+        named = name_pile(collection, given["documents"], given["writer"], given["was"])
+        return Response({"named": named})
 
 
 @extend_schema(request=None, responses={202: JobSerializer})

@@ -58,7 +58,9 @@ class IntoSerializer(serializers.Serializer[Any]):
 
 class StartSerializer(UploadSerializer, IntoSerializer):
     collection = serializers.CharField(
-        default="", help_text="The name of one of your own. It is made if it does not exist."
+        default="",
+        allow_blank=True,
+        help_text="The name of one of your own, which is made if need be. By default, a new one.",
     )
     labels = serializers.FileField(required=False, help_text="CSV or XLSX, with a column `file`.")
     folder = optional(

@@ -10,12 +10,13 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from corpus import collections, measurements, originals
+from corpus import collections, deleting, measurements, originals
 from corpus.labels.label import clean_text
 from corpus.models import Collection, Document, Gathering
 from rex.errors import InputError
 from rex.ink.decode import read_page
 from rex.limits import MOST_PHOTO_BYTES
+from rex.site import traces
 from rex.site.access import new_owner
 from rex.site.guests import DOOR
 
@@ -50,24 +51,27 @@ def links(request: HttpRequest, gathering: Gathering) -> list[str]:
 
 
 def any_open() -> bool:
-    return Gathering.objects.filter(open_until__gt=timezone.now()).exists()
+    return Gathering.objects.open().exists()
 
 
 def delete(gathering: Gathering) -> None:
     """A class goes with all of its pages. A quiz leaves its collection alone."""
     if gathering.questions:
         gathering.delete()
+        traces.erase_after_commit()
     else:
-        collections.delete_collection(gathering.collection)
+        deleting.delete_collection(gathering.collection)
     DOOR.follow()
 
 
 def take_in(gathering: Gathering, pseudonym: str, photo: Path) -> Document:
-    """Only the pixels are kept: no place, time, camera or file name."""
+    """Only the pixels are kept: no place, time, camera or file name.
+
+    The same photo under the same name is the same student's, and gives them their page again.
+    """
     name = " ".join(clean_text(pseudonym).split())
     if not 0 < len(name) <= LONGEST_PSEUDONYM or not name.isprintable():
         raise InputError(f"Make up a name of 1 to {LONGEST_PSEUDONYM} letters.")
-    _check_room(gathering, name)
     document = Document(
         collection=gathering.collection, file=f"{name.replace('/', '∕')}.jpg", writer=name
     )
@@ -84,8 +88,11 @@ def take_in(gathering: Gathering, pseudonym: str, photo: Path) -> Document:
             raise InputError(f"Rex cannot use that photo: {cause}. Please take another.") from cause
         with transaction.atomic():
             gathering.collection.lock()
-            _check_room(gathering, name)
             document.digest = originals.digest_of(bare)
+            same = gathering.collection.documents.filter(writer=name, digest=document.digest)
+            if sent_before := same.first():
+                return sent_before
+            _check_room(gathering, name)
             originals.keep(bare, document.digest)
             originals.make_sure_of({document.digest: bare})
             document.save()
@@ -95,7 +102,7 @@ def take_in(gathering: Gathering, pseudonym: str, photo: Path) -> Document:
 
 
 def _check_room(gathering: Gathering, name: str) -> None:
-    if not Gathering.objects.filter(pk=gathering.pk, open_until__gt=timezone.now()).exists():
+    if not Gathering.objects.open().filter(pk=gathering.pk).exists():
         raise InputError("This class has ended.")
     taken = [
         own.casefold() for own in gathering.collection.documents.values_list("writer", flat=True)

@@ -8,12 +8,11 @@ from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from PIL import Image, ImageOps
 
-from corpus import collections, originals
+from corpus import deleting, originals
 from corpus.classes import gatherings, quizzes
 from corpus.classes.plots import SHOWN, class_plot
 from corpus.models import Answers, Document, Gathering
@@ -37,6 +36,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
         "gathering": gathering,
         "earlier": earlier,
         "choices": quizzes.CHOICES.get(gathering.text),
+        "questions": quizzes.sound_questions(gathering),
     }
     if request.method == "POST":
         try:
@@ -60,10 +60,11 @@ def own(request: HttpRequest, token: str, key: str) -> HttpResponse:
     """A student's place in the class, or their marks. Posting withdraws their page."""
     gathering, pk = _open(token), _unsigned(token, key)
     if gathering.questions:
-        given, found = get_object_or_404(gathering.answers, pk=pk).given, quizzes.outcome(gathering)
-        for question, answer in zip(found["questions"], given, strict=True):
-            question["right"] = answer == question["same"]
-        right = sum(one["right"] for one in found["questions"])
+        given = get_object_or_404(gathering.answers, pk=pk).given
+        found = quizzes.outcome(gathering)
+        for question in found["questions"]:
+            question["right"] = given[question["number"]] == question["same"]
+        right = sum(question["right"] for question in found["questions"])
         return render(
             request,
             "classes/marks.html",
@@ -71,7 +72,7 @@ def own(request: HttpRequest, token: str, key: str) -> HttpResponse:
         )
     document = get_object_or_404(gathering.collection.documents, pk=pk)
     if request.method == "POST":
-        collections.delete_document(document)
+        deleting.delete_document(document)
         return redirect("guest", token)
     found = standings(document)
     context = {
@@ -121,9 +122,7 @@ def ended(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def _open(token: str) -> Gathering:
-    return get_object_or_404(
-        Gathering.objects.select_related("collection"), token=token, open_until__gt=timezone.now()
-    )
+    return get_object_or_404(Gathering.objects.open().select_related("collection"), token=token)
 
 
 def _earlier(request: HttpRequest, gathering: Gathering) -> str:
@@ -153,9 +152,13 @@ def _page(request: HttpRequest, gathering: Gathering) -> Document:
 
 
 def _answers(request: HttpRequest, quiz: Gathering) -> Answers:
-    given = [request.POST.get(str(at)) for at in range(len(quiz.questions))]
-    if not set(given) <= {"yes", "no"}:
-        raise InputError("Answer every question.")
+    given: list[bool | None] = [None] * len(quiz.questions)
+    if not (questions := quizzes.sound_questions(quiz)):
+        raise InputError("This quiz has no questions left.")
+    for number in (question["number"] for question in questions):
+        if (choice := request.POST.get(str(number))) not in ("yes", "no"):
+            raise InputError("Answer every question.")
+        given[number] = choice == "yes"
     if quiz.answers.count() >= quizzes.MOST_ANSWERS:
         raise InputError("This quiz is full.")
-    return Answers.objects.create(quiz=quiz, given=[one == "yes" for one in given])
+    return Answers.objects.create(quiz=quiz, given=given)

@@ -36,7 +36,8 @@ def start_quiz(collection: Collection, kind: str, count: int) -> Gathering:
     for document in random.sample(
         drawn := documents_at(catalogue, rows[start : start + MOST_DRAWN_FROM]), len(drawn)
     ):
-        by_writer.setdefault(document.writer, []).append(document)
+        if kind == "signatures" or _is_natural(document):
+            by_writer.setdefault(document.writer, []).append(document)
     pairs = list((_hands if kind == "hands" else _signatures)(list(by_writer.values())))
     questions = list(
         islice(filter(None, (_question(kind, *random.choice(own)) for own in pairs)), count)
@@ -50,16 +51,33 @@ def start_quiz(collection: Collection, kind: str, count: int) -> Gathering:
     return Gathering.objects.create(collection=collection, text=kind, questions=questions)
 
 
+def sound_questions(quiz: Gathering) -> list[dict[str, Any]]:
+    """Those that can be asked and marked, each with its `number` among all that were drawn.
+
+    A question is void once a document of it is deleted, or turns out not to be natural writing.
+    """
+    ids = {pk for question in quiz.questions for pk in question["documents"]}
+    documents = quiz.collection.documents.filter(pk__in=ids).only("collection", "metadata")
+    usable = {
+        document.pk for document in documents if quiz.text == "signatures" or _is_natural(document)
+    }
+    return [
+        question | {"number": number}
+        for number, question in enumerate(quiz.questions)
+        if usable.issuperset(question["documents"])
+    ]
+
+
 def outcome(quiz: Gathering) -> dict[str, Any]:
     """Each question with the share who got it wrong, and the rates of both kinds of error."""
     given, choices = list(quiz.answers.values_list("given", flat=True)), CHOICES[quiz.text]
-    questions = [
+    questions: list[dict[str, Any]] = [
         own
         | {
             "answer": choices[not own["same"]],
-            "wrong": sum(one[at] != own["same"] for one in given),
+            "wrong": sum(one[own["number"]] is (not own["same"]) for one in given),
         }
-        for at, own in enumerate(quiz.questions)
+        for own in sound_questions(quiz)
     ]
     errors = [
         {
@@ -73,6 +91,11 @@ def outcome(quiz: Gathering) -> dict[str, Any]:
         if (asked := [own for own in questions if own["same"] == same])
     ]
     return {"people": len(given), "questions": questions, "errors": errors}
+
+
+def _is_natural(document: Document) -> bool:
+    """A forgery is labelled with the writer whom it imitates, and is not in their hand."""
+    return kind_named(document.metadata.get("kind", "")) not in ("forged", "disguised")
 
 
 def _hands(writers: list[list[Document]]) -> Iterator[list[Pair]]:

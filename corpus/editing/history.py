@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus import remeasuring
 from corpus.fetching import in_parts
@@ -13,7 +15,9 @@ from rex.errors import InputError
 from rex.site.models import Job
 
 MEASURED_FROM = {"preparation", "given_dpi"}
+TYPED_FIELDS = ("writer", "metadata")  # what a person can type on a unit after it is made
 AT_ONCE = 4  # documents that are measured while the person waits. More become a job.
+MAX_NAMED_LOSSES = 3
 
 
 class Editor:
@@ -26,6 +30,16 @@ class Editor:
             for key, value in changed.items():
                 before[key] = [before.get(key, [getattr(document, key)])[0], value]
             _write(document, changed)
+
+    def rename(self, ids: list[int], old: str, new: str) -> int:
+        """Give the writer `new` to those of the documents whose writer is `old`, and count them."""
+        renamed = 0
+        for part in in_parts(ids):
+            documents = self.edit.collection.documents.filter(pk__in=part, writer=old)
+            for pk in documents.values_list("pk", flat=True):
+                self.edit.before[str(pk)] = {"writer": [old, new]}
+            renamed += documents.update(writer=new)
+        return renamed
 
     def make(self, parent: Document, **fields: Any) -> Document:
         """A unit of its own on the same page."""
@@ -43,6 +57,8 @@ class Editor:
         kept = {key: getattr(parent, key) for key in shared}
         unit = Document.objects.create(**kept, **fields, parent=parent, pipeline=STALE)
         self.edit.made.append(unit.pk)
+        # As they are at first, so that undoing can tell what has been typed since.
+        self.edit.before[str(unit.pk)] = {key: [getattr(unit, key)] * 2 for key in TYPED_FIELDS}
         return unit
 
 
@@ -58,8 +74,12 @@ def editing(collection: Collection, what: str) -> Iterator[Editor]:
     _measure(collection)
 
 
-def undo(edit: Edit) -> None:
-    """A value that a person has changed again since then stays as they left it."""
+def undo(edit: Edit, discard_labels: bool = False) -> None:
+    """A value that a person has changed again since then stays as they left it.
+
+    A unit that the edit made is deleted. If labels were typed on it since, that takes
+    `discard_labels`.
+    """
     collection = edit.collection
     with transaction.atomic():
         collection.touch(edit.documents)
@@ -67,16 +87,57 @@ def undo(edit: Edit) -> None:
             raise InputError(
                 f"Undo the later change first: {latest.what}" if latest else "It is undone already."
             )
+        if not discard_labels and (losses := losses_of(edit)):
+            raise InputError(
+                f"Nothing was undone, since that would delete {losses}. To undo it all the same, "
+                "reload the page; a program adds `?discard_labels=true`."
+            )
         for pk, document in collection.documents.in_bulk(map(int, edit.before)).items():
             fields = edit.before[str(pk)].items()
             _write(
                 document, {key: old for key, (old, new) in fields if getattr(document, key) == new}
             )
-        for part in in_parts(edit.made):
-            # A half whose other half has been deleted is all that is left of its page.
-            collection.documents.filter(pk__in=part).exclude(parent=None).delete()
+        for units in _units_of(edit):
+            units.delete()
         edit.delete()
     _measure(collection)
+
+
+def losses_of(edit: Edit) -> str:
+    """In words, the labels typed on the edit's units since it made them, if there are any."""
+    losses = []
+    for unit in chain.from_iterable(_units_of(edit)):
+        at_first = edit.before.get(str(unit.pk), {})
+        first_writer = at_first.get("writer", [""])[0]
+        first_labels = at_first.get("metadata", [{}])[0] | {"writer": first_writer}
+        labels = {"writer": unit.writer} | unit.metadata
+        typed = [
+            name for name, value in labels.items() if value and value != first_labels.get(name)
+        ]
+        if typed:
+            losses.append(f"the {' and '.join(typed)} typed on {unit.title}")
+    if len(losses) > MAX_NAMED_LOSSES:
+        losses[MAX_NAMED_LOSSES:] = [f"and labels on {len(losses) - MAX_NAMED_LOSSES} more"]
+    return "; ".join(losses)
+
+
+def forget(collection: Collection, document_id: int) -> None:
+    """Take a deleted document out of every edit. One that is left with nothing to undo goes."""
+    for edit in collection.edits.all():
+        if document_id not in edit.documents:
+            continue
+        edit.before.pop(str(document_id), None)
+        edit.made = [pk for pk in edit.made if pk != document_id]
+        if edit.documents - set(edit.made) or any(units.exists() for units in _units_of(edit)):
+            edit.save()
+        else:
+            edit.delete()
+
+
+def _units_of(edit: Edit) -> Iterator[QuerySet[Document]]:
+    """What undoing would delete. A half whose other half is gone stays: it is the page now."""
+    for part in in_parts(edit.made):
+        yield edit.collection.documents.filter(pk__in=part).exclude(parent=None)
 
 
 def _write(document: Document, fields: dict[str, Any]) -> None:

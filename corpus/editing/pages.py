@@ -1,5 +1,6 @@
 """Turn pages, set their ink, split them, and draw regions on them."""
 
+import zlib
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -13,7 +14,7 @@ from corpus.models import Document
 from corpus.query import documents_at
 from rex.errors import InputError
 from rex.limits import check_dpi
-from rex.preparation import Preparation, rectangle
+from rex.preparation import Polygon, Preparation, rectangle
 
 MOST_REGIONS = 100  # on a page
 LEAST_SIDE = 0.003  # of a page
@@ -100,6 +101,9 @@ def draw(
         old.unturned(corners, document.size),
         "include" if use == "include" else "exclude",
     )
+    is_drawn = polygon in getattr(old, field)
+    if is_drawn and (use != "unit" or _has_unit(document, polygon)):
+        return
     if len(old.include + old.exclude) >= MOST_REGIONS:
         raise InputError(f"A page holds {MOST_REGIONS} regions at most.")
     if use == "unit":
@@ -110,18 +114,29 @@ def draw(
             writer=clean_text(writer),
             preparation=own.as_json(),
         )
-    more: dict[str, Any] = {field: (*getattr(old, field), polygon)}
-    editor.change(document, preparation=replace(old, **more).as_json())
+    if not is_drawn:
+        regions: dict[str, Any] = {field: (*getattr(old, field), polygon)}
+        editor.change(document, preparation=replace(old, **regions).as_json())
 
 
-def remove_region(document: Document, use: str, number: int) -> None:
+def fingerprint(polygon: Polygon) -> str:
+    """Tells a region from the one that takes its number when it is removed."""
+    return f"{zlib.crc32(repr(polygon).encode()):08x}"
+
+
+def remove_region(document: Document, use: str, number: int, was: str = "") -> None:
+    """`was` is the `fingerprint` of the region that the person saw under that number."""
     with editing(document.collection, f"Removed a region of {document.title}") as editor:
         document.refresh_from_db()
         regions = getattr(document.prepared, use)
-        if not 0 <= number < len(regions):
-            raise InputError("That region has been removed already.")
+        if not 0 <= number < len(regions) or was not in ("", fingerprint(regions[number])):
+            raise InputError("That region has been removed already. Reload the page.")
         left = replace(document.prepared, **{use: regions[:number] + regions[number + 1 :]})
         editor.change(document, preparation=left.as_json())
+
+
+def _has_unit(document: Document, polygon: Polygon) -> bool:
+    return any(unit.prepared.frame == polygon for unit in document.units.all())
 
 
 def _range(first: Document, last: Document | None) -> list[Document]:

@@ -75,6 +75,7 @@ def list_files(task: Import) -> None:
 def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> list[Source]:
     """The files of a path, an upload or a `drawn` demo, with archives opened."""
     sources: list[Source] = []
+    staging.make_folder()
     staging.fetch()
     shutil.rmtree(staging.unpacked, ignore_errors=True)  # from an attempt that was cut off
     for count, found in enumerate(
@@ -87,7 +88,6 @@ def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> li
             jobs.stop_if_cancelled(job)
         if not found.is_litter:
             sources.append(found)
-    staging.folder.mkdir(parents=True, exist_ok=True)
     staging.gathered.touch()
     return sources
 

@@ -27,7 +27,7 @@ class Reader:
                 entry.pages, entry.digest = 1, self.fetched[entry.leaf["canvas"]]
                 return outcome
             if entry.leaf:
-                self.staging.folder.mkdir(parents=True, exist_ok=True)
+                self.staging.make_folder()
                 self.library.fetch_image(entry.leaf, path := self.staging.folder / str(entry.pk))
                 entry.path = as_stored(path)
             if entry.page == 1:

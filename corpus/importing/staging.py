@@ -29,8 +29,13 @@ class Staging:
         times = [int(Path(own).stem) / 1e9 for own in self._lists()]
         return max([*times, self.folder.stat().st_mtime if self.folder.exists() else 0])
 
-    def receive(self, files: Iterable[tuple[str, Iterable[bytes]]]) -> None:
+    def make_folder(self) -> None:
+        """Closed to the computer's other users, whatever the data folder allows."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
+
+    def receive(self, files: Iterable[tuple[str, Iterable[bytes]]]) -> None:
+        self.make_folder()
         room = MOST_ARCHIVE_BYTES - sum(size for _, _, size in self._rows())
         rows = []
         for name, chunks in files:

@@ -6,9 +6,9 @@ import io
 import json
 import locale
 import sys
-import zipfile
 from collections.abc import Iterator
 
+from corpus.labels.sparse_sheets import close_gaps, reopen_gaps
 from rex.errors import DAMAGE, InputError
 from rex.limits import MOST_TABLE_BYTES
 
@@ -18,7 +18,6 @@ WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how XLSX and ODS, and XLS, b
 # Excel's plain CSV is in the code page of the Windows that wrote it.
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 SEPARATORS = ",;\t|"
-MOST_UNPACKED = 10 * MOST_TABLE_BYTES
 
 
 def sheets_in(data: bytes) -> Iterator[Sheet]:
@@ -58,11 +57,10 @@ def _lines(text: str, separator: str) -> Sheet:
 def _workbook(data: bytes) -> Iterator[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
 
+    row_numbers: list[int] = []
     try:
         if data.startswith(WORKBOOKS[0]):
-            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            if sum(part.file_size for part in parts) > MOST_UNPACKED:
-                raise InputError(f"it unpacks to more than {MOST_UNPACKED >> 20} MiB")
+            data, row_numbers = close_gaps(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
             try:
@@ -74,7 +72,7 @@ def _workbook(data: bytes) -> Iterator[Sheet]:
             for (top, left), (foot, _) in sheet.merged_cell_ranges or []:
                 for row in rows[top + 1 : foot + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
-            yield ([_as_text(cell) for cell in row] for row in rows)
+            yield reopen_gaps(([_as_text(cell) for cell in row] for row in rows), row_numbers)
     except InputError:
         raise
     except (CalamineError, *DAMAGE) as error:

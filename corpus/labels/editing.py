@@ -3,12 +3,12 @@
 from django.db import transaction
 
 from corpus.fetching import in_parts
-from corpus.labels.label import Label, check_fields, clean_column, clean_text
+from corpus.labels.label import Label, check_fields, clean_column, clean_text, clean_writer
 from corpus.labels.matching import match
 from corpus.labels.table import read_labels
 from corpus.models import Collection, Document, Suggestion
 from rex.errors import InputError
-from rex.limits import LONGEST_NAME
+from rex.site import traces
 
 
 @transaction.atomic
@@ -32,6 +32,8 @@ def edit(
                 f"Nothing was saved: someone has changed the {name} to “{found}” meanwhile. "
                 "Reload the page to see that, and edit it again."
             )
+    if any(now.get(name) and now[name] != value for name, value in fields.items()):
+        traces.erase_after_commit()
     fields = now | fields
     try:
         check_fields(fields)
@@ -51,9 +53,8 @@ def _cleaned(labels: dict[str, str]) -> dict[str, str]:
 
 @transaction.atomic
 def name_documents(collection: Collection, ids: list[int], writer: str) -> int:
-    """Give a pile its writer. A document that has one already keeps it."""
-    if not 0 < len(writer := clean_text(writer)) <= LONGEST_NAME:
-        raise InputError(f"A writer's name must have 1 to {LONGEST_NAME} characters.")
+    """Give a writer to those of the documents that have none."""
+    writer = clean_writer(writer)
     collection.touch(ids)
     unlabelled = collection.documents.filter(writer="")
     return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in in_parts(ids))

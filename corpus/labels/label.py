@@ -66,3 +66,9 @@ def check_fields(fields: dict[str, str]) -> None:
             raise InputError(f"a column's name must have 1 to {LONGEST_NAME} characters")
         if len(value) > (longest := LONGEST_NAME if name == "writer" else LONGEST_VALUE):
             raise InputError(f"the {name} is longer than {longest:,} characters")
+
+
+def clean_writer(name: str) -> str:
+    if not 0 < len(name := clean_text(name)) <= LONGEST_NAME:
+        raise InputError(f"A writer's name must have 1 to {LONGEST_NAME} characters.")
+    return name

@@ -80,6 +80,8 @@ def _read_rows(first: int, header: list[str], sheet: Sheet, name: str) -> list[L
     own = _measured_columns(columns)
     labels: list[Label] = []
     for number, row in enumerate(sheet, first):
+        if not row:
+            continue
         if len(labels) > MOST_FILES:
             raise InputError(f"it has more than {MOST_FILES:,} rows")
         if any(cell.strip() for cell in row[len(header) :]):

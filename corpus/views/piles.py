@@ -24,6 +24,7 @@ OFFERED = 8  # nearest piles to merge with
 def hands(request: HttpRequest, pk: int) -> HttpResponse:
     collection, view = get_object_or_404(Collection, pk=pk), request.GET.get("view", "")
     context: dict[str, Any] = {"collection": collection, "view": view}
+    context["edit"] = collection.latest_edit
     try:
         if view == "misfits":
             index = index_of(collection)
@@ -67,6 +68,7 @@ def _shelves(
                 "pile": pile,
                 "documents": list(filter(None, index.documents(shown))),
                 "unshown": index.ids[pile.rows[len(shown) :]].tolist(),
+                "ids": index.ids[pile.rows].tolist(),
                 "unlabelled": len(pile.rows) - sum(count for _, count in pile.writers),
                 "split": address(arrangement.splitting(pile)),
                 "merges": [(other, address(arrangement.merging(pile, other))) for other in others],

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 
 from corpus import plates, stints
 from corpus.catalogue import catalogue_of
+from corpus.editing.pages import fingerprint
 from corpus.fetching import all_named_in
 from corpus.models import Collection, Document
 from corpus.pictures.course import drawn_course
@@ -40,7 +41,7 @@ def prepare(request: HttpRequest, pk: int) -> HttpResponse:
         "collection": collection,
         "own": own,
         "regions": [
-            (use, at, drawn(one))
+            (use, at, drawn(one), fingerprint(one))
             for use in ("include", "exclude")
             for at, one in enumerate(getattr(own, use))
         ],
@@ -136,6 +137,8 @@ def _pane(document: Document) -> dict[str, Any]:
 def _course(course: stints.Course, request: HttpRequest, unit: str) -> dict[str, Any]:
     return {
         "stints": stints.proposals(course),
+        "proposed": sum(not course.is_accepted(change) for change in course.changes),
+        "dismissed": [course.steps[change.at] for change in course.dismissed],
         "plots": drawn_course(course, unit, request.GET.getlist("plot") or PLOTTED),
         "plottable": [(own, DESCRIPTORS[own]) for own in course.values],
     }

@@ -21,6 +21,7 @@ from rest_framework.serializers import FloatField, ListField, PrimaryKeyRelatedF
 from rex.errors import InputError
 from rex.limits import MOST_FILES_TO_A_REQUEST
 from rex.site.access import Level, asking, reachable
+from rex.site.deletion import PostponedError
 
 
 class OwnPageOrProgram(SessionAuthentication):
@@ -72,11 +73,13 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if isinstance(error, TooManyFilesSent):
         error = InputError(f"Send at most {MOST_FILES_TO_A_REQUEST} files to a request.")
+    if isinstance(error, PostponedError):
+        return Response({"detail": str(error)}, status=503)
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status=400)
     response = exception_handler(error, context)
     if response and str(error).startswith("CSRF Failed"):
-        response.data["detail"] += " Reload the page; a program sends the header X-Requested-With."
+        response.data["detail"] += " Reload the page; a program sends its token as a Bearer."
     return response
 
 

@@ -27,6 +27,7 @@ from rex.site.folder import NEWER
 
 FORMAT = 1
 APPS = ("site", "corpus", "verification")
+TRANSIENT = ("site.Receipt", "site.Heartbeat", "site.PendingDeletion")  # of this installation only
 BATCH = 500  # rows
 
 
@@ -121,7 +122,12 @@ def _load(archive: zipfile.ZipFile, models: list[Any]) -> None:
 
 def _models(executor: MigrationExecutor, schema: Any) -> list[Any]:
     every = executor.loader.project_state(schema).apps.get_models(include_auto_created=True)
-    return [own for own in every if own._meta.app_label in APPS or own._meta.label == "auth.User"]
+    lasting = [model for model in every if model._meta.label not in TRANSIENT]
+    return [
+        model
+        for model in lasting
+        if model._meta.app_label in APPS or model._meta.label == "auth.User"
+    ]
 
 
 @contextmanager

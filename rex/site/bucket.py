@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from boto3.s3.transfer import TransferConfig
+from botocore.exceptions import ClientError
 from storages.backends.s3 import S3Storage
 
 
@@ -19,3 +20,16 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         """One for all threads, each of which would spend 0.1 s on its own. The base class uses
         only its client, which is thread-safe, and its bucket, which it shares anyway."""
         return super().connection
+
+    def check(self) -> None:
+        """Raises unless the bucket exists. Asking for a file gets 404 whether it does or not."""
+        self.connection.meta.client.head_bucket(Bucket=self.bucket_name)
+
+    def walk(self, folder: str) -> list[str]:
+        return [stored.key for stored in self.bucket.objects.filter(Prefix=f"{folder}/")]
+
+    def delete_below(self, folder: str) -> None:
+        """S3 answers 200 to DeleteObjects, and lists within that the keys that it has kept."""
+        for answer in self.bucket.objects.filter(Prefix=f"{folder}/").delete():
+            if refusals := answer.get("Errors"):
+                raise ClientError({"Error": refusals[0]}, "DeleteObjects")

@@ -23,6 +23,7 @@ VERBS = {
     "worker": "do jobs for a shared installation",
     "invite": "print a link that makes an account",
 }
+DJANGO_VERBS = ("check", "migrate", "makemigrations")  # They open the database by themselves.
 
 
 def configure() -> None:
@@ -35,6 +36,12 @@ def configure() -> None:
         os.environ.setdefault(name, "1")
     # The default has the collector walk numba's objects a hundred times while they load.
     gc.set_threshold(50_000, 20, 20)
+
+
+def make_data_folder() -> None:
+    from django.conf import settings
+
+    settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def main() -> None:
@@ -54,6 +61,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     from django.core.management import execute_from_command_line
 
+    if arguments[0] in DJANGO_VERBS:
+        make_data_folder()
     try:
         execute_from_command_line(["rex", *arguments])
     except KeyboardInterrupt:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
 from django.shortcuts import render
@@ -15,6 +14,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.module_loading import import_string
 
 from rex.limits import MOST_PHOTO_BYTES, MOST_REQUEST_BYTES
+from rex.site import access_token
 from rex.site.access import Level, as_id, asking, reachable
 from rex.site.accounts.tokens import holder_of
 
@@ -32,6 +32,7 @@ class Rule:
     change: Level = Level.EDIT
     delete: Level | None = None
     anonymous: str = "GET HEAD"  # the methods that need no login
+    needs_token: bool = True  # where there are no accounts
 
     def level(self, method: str) -> Level:
         if method in ("GET", "HEAD", "OPTIONS"):
@@ -53,9 +54,8 @@ class Gate:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         person: Any = None
-        if settings.URL or User.objects.exists():
-            kind, _, token = request.headers.get("Authorization", "").partition(" ")
-            if kind == "Bearer":
+        if access_token.has_accounts():
+            if (token := access_token.bearer_of(request)) is not None:
                 if not (holder := holder_of(token)):
                     return _unknown("That token is wrong, or has been revoked.")
                 request.user = holder
@@ -69,6 +69,8 @@ class Gate:
                 )
         elif request.headers.keys() & {"X-Forwarded-For", "Forwarded"}:
             return HttpResponseForbidden("Rex has no accounts, so it refuses a proxy. Set REX_URL.")
+        elif admission := access_token.exchange_for_cookie(request):
+            return admission
         vars(request).update(person=person, may_edit=True)  # for the templates
         token_of_context = asking.set(person)
         try:
@@ -79,14 +81,16 @@ class Gate:
     def process_view(
         self, request: HttpRequest, view: Any, _: Any, place: Any
     ) -> HttpResponse | None:
-        if (person := asking.get()) is None:
-            return None
         method, name = (
             str(request.method),
             request.resolver_match and request.resolver_match.url_name,
         )
         if not (rule := import_string(settings.RULES).get(name)):
             raise Http404
+        if (person := asking.get()) is None:
+            if rule.needs_token and not access_token.is_presented(request):
+                return _locked(request)
+            return None
 
         def within(level: Level) -> bool:
             pk = as_id(str(place.get("pk")))
@@ -115,6 +119,16 @@ class Gate:
             return math.ceil(due - now - BURST / RATE)
         self.due[who] = due
         return 0
+
+
+def _locked(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return _unknown(
+            "Open the address that `rex serve` printed when it last started. A program sends the "
+            "token in it as `Authorization: Bearer TOKEN`."
+        )
+    context = {"refused": access_token.PARAMETER in request.GET}
+    return render(request, "accounts/locked.html", context, status=401)
 
 
 def _unknown(detail: str) -> HttpResponse:

@@ -1,13 +1,16 @@
-"""Whether the database, the broker and the storage answer, and what is said if they do not."""
+"""Whether the database, broker, storage and workers answer, and what is said if they do not."""
 
 import errno
 import sys
 from collections.abc import Callable
+from typing import Any, cast
 
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from rex.site.deletion import PostponedError
+from rex.site.heartbeats import check_workers
 from rex.site.jobs import AWAY, INTERRUPTIONS
 from rex.site.models import Job
 
@@ -24,7 +27,8 @@ def health(request: HttpRequest) -> JsonResponse:
     checks = {
         "database": Job.objects.exists,
         "broker": broker,
-        "storage": lambda: default_storage.exists("health"),
+        "storage": lambda: cast(Any, default_storage).check(),
+        "worker": check_workers,
     }
     found = {name: _answers(check) for name, check in checks.items()}
     return JsonResponse(found, status=200 if all(found.values()) else 503)
@@ -43,6 +47,8 @@ def failed(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     away = isinstance(error, INTERRUPTIONS) or getattr(error, "errno", 0) in NO_ROOM
     detail = f"{AWAY}. Try again later." if away else "Rex met a fault of its own."
+    if isinstance(error, PostponedError):
+        away, detail = True, str(error)
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": detail}, status=503 if away else 500)
     return HttpResponse(

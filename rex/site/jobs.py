@@ -27,6 +27,7 @@ if settings.BUCKET:
     from botocore.exceptions import BotoCoreError, ClientError
 
     INTERRUPTIONS += (BotoCoreError, ClientError)
+STORAGE_ERRORS: tuple[type[Exception], ...] = (OSError, *INTERRUPTIONS)
 
 REPORTED = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
 
@@ -49,28 +50,36 @@ def run(job_id: int, wait: bool = False) -> None:
         if held and row.update(
             state=Job.State.RUNNING, attempts=F("attempts") + 1, paced_from=None
         ):
-            here.add(job_id)
-            logger.info("job=%s started", job_id)
-            try:
-                state, message = _attempt(job := row.get())
-            except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
-                logger.error("job=%s waits: %s", job_id, error)
-                with suppress(*INTERRUPTIONS):
-                    cancelled = row.filter(cancelling=True)  # which need not wait
-                    if cancelled.update(state=Job.State.CANCELLED, message="Cancelled."):
-                        return
-                    row.update(
-                        message=f"{AWAY}. Rex keeps trying.",
-                        attempts=Greatest(F("attempts") - 1, 0),
-                    )
-                raise
-            finally:
-                here.discard(job_id)
-            logger.info("job=%s %s", job_id, state)
-            row.update(state=state, message=message)
-            for clear_up in job.afterwards:
-                with suppress(*INTERRUPTIONS):  # The hourly upkeep takes what is left.
-                    clear_up()
+            _run_claimed(job_id, row)
+
+
+def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
+    here.add(job_id)
+    logger.info("job=%s started", job_id)
+    try:
+        job = row.get()
+        state, message = _attempt(job)
+    except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
+        logger.error("job=%s waits: %s", job_id, error)
+        if _ends_during_outage(row):
+            return
+        raise
+    finally:
+        here.discard(job_id)
+    logger.info("job=%s %s", job_id, state)
+    row.update(state=state, message=message)
+    for clear_up in job.afterwards:
+        with suppress(*STORAGE_ERRORS):  # The hourly upkeep takes what is left.
+            clear_up()
+
+
+def _ends_during_outage(row: QuerySet[Job]) -> bool:
+    """A job that is being cancelled need not wait. Any other says why it does."""
+    with suppress(*INTERRUPTIONS):
+        if row.filter(cancelling=True).update(state=Job.State.CANCELLED, message="Cancelled."):
+            return True
+        row.update(message=f"{AWAY}. Rex keeps trying.", attempts=Greatest(F("attempts") - 1, 0))
+    return False
 
 
 def report(job: Job, message: str, done: int | None = None, total: int | None = None) -> None:
@@ -123,10 +132,14 @@ def _attempt(job: Job) -> tuple[str, str]:
         return Job.State.DONE, import_string(settings.JOBS[job.kind])(job)
     except INTERRUPTIONS:
         raise
+    except KeyboardInterrupt, SystemExit:
+        raise
     except CancelledError as ending:
         return Job.State.CANCELLED, f"Cancelled. {ending}".strip()
     except (InputError, OSError) as error:
         return Job.State.FAILED, str(error)
-    except Exception as error:
+    except MemoryError:
+        return Job.State.FAILED, "It needs more memory than this computer gives Rex."
+    except BaseException as error:  # A panic in a library that is written in Rust is no Exception.
         logger.exception("job=%s met a fault", job.pk)
         return Job.State.FAILED, f"Rex met a fault of its own ({error!r})."

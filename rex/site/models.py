@@ -62,6 +62,28 @@ class Attempt(models.Model):
     at = models.DateTimeField(auto_now_add=True)
 
 
+class Receipt(models.Model):
+    """The encrypted response to a request that must not be done again. See `idempotency`."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    response = models.BinaryField()
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
+
+
+class Heartbeat(models.Model):
+    """When a supervisor or a worker was last able to do its part."""
+
+    process = models.TextField(primary_key=True)  # its machine and process id
+    role = models.TextField()  # "supervisor", or a worker's queue
+    seen = models.DateTimeField()
+
+
+class PendingDeletion(models.Model):
+    """A stored file or folder whose rows are gone. It stays until the files are gone too."""
+
+    name = models.TextField(db_index=True)  # in the storage. A folder's ends in a slash.
+
+
 class Job(Owned):
     """Its row is the truth about it. A message on the broker is only a reminder."""
 

@@ -8,15 +8,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
 View = Callable[[HttpRequest], HttpResponse]
 
 IIIF = ("/manifest.json", "/image.jpg")  # what a viewer on another site asks for
-STYLES = (  # the only inline ones
-    "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=' "  # empty, which Plotly then fills
-    "'sha256-9xTiqzfwFaL2SGb1rmr8gysEwVVjIvqWAgmZgqFqpEE='"  # OpenSeadragon's one rule
-)
-# Plotly exports through blobs. Its style for maps, which Rex does not draw, stays blocked.
-POLICY = (
-    f"default-src 'self'; img-src 'self' data: blob:; style-src 'self' {STYLES}; "
-    "object-src 'none'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
-)
 
 
 def own_site_only(view: View) -> View:
@@ -40,7 +31,6 @@ def own_site_only(view: View) -> View:
         if foreign and not link:
             return HttpResponseForbidden("Rex answers only its own pages.")
         response = view(request)
-        response["Content-Security-Policy"] = POLICY
         response["Cross-Origin-Resource-Policy"] = "same-origin"
         return response
 

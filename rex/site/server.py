@@ -4,8 +4,8 @@ import signal
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -13,11 +13,15 @@ from django.urls import get_resolver
 from rex.errors import InputError
 from rex.limits import MOST_REQUEST_BYTES
 from rex.site import guests
-from rex.site.supervisor import supervise
+from rex.site.heartbeats import BULK
+from rex.site.listener import Listener, raise_file_limit
+from rex.site.supervisor import Supervisor
+from rex.site.threads import repeat_in_background
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8000
 THREADS = 8  # A browser opens six connections.
+DOOR_INTERVAL = 0.5  # seconds between looks at whether any class is open
 
 
 def listen(port: int | None) -> socket.socket:
@@ -30,27 +34,32 @@ def listen(port: int | None) -> socket.socket:
     raise InputError(f"Port {tried} cannot be used; choose another with --port. ({cause})")
 
 
-def serve(listener: socket.socket, ready: Callable[[], object]) -> None:
-    """Return after Ctrl-C or SIGTERM, with the worker stopped."""
+def serve(bound: socket.socket, ready: Callable[[], object]) -> None:
+    """Return after Ctrl-C or SIGTERM, with the workers stopped.
+
+    The supervisor has the main thread, so that a fault which ends it ends the server too.
+    """
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
+    raise_file_limit()
     stopping = threading.Event()
-    supervisor = threading.Thread(target=supervise, args=[stopping, guests.DOOR.follow, False])
-    supervisor.start()
-    try:
-        server = waitress.create_server(
-            get_wsgi_application(),
-            sockets=[listener],
+    supervisor = Supervisor({BULK})
+    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
+        cleanup.enter_context(supervisor)  # The worker loads while the views do.
+        application = get_wsgi_application()
+        get_resolver().check()  # loads the views now, and not during the first request
+        site = Listener(
+            application,
+            bound,
             threads=THREADS,
             clear_untrusted_proxy_headers=False,  # The gate needs to see them.
             max_request_body_size=MOST_REQUEST_BYTES,
         )
-        get_resolver().check()  # loads the views now, and not during the first request
+        cleanup.callback(site.close)
         if not settings.URL:
-            guests.DOOR.beside(listener.getsockname()[1])
+            guests.DOOR.beside(site.port)
+            cleanup.callback(guests.DOOR.close)
+            repeat_in_background("The classes' port", guests.DOOR.follow, DOOR_INTERVAL, stopping)
+        cleanup.callback(stopping.set)
         ready()
-        server.run()
-    finally:
-        stopping.set()
-        supervisor.join()
-        guests.DOOR.close()
+        supervisor.run(stopping)

@@ -1,6 +1,7 @@
 """Settings for a laptop, or by the variables in `docs/deployment.md` for an institution."""
 
 import os
+import secrets
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
+from django.utils.csp import CSP
 from django.utils.functional import SimpleLazyObject
 
 from rex.limits import MOST_FILES_TO_A_REQUEST
@@ -20,6 +22,8 @@ DEBUG = False
 # Lazy, so that `describe` stores nothing.
 SECRET_KEY = os.environ.get("REX_SECRET_KEY") or SimpleLazyObject(lambda: secret_key(DATA_DIR))
 URL = os.environ.get("REX_URL", "").rstrip("/")  # With one, everybody logs in.
+# Without accounts, this keeps out the computer's other users. `rex serve` prints it.
+ACCESS_TOKEN = os.environ.get("REX_TOKEN", "").strip() or secrets.token_urlsafe(24)
 REDIS_URL, BUCKET = os.environ.get("REX_REDIS_URL", ""), os.environ.get("REX_BUCKET", "")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [urlsplit(URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [URL] * bool(URL)
@@ -51,10 +55,12 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "rex.site.guests.own_addresses",
     "rex.site.security.own_site_only",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "rex.site.idempotency.IdempotencyMiddleware",  # outside the session, to repeat its cookie too
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "rex.site.gate.Gate",
@@ -62,8 +68,21 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 CSRF_COOKIE_NAME = "rex_csrftoken"  # Every port of a host shares its cookies.
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:", "blob:"],  # Plotly exports through blobs.
+    # The only inline styles. Plotly's style for maps, which Rex does not draw, stays blocked.
+    "style-src": [
+        CSP.SELF,
+        "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='",  # empty, which Plotly then fills
+        "'sha256-9xTiqzfwFaL2SGb1rmr8gysEwVVjIvqWAgmZgqFqpEE='",  # OpenSeadragon's one rule
+    ],
+    "object-src": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+}
 
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
@@ -108,10 +127,11 @@ TEMPLATES = [
         "DIRS": [TEMPLATE_DIR],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["rex.site.templatetags.idempotency"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "corpus.citing.citation",
-            ]
+            ],
         },
     }
 ]
@@ -127,7 +147,10 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Rex",
-    "DESCRIPTION": "A program that changes anything must send the header `X-Requested-With`.",
+    "DESCRIPTION": (
+        "A program sends `Authorization: Bearer TOKEN`. A request that changes anything may carry "
+        "an `Idempotency-Key`: sent again with the same key, it is answered and not done again."
+    ),
     "VERSION": "1",
     "AUTHENTICATION_WHITELIST": [],
     "ENUM_NAME_OVERRIDES": {"KindOfWriting": "verification.models.Kind"},
@@ -149,7 +172,7 @@ JOBS = {
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
 QUICK_JOBS = ("examine",)  # A person is waiting, so they have a queue of their own.
-UPKEEP, ASSIST = "corpus.remeasuring.upkeep", "corpus.importing.work.assist"
+UPKEEP, ASSIST = "corpus.upkeep.run", "corpus.importing.work.assist"
 
 # The pages of classes and quizzes: the only ones that a laptop ever shows to its network.
 GUEST_URLCONF = "corpus.classes.urls"

@@ -26,6 +26,11 @@ class WholeFileStorage(FileSystemStorage):
     def __init__(self) -> None:
         super().__init__(allow_overwrite=True)
 
+    def check(self) -> None:
+        """Raises unless files can be stored."""
+        if not os.access(self.location, os.W_OK):
+            raise PermissionError(f"{self.location} is missing, or cannot be written")
+
     def _save(self, name: str, content: File[Any]) -> str:
         target = Path(self.path(name))
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -120,7 +125,16 @@ def delete(name: str) -> None:
 
 
 def delete_below(name: str) -> None:
+    """Raises if any file stays."""
     if settings.BUCKET:
-        remote: Any = default_storage
-        remote.bucket.objects.filter(Prefix=f"{name}/").delete()
-    shutil.rmtree(place_of(name), ignore_errors=True)
+        cast(Any, default_storage).delete_below(name)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(place_of(name))
+
+
+def walk(name: str) -> list[str]:
+    """The names of all files below a folder, at any depth."""
+    if settings.BUCKET:
+        return cast(Any, default_storage).walk(name)
+    files = (path for path in place_of(name).rglob("*") if path.is_file())
+    return [path.relative_to(settings.MEDIA_ROOT).as_posix() for path in files]

@@ -1,62 +1,107 @@
 """Keep a worker alive for each queue, and send it every job that nobody is doing."""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from typing import Self
 
 from django.conf import settings
-from django.db import connection
 from django.utils.module_loading import import_string
 
-from rex.site import jobs, storage
+from rex.site import heartbeats, idempotency, jobs, storage, traces
+from rex.site.heartbeats import BULK, QUICK
+from rex.site.threads import repeat, repeat_in_background
 
 ROUND = 0.2  # seconds between looks at the workers and the jobs
 REMINDER = 10  # seconds before a job that nobody has taken up is sent again
-UPKEEP = 3600  # seconds
-QUEUES = ("bulk", "quick")
+RESTART_PAUSE = 2  # seconds from one start of a queue's worker to the next, at least
+UPKEEP_INTERVAL = 3600  # seconds
+SWEEP_INTERVAL = 5  # seconds. A sweep that has nothing to do costs one look at a file's size.
 
 logger = logging.getLogger(__name__)
 
 
-def supervise(stopping: threading.Event, each_round: Callable[[], object], eager: bool) -> None:
-    """Unless it is `eager`, the worker for a person's own cases starts with the first of them."""
-    from rex.site.celery import app, send
+class Supervisor:
+    def __init__(self, queues: set[str]) -> None:
+        """Workers for these `queues` start at once, and any other with its first job."""
+        self.queues = queues
+        self.workers: dict[str, subprocess.Popen[bytes]] = {}
+        self.next_start: dict[str, float] = {}  # by queue, on the monotonic clock
+        self.next_reminder: dict[int, float] = {}  # by job
+        self.next_beat = 0.0
 
-    workers: dict[str, subprocess.Popen[bytes]] = {}
-    wanted, due = set(QUEUES[: 1 + eager]), dict[int, float]()
-    next_upkeep = 0.0
-    if not settings.REDIS_URL:
-        with app.connection() as broker:  # makes the broker's tables before a worker races to
-            for queue in QUEUES:
-                broker.default_channel.queue_declare(queue)
-    try:
-        while not stopping.is_set():
-            for queue in wanted:
-                if queue not in workers or workers[queue].poll() is not None:
-                    # -P: a folder named `rex` where the user happens to stand is not the package.
-                    command = [sys.executable, "-P", "-m", "rex.site.worker", queue]
-                    workers[queue], due = subprocess.Popen(command, stdin=subprocess.PIPE), {}
-            try:
-                for job in jobs.unfinished():
-                    wanted.add(queue := QUEUES[job.kind in settings.QUICK_JOBS])
-                    if due.get(job.pk, 0) < time.monotonic():
-                        due[job.pk] = time.monotonic() + REMINDER
-                        if jobs.is_abandoned(job):
-                            send(job, queue)
-                if next_upkeep < time.monotonic():
-                    import_string(settings.UPKEEP)()
-                    next_upkeep = time.monotonic() + UPKEEP
-                each_round()
-                storage.sweep()
-            except Exception as error:  # The database or the broker is away, and may come back.
-                logger.error("Waiting for the database or the broker: %s", error)
-                connection.close()
-                stopping.wait(2)
-            stopping.wait(ROUND)
-    finally:
-        for worker in workers.values():
+    def __enter__(self) -> Self:
+        if not settings.REDIS_URL:
+            _declare_queues()
+        for queue in self.queues:
+            self._keep_alive(queue)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self.workers.values():
             worker.kill()
             worker.wait()
+            heartbeats.forget(worker.pid)
+        heartbeats.forget(os.getpid())
+
+    def run(self, stopping: threading.Event) -> None:
+        """Return when `stopping` is set."""
+        repeat_in_background("Upkeep", _upkeep, UPKEEP_INTERVAL, stopping)
+        repeat_in_background("Sweeping", _sweep, SWEEP_INTERVAL, stopping)
+        repeat("Sending jobs to the workers", self._round, ROUND, stopping)
+
+    def _round(self) -> None:
+        for queue in self.queues:
+            self._keep_alive(queue)
+        self._send_jobs()
+        if self.next_beat < time.monotonic():
+            heartbeats.beat(heartbeats.SUPERVISOR)
+            self.next_beat = time.monotonic() + heartbeats.INTERVAL
+
+    def _keep_alive(self, queue: str) -> None:
+        if worker := self.workers.get(queue):
+            if (status := worker.poll()) is None:
+                return
+            logger.error("The %s worker ended with status %s, and is restarted.", queue, status)
+            heartbeats.forget(self.workers.pop(queue).pid)
+        if self.next_start.get(queue, 0) < time.monotonic():
+            # -P: a folder named `rex` where the user happens to stand is not the package.
+            command = [sys.executable, "-P", "-m", "rex.site.worker", queue]
+            self.workers[queue] = subprocess.Popen(command, stdin=subprocess.PIPE)
+            self.next_start[queue] = time.monotonic() + RESTART_PAUSE
+            self.next_reminder.clear()
+
+    def _send_jobs(self) -> None:
+        from rex.site.celery import send
+
+        for job in jobs.unfinished():
+            queue = QUICK if job.kind in settings.QUICK_JOBS else BULK
+            self.queues.add(queue)
+            if self.next_reminder.get(job.pk, 0) < time.monotonic():
+                self.next_reminder[job.pk] = time.monotonic() + REMINDER
+                if jobs.is_abandoned(job):
+                    send(job, queue)
+
+
+def _declare_queues() -> None:
+    """Make the tables of the SQLite broker, before two workers race to."""
+    from rex.site.celery import app
+
+    with app.connection() as broker:
+        for queue in (BULK, QUICK):
+            broker.default_channel.queue_declare(queue)
+
+
+def _upkeep() -> None:
+    heartbeats.forget_silent()
+    idempotency.forget_old_receipts()
+    traces.remove_old_upgrade_copies()
+    import_string(settings.UPKEEP)()
+
+
+def _sweep() -> None:
+    traces.empty_log()
+    storage.sweep()

@@ -12,6 +12,7 @@ from django.db.models import Q
 from rex.errors import InputError
 from rex.site import jobs
 from rex.site.cli import VERBS
+from rex.site.deletion import PostponedError
 from rex.site.models import Job
 
 REFRESH = 0.2  # seconds between updates of a progress bar
@@ -35,7 +36,7 @@ class Verb(BaseCommand):
     def execute(self, *arguments: Any, **options: Any) -> None:
         try:
             super().execute(*arguments, **options)
-        except InputError as error:
+        except (InputError, PostponedError) as error:
             self.tell(str(error))
             sys.exit(1)
         except jobs.INTERRUPTIONS as error:

@@ -1,21 +1,17 @@
 // Cases: open one, add its exhibits, box them, and examine them.
 
-import { call, on } from "./api.js";
+import { act, call, leave, on, reporting } from "./api.js";
 import { placeIn } from "./boxing.js";
 import "./chart.js";
 import { follow, refresh } from "./live.js";
 import { sign } from "./pad.js";
+import "./texts.js";
 import "./upload.js";
 import "./verdict.js";
 
 const BATCH = 50; // files
 
 const { to: address, kind } = document.getElementById("case")?.dataset ?? {};
-
-async function save(form, texts) {
-  await call("PATCH", address, texts);
-  form.querySelector("output").value = "Saved.";
-}
 
 async function add(within, files) {
   const faults = [];
@@ -33,9 +29,9 @@ async function add(within, files) {
   }
 }
 
-on("submit", "#new-case", async (form, { submitter }) => {
+act("submit", "#new-case", async (form, { submitter }) => {
   const { id } = await call("POST", "/api/cases/", Object.fromEntries(new FormData(form)));
-  location.assign(`/cases/${id}/?kind=${submitter.value}`);
+  await leave(`/cases/${id}/?kind=${submitter.value}`);
 });
 on("change", "[data-role] [type=file]", (input) => {
   const files = [...input.files];
@@ -48,31 +44,27 @@ on("click", "[data-pad]", async (button) => {
 });
 if (address) for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 on("drop", "[data-role]", (section, { dataTransfer }) => add(section, [...dataTransfer.files]));
-on("submit", "#examine", async (form) => {
+act("submit", "#examine", async (form) => {
   await call("POST", form.dataset.to, new FormData(form));
   await refresh("started");
-  await follow();
+  reporting(follow)(); // not awaited, so that another examination can be started meanwhile
 });
 
-on("click", "#use-stored", async ({ form }) => {
+act("click", "#use-stored", async ({ form }) => {
   const body = new FormData(form);
   body.set("collection", document.getElementById("stored").value);
-  location.assign(`${form.dataset.then}${(await call("POST", form.dataset.to, body)).id}/`);
+  await leave(`${form.dataset.then}${(await call("POST", form.dataset.to, body)).id}/`);
 });
 
-on("change", "#texts [name]", async (field) => {
-  if (field.reportValidity()) await save(field.form, { [field.name]: field.value });
-});
-on("submit", "#texts", (form) => save(form, {}));
 on("change", "#archive", async (input) => {
   const body = new FormData();
   body.set("file", input.files[0]);
   input.value = "";
-  location.assign(`/cases/${(await call("POST", "/api/cases/import/", body)).id}/`);
+  await leave(`/cases/${(await call("POST", "/api/cases/import/", body)).id}/`);
 });
 
-on("submit", "#boxing", async (form, { submitter }) => {
+act("submit", "#boxing", async (form, { submitter }) => {
   const further = submitter?.value && { role: submitter.value, kind: form.elements.kind.value };
   await call("POST", form.dataset.to, { ...placeIn(form), ...further });
-  location.assign(`${form.dataset.then}?kind=${further?.kind ?? form.dataset.kind}`);
+  await leave(`${form.dataset.then}?kind=${further?.kind ?? form.dataset.kind}`);
 });

@@ -1,6 +1,6 @@
 // The comparison chart: add crops, find a form elsewhere, and draw arrows.
 
-import { call, on } from "./api.js";
+import { act, call, on } from "./api.js";
 import { drag } from "./boxes.js";
 import { placeIn } from "./boxing.js";
 import { go, refresh } from "./live.js";
@@ -24,16 +24,16 @@ function redraw() {
 
 async function change(within, changes) {
   await call(changes ? "PATCH" : "DELETE", within.closest("[data-crop]").dataset.crop, changes);
-  if (changes?.remark === undefined) await redraw();
+  await redraw();
 }
 
-on("submit", "#cropping", (_, { submitter }) => {
+act("submit", "#cropping", (_, { submitter }) => {
   const place = placeIn(form);
   if (place.box.join() === "0,0,1,1") throw new Error("Drag a box on the page first.");
   if (submitter?.value === "find") return go({ exhibit: form.dataset.exhibit, page: place.page, box: place.box.join() });
   return add(form.dataset.exhibit, place);
 });
-on("click", "[data-found]", async (button) => {
+act("click", "[data-found]", async (button) => {
   const { found, page, box } = button.dataset;
   await add(found, { page, box: box.split(",").map(Number) });
   Object.assign(button, { disabled: true, textContent: "Added" });
@@ -44,9 +44,8 @@ on("change", "#source [name=dpi]", async (input) => {
   await call("PATCH", input.dataset.to, { dpi: input.value || null });
   await redraw();
 });
-on("change", "[name=remark]", (input) => change(input, { remark: input.value }));
-on("click", "[data-unarrow]", (button) => change(button, { arrows: [] }));
-on("click", "[data-uncrop]", (button) => change(button));
+act("click", "[data-unarrow]", (button) => change(button, { arrows: [] }));
+act("click", "[data-uncrop]", (button) => change(button));
 on("pointerdown", "[data-crop] svg", async (svg, down) => {
   const ends = await drag(svg, down, (...both) => svg.firstChild.setAttribute("d", `M${both.flat().map((share) => 100 * share)}`));
   if (ends) await change(svg, { arrows: [...JSON.parse(svg.closest("[data-crop]").dataset.arrows), ends.flat()] });

@@ -1,6 +1,6 @@
 // Search by drawing: the ranking follows the strokes, or the profile as it is reshaped.
 
-import { call, latest, on, reporting } from "./api.js";
+import { ask, latest, on, reporting } from "./api.js";
 import { track } from "./boxes.js";
 import { drawCurve, HEIGHT, WIDTH } from "./curve.js";
 
@@ -31,7 +31,7 @@ const search = latest(async () => {
   const every = strokes.flat();
   if (every.length && every.every(([x, y]) => Math.hypot(x - every[0][0], y - every[0][1]) < SIZE / 2)) return;
   const asked = strokes.length ? { strokes: strokes.map((own) => own.map((point) => point.map((length) => length / SIZE))) } : { profile };
-  const found = await call("POST", document.getElementById("drawing").dataset.to, asked);
+  const found = await ask("POST", document.getElementById("drawing").dataset.to, asked);
   if (strokes.length) {
     [profile, top] = [found.profile, Math.max(0.02, ...found.profile)];
     drawCurve("own", profile, top);

@@ -1,7 +1,8 @@
 // The Hands page: move the cut, merge piles and name them.
 
-import { call, on } from "./api.js";
+import { act, call, leave, on } from "./api.js";
 import { track } from "./boxes.js";
+import { markSaved } from "./drafts.js";
 import { go, refresh } from "./live.js";
 
 const tree = document.getElementById("tree");
@@ -35,19 +36,34 @@ on("pointerdown", "#tree svg", async (svg, down) => {
   });
   await cut();
 });
-on("click", "[data-sort]", async ({ dataset }) => {
+act("click", "[data-sort]", async ({ dataset }) => {
   await call("POST", dataset.sort);
-  location.reload();
+  await leave();
 });
 
-on("submit", "[data-name-pile]", async (form) => {
-  const given = new FormData(form);
-  const documents = given.getAll("documents").flatMap((ids) => ids.split(",")).filter(Boolean).map(Number);
-  await call("POST", form.dataset.namePile, { documents, writer: given.get("writer") });
+/** Give the writer in `field` to those of the documents whose writer `was` that, or who had none. */
+async function name(field, documents, was = "") {
+  const writer = field.value;
+  await call("POST", field.form.dataset.namePile, { documents: documents.filter(Boolean).map(Number), writer, was });
+  markSaved(field, writer);
   await refresh("named");
+}
+
+act("submit", "[data-name-pile]", async (form) => {
+  const ticked = new FormData(form).getAll("documents").flatMap((ids) => ids.split(","));
+  await name(form.elements.writer, ticked);
   document.querySelector(`#${form.id} ~ form [name=writer]`)?.focus({ preventScroll: true });
 });
-on("click", "[data-relabel]", async ({ dataset }) => {
+act("click", "[data-rename]", (button) => {
+  const field = button.closest("li").querySelector("input");
+  return name(field, button.closest("[data-documents]").dataset.documents.split(","), field.defaultValue);
+});
+on("keydown", "[data-new-name]", (field, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault(); // It would send the form, which names the ticked documents.
+  field.closest("li").querySelector("button").click();
+});
+act("click", "[data-relabel]", async ({ dataset }) => {
   await call("PATCH", dataset.relabel, { writer: dataset.writer, was: { writer: dataset.was } });
   await refresh("named");
 });

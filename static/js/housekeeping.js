@@ -1,6 +1,6 @@
 // The start page and the Manage page.
 
-import { call, on } from "./api.js";
+import { act, call, leave, on } from "./api.js";
 import "./live.js";
 import "./upload.js";
 
@@ -8,9 +8,9 @@ function element(tag, text) {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
 
-on("submit", "#rename", async (form) => {
+act("submit", "#rename", async (form) => {
   await call("PATCH", form.dataset.to, Object.fromEntries(new FormData(form)));
-  location.reload();
+  await leave();
 });
 
 on("change", "#table", async (input) => {

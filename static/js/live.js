@@ -1,6 +1,6 @@
 // Parts of a page that follow its address and its running jobs, without a reload.
 
-import { call, headers, on, reporting } from "./api.js";
+import { act, call, headers, on, reporting } from "./api.js";
 
 const POLL = 300; // ms between two looks at a job
 const LONG_WAIT = 30_000; // ms
@@ -32,9 +32,16 @@ export async function refresh(cause, address = location.href, parts = "[data-liv
   for (const part of document.querySelectorAll(parts)) {
     const replacement = fresh.getElementById(part.id);
     const inUse = cause === "job" && part.matches("select:focus");
-    if (replacement && !inUse && replacement.innerHTML !== part.innerHTML) part.innerHTML = replacement.innerHTML;
+    if (replacement && !inUse && replacement.innerHTML !== part.innerHTML) replaceContent(part, replacement);
   }
   document.dispatchEvent(new CustomEvent("refreshed", { detail: { fresh, cause } }));
+}
+
+/** Whoever is typing in it goes on in the new field. `drafts.js` puts their text back. */
+function replaceContent(part, replacement) {
+  const draft = part.querySelector("[data-draft]:focus")?.dataset.draft;
+  part.innerHTML = replacement.innerHTML;
+  if (draft) part.querySelector(`[data-draft="${CSS.escape(draft)}"]`)?.focus({ preventScroll: true });
 }
 
 /** Change some parameters of the address; null removes one. */
@@ -85,7 +92,7 @@ export async function follow() {
   }
 }
 
-on("click", "[data-cancel]", (button) => call("POST", `/api/jobs/${button.closest("[data-job]").dataset.job}/cancel/`));
+act("click", "[data-cancel]", (button) => call("POST", `/api/jobs/${button.closest("[data-job]").dataset.job}/cancel/`));
 on("click", "a[data-stay]", async (link, event) => {
   if (event.ctrlKey || event.metaKey) return;
   event.preventDefault();

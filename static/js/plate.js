@@ -1,6 +1,6 @@
 // A plate: box a form, choose its instances, and export them with captions.
 
-import { headers, on, request } from "./api.js";
+import { act, headers, on, request } from "./api.js";
 import { placeIn } from "./boxing.js";
 import { go } from "./live.js";
 
@@ -8,7 +8,7 @@ on("submit", "#form", async (form) => {
   await go({ box: placeIn(form).box.join() });
   scrollTo(0, 0);
 });
-on("submit", "#plate", async (form) => {
+act("submit", "#plate", async (form) => {
   const cells = [...form.querySelectorAll("[data-document]")].flatMap((row) => {
     const box = row.querySelector(":checked").value;
     return box ? [{ document: row.dataset.document, box: box.split(","), caption: row.querySelector("[type=text]").value }] : [];

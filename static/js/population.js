@@ -26,7 +26,7 @@ async function load() {
   loading?.abort();
   loading = new AbortController();
   remark.textContent = "Drawing…";
-  population = await call("GET", `${source}population/${location.search}`, null, loading.signal);
+  population = await call("GET", `${source}population/${location.search}`, null, { signal: loading.signal });
   const { count, drawn } = population;
   const sampled = drawn < count ? `A random ${drawn.toLocaleString("en")} are drawn, and the data downloads hold all. ` : "";
   remark.textContent = count ? `${sampled}Click a mark to open its document. Drag to zoom, and double-click to return.` : "";

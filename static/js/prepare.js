@@ -1,6 +1,6 @@
 // Preparing a page: regions, its turn and its ink, each shown before it is applied.
 
-import { call, latest, on } from "./api.js";
+import { act, call, latest, leave, on } from "./api.js";
 import { drag, sharesOn } from "./boxes.js";
 import "./live.js";
 
@@ -14,7 +14,7 @@ const turned = () => turn.valueAsNumber !== Number(turn.defaultValue);
 async function apply(action, changes) {
   if (action !== "adjust" && turned()) throw new Error("Apply the turn first.");
   await call("POST", `${to}${action}/`, { ...changes, last: document.getElementById("last").value || null });
-  location.reload();
+  await leave();
 }
 
 function outline(points) {
@@ -40,7 +40,7 @@ on("pointerdown", "#leaf svg", async (svg, down) => {
 });
 on("input", "[name=corners]", () => outline());
 on("reset", "#region", () => outline([]));
-on("submit", "#region", (form, { submitter }) => {
+act("submit", "#region", (form, { submitter }) => {
   if (typed().length < 3) throw new Error("A region needs three corners or more.");
   return apply("regions", { ...Object.fromEntries(new FormData(form)), corners: typed(), use: submitter.value });
 });
@@ -49,7 +49,7 @@ on("click", "#quarter", () => {
   turn.value = ((turn.valueAsNumber || 0) + 90) % 360;
   return preview();
 });
-on("submit", "#adjust", (form) => {
+act("submit", "#adjust", (form) => {
   // A range of pages gets what was changed here, or everything if nothing was.
   const boxes = [...form.querySelectorAll("[name=zones]")];
   const all = [
@@ -61,4 +61,4 @@ on("submit", "#adjust", (form) => {
   return apply("adjust", Object.assign({}, ...(changed.length ? changed : all).map(([, change]) => change)));
 });
 on("input", "#split [name=at]", ({ value }) => document.getElementById("gutter").setAttribute("d", `M${100 * value} 0V100`));
-on("submit", "#split", ({ elements }) => apply("split", { at: elements.at.value, right_first: elements.right_first.checked }));
+act("submit", "#split", ({ elements }) => apply("split", { at: elements.at.value, right_first: elements.right_first.checked }));

@@ -1,29 +1,45 @@
 // Identify and Evaluate: start a run, and answer its suggestions from the keyboard.
 
-import { call, on } from "./api.js";
-import { refresh } from "./live.js";
+import { act, call, leave, on } from "./api.js";
+import { go, refresh } from "./live.js";
 
-let answering = false;
+let isMovingOn = false;
 
-async function answer(action, writer) {
-  // A key that is held down must not answer for a document that has not been shown yet.
-  if (answering) return;
-  answering = true;
+/** Do something that brings another document. Until that is shown, no key or click answers. */
+async function moveOn(action) {
+  if (isMovingOn) return;
+  isMovingOn = true;
   try {
-    await call("POST", document.getElementById("question").dataset.to, { action, writer });
-    await refresh("answer");
+    await action();
     document.getElementById("review").focus({ preventScroll: true });
   } finally {
-    answering = false;
+    isMovingOn = false;
   }
 }
 
-on("submit", "#start", async (form) => {
+function answer(action, writer) {
+  return moveOn(async () => {
+    await call("POST", document.getElementById("question").dataset.to, { action, writer });
+    await refresh("answer");
+  });
+}
+
+act("submit", "#start", async (form) => {
   await call("POST", form.dataset.to, Object.fromEntries(new FormData(form)));
-  location.replace(location.pathname);
+  await leave(location.pathname, { replace: true });
 });
-on("click", "[data-answer]", ({ dataset }) => answer(dataset.answer, dataset.writer));
-on("submit", "#correct", (form) => answer("correct", form.elements.writer.value));
+act("click", "[data-answer]", ({ dataset }) => answer(dataset.answer, dataset.writer));
+act("submit", "#correct", (form) => answer("correct", form.elements.writer.value));
+act("click", "[data-take-back]", ({ dataset }) =>
+  moveOn(async () => {
+    await call("DELETE", dataset.takeBack);
+    await go({ page: dataset.page });
+  }),
+);
+on("click", "[data-turn]", ({ dataset }, event) => {
+  event.preventDefault();
+  return moveOn(() => go({ page: dataset.turn }));
+});
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") event.target.blur?.();

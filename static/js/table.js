@@ -1,6 +1,6 @@
 // The light table: pages at one scale that zoom together, with a ruler and a protractor.
 
-import { call, on, reporting } from "./api.js";
+import { act, call, leave, on, reporting } from "./api.js";
 import { openViewer } from "./viewer.js";
 
 const MM = 25.4; // to the inch
@@ -87,9 +87,9 @@ async function open() {
 
 on("submit", "#tools", () => {});
 on("click", "#tools [data-zoom]", ({ dataset }) => panes[0].viewer?.viewport.zoomBy(Number(dataset.zoom)));
-on("submit", ".pane form", async (form) => {
+act("submit", ".pane form", async (form) => {
   const { line, reduction } = panes.find(({ figure }) => figure.contains(form));
   await call("POST", form.dataset.to, { dpi: (MM * reduction * line[0].distanceTo(line[1])) / form.querySelector("input").value });
-  location.reload();
+  await leave();
 });
 if (panes.length) reporting(open)();

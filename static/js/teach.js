@@ -1,17 +1,17 @@
 // The teacher's pages: start a class or a quiz, open it, and watch it fill.
 
-import { call, on } from "./api.js";
+import { act, call, leave, on } from "./api.js";
 import { refresh } from "./live.js";
 
 const PAUSE = 1500; // ms between two looks at a class
 
-on("submit", "[data-start]", async (form) => {
+act("submit", "[data-start]", async (form) => {
   const { id } = await call("POST", form.dataset.start, Object.fromEntries(new FormData(form)));
-  location.assign(`/teach/${id}/`);
+  await leave(`/teach/${id}/`);
 });
-on("click", "[data-open]", async ({ dataset }) => {
+act("click", "[data-open]", async ({ dataset }) => {
   await call("PATCH", document.getElementById("door").dataset.to, { open: Boolean(dataset.open) });
-  location.reload();
+  await leave();
 });
 on("change", "#groups select", ({ form, name }) => {
   if (name === "label") for (const group of form.querySelectorAll("[name=first], [name=second]")) group.value = "";

@@ -1,7 +1,7 @@
 // The drop zone: files and whole folders go to Rex in batches, and then become an import,
 // or whatever job the zone names.
 
-import { call, on } from "./api.js";
+import { act, call, leave, on } from "./api.js";
 import { takeDrops } from "./drops.js";
 
 const BATCH_FILES = 50;
@@ -42,11 +42,10 @@ async function upload(files) {
   // As on the command line, one folder names the collection, and paths begin within it.
   const [top] = files[0][0].split("/");
   const oneFolder = files.every(([path]) => path.startsWith(`${top}/`));
-  const fallback = oneFolder ? top : files.length === 1 ? top.replace(/\.[^.]*$/, "") : "My scans";
   const start = new FormData(zone);
-  const naming = zone.dataset.naming ?? "collection";
-  start.set(naming, start.get(naming)?.trim() || fallback);
   start.set("folder", oneFolder ? top : "");
+  const { naming } = zone.dataset; // a field that needs a name. Rex names a collection by itself.
+  if (naming && !start.get(naming)?.trim()) start.set(naming, oneFolder || files.length === 1 ? top : "My scans");
 
   const stopping = new AbortController();
   panel.querySelector("button").onclick = () => stopping.abort();
@@ -62,19 +61,18 @@ async function upload(files) {
         body.append("files", file, "file");
         body.append("paths", oneFolder ? path.slice(top.length + 1) : path);
       }
-      start.set("upload", (await call("POST", "/api/imports/uploads/", body, stopping.signal)).upload);
+      start.set("upload", (await call("POST", "/api/imports/uploads/", body, { signal: stopping.signal })).upload);
       sent += batch.length;
     }
-    const started = await call("POST", zone.dataset.to ?? "/api/imports/", start, stopping.signal);
-    if (zone.dataset.then) location.assign(`${zone.dataset.then}${started.id}/`);
-    else watch(started);
+    const started = await call("POST", zone.dataset.to ?? "/api/imports/", start, { signal: stopping.signal });
+    await (zone.dataset.then ? leave(`${zone.dataset.then}${started.id}/`) : watch(started));
   } finally {
     panel.hidden = true;
   }
 }
 
 function watch(task) {
-  location.assign(`/collections/${task.collection}/`);
+  return leave(`/collections/${task.collection}/`);
 }
 
 on("change", "#upload [type=file]", (input) => {
@@ -83,11 +81,18 @@ on("change", "#upload [type=file]", (input) => {
   return upload(files);
 });
 on("submit", "#upload", () => {});
-on("submit", "#iiif", async (form) => {
-  const [collection, into, dpi] = [zone.elements.collection.value, zone.elements.into.value || null, zone.elements.dpi.value || null];
-  watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), collection, into, dpi }));
+act("submit", "#iiif", async (form) => {
+  const { collection, into, dpi } = zone.elements;
+  const target = { collection: collection.value, into: into.value || null, dpi: dpi.value || null };
+  const status = form.querySelector("output");
+  status.value = "Asking the library for the manifest…";
+  try {
+    await watch(await call("POST", "/api/imports/iiif/", { ...Object.fromEntries(new FormData(form)), ...target }));
+  } finally {
+    status.value = "";
+  }
 });
-on("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
+act("click", "#demo", async () => watch(await call("POST", "/api/imports/demo/")));
 
 if (zone) {
   takeDrops(zone, async ({ items }) => {
@@ -98,3 +103,5 @@ if (zone) {
     if (found.length) await upload((await Promise.all(found)).flat());
   });
 }
+// Back may bring this page again as it was left, in the middle of an upload that has since ended.
+addEventListener("pageshow", ({ persisted }) => persisted && zone && leave());

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from corpus import catalogue as catalogues
-from corpus import collections, models, sorting
+from corpus import deleting, models, sorting
 from corpus.catalogue import Catalogue, catalogue_of
 from corpus.editing import history, pages
 from corpus.index import index_of
@@ -38,7 +38,7 @@ def test_any_run_of_changes_is_followed_without_reading_all(
         imported(file)
 
     def undo(document):
-        return letters.latest_edit and history.undo(letters.latest_edit)
+        return letters.latest_edit and history.undo(letters.latest_edit, discard_labels=True)
 
     changes = [
         add,
@@ -48,7 +48,7 @@ def test_any_run_of_changes_is_followed_without_reading_all(
         lambda own: name_documents(letters, [own.pk], "Cy"),
         lambda own: label_from_table(letters, f"file,place\n{own.file},Bern".encode(), "t.csv"),
         lambda own: own.part or pages.split(own, 0.5),
-        collections.delete_document,
+        deleting.delete_document,
     ]
     chance, _ = random.Random(seed), catalogue_of(Collection.objects.get())
     monkeypatch.setattr(catalogues, "read_rows", lambda pk, ids: read_rows(pk, ids))
@@ -77,7 +77,7 @@ def test_an_index_follows_imports_and_deletions(letters, imported, scans):
     page(40).save(scans / "0.png")
     imported(scans)
     assert prints().items() - before.items() == {(("0.png", 1), added := prints()["0.png", 1])}
-    collections.delete_document(Document.objects.get(file="b.png"))
+    deleting.delete_document(Document.objects.get(file="b.png"))
     del before["b.png", 1]
     assert prints() == before | {("0.png", 1): added}
 
@@ -96,7 +96,7 @@ def test_a_large_collection_is_sorted_by_a_job_and_again_after_a_change(
     jobs.run(client.post(f"{address}/sort/").json()["id"])
     del index_of(Collection.objects.get()).hands.tree  # as in another process
     assert len(client.get(f"{address}/hands/").json()["piles"]) == 4
-    collections.delete_document(Document.objects.first())
+    deleting.delete_document(Document.objects.first())
     assert client.get(f"{address}/hands/").status_code == 400
 
 

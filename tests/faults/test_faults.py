@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import psutil
 import urllib3
 
+from tests.processes import wait_for
 from tests.signatures import save
 
 LIMIT = """
@@ -111,7 +112,7 @@ def test_an_outage_is_named(running):
             assert (health.status, health.json()[name]) == (503, False)
             if name == "database":
                 assert "is away" in running.call("GET", "collections/").json()["detail"]
-    assert urllib3.request("GET", f"{running.address}/health/").status == 200
+    wait_for(lambda: urllib3.request("GET", f"{running.address}/health/").status == 200)
 
 
 def test_a_case_does_not_wait_behind_imports(running, box, scans):

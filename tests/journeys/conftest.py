@@ -32,7 +32,7 @@ def site(rex):
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.on("response", lambda got: got.status < 500 or faults.append(got.url))
         page.on("dialog", lambda dialog: dialog.accept())
-        page.goto("/")
+        page.goto(server.printed)
         yield page
         browser.close()
     assert not faults

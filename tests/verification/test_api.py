@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from corpus import collections
+from corpus import deleting
 from corpus.models import Document, Suggestion
 from rex.site import jobs
 from rex.site.models import Job
@@ -89,5 +89,5 @@ def test_an_evaluation_has_the_papers_four_rows(method, client, box):
         ("tenth", 4),
     ]
     assert results[0]["cotraining"] == [100]  # with no interval, which would claim certainty
-    collections.delete_collection(box)
+    deleting.delete_collection(box)
     assert not Job.objects.exists()

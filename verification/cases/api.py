@@ -17,7 +17,7 @@ from rex.boxes import typed
 from rex.errors import InputError
 from rex.site.api import file_name, on_disk, parsed, who
 from rex.site.reports import REPORT, served
-from verification.cases import archive, chart, examining, keeping, log
+from verification.cases import archive, chart, examining, keeping, log, privacy
 from verification.cases.serializers import (
     CaseSerializer,
     CompareSerializer,
@@ -82,14 +82,19 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     @extend_schema(responses=LogSerializer(many=True))
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:
-        return Response(LogSerializer(self.get_object().log.all(), many=True).data)
+        case = self.get_object()
+        return Response(LogSerializer(privacy.readable_log(case, case.log.all()), many=True).data)
 
-    @extend_schema(responses={200: OpenApiTypes.BINARY})
+    @extend_schema(
+        parameters=[OpenApiParameter("notes", bool, description="With the private notes.")],
+        responses={200: OpenApiTypes.BINARY},
+    )
     @action(detail=True)
     def archive(self, request: Request, pk: str) -> FileResponse:
         """The whole case as one ZIP."""
         case, file = self.get_object(), tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-        archive.write(case, who(request), file)
+        with_notes = request.query_params.get("notes") == "true" and privacy.may_read_notes(case)
+        archive.write(case, who(request), file, with_notes)
         file.seek(0)
         return FileResponse(file, as_attachment=True, filename=file_name(f"{case.title}.zip"))
 

@@ -20,18 +20,18 @@ from rex.boxes import checked
 from rex.errors import DAMAGE, InputError
 from rex.limits import MOST_BYTES
 from rex.site import storage
-from verification.cases import keeping, log
+from verification.cases import frozen_charts, keeping, log, privacy
 from verification.models import Case, Crop, Examination, Exhibit, LogEntry, Result
 from verification.reports import casework
 
-FORMAT = 1
+FORMAT = 2  # Format 1 has no frozen charts, withholds no notes, and does not hash its log.
 MOST_RECORD_BYTES = 500 << 20
 MOST_UNPACKED = 20 << 30
 FIELDS: dict[type[models.Model], tuple[str, ...]] = {
     Case: ("title", "question", "notes", "conclusion", "created"),
     Exhibit: ("kind", "role", "name", "digest", "pages", "page", "box", "dpi", "problem"),
     Crop: ("row", "page", "box", "arrows", "remark"),
-    Examination: ("kind", "method", "created", "by", "exhibits", "writer"),
+    Examination: ("kind", "method", "created", "by", "exhibits", "writer", "chart"),
     Result: ("number", "figures", "why"),
     LogEntry: ("at", "who", "what", "seal"),
 }
@@ -52,17 +52,25 @@ class Opened:
         return self.folder / digest
 
 
-def write(case: Case, who: str, file: IO[bytes]) -> None:
+def write(case: Case, who: str, file: IO[bytes], with_notes: bool = False) -> None:
+    """It holds only those names from a population that the one who asks may read."""
     with transaction.atomic():
+        log.lock(case)
         examinations = [(own, list(own.results.all())) for own in case.examinations.all()]
+        for examination, results in examinations:  # None of this is saved.
+            examination.writer = privacy.readable_writer(examination)
+            for result in results:
+                result.figures = privacy.readable_figures(result)
         exhibits = list(case.exhibits.all())
-        record = _plain(case) | {
+        entries = case.log.all() if with_notes else privacy.without_notes(case.log.all())
+        record: dict[str, Any] = _plain(case) | {
             "format": FORMAT,
+            "notes": case.notes if with_notes else "",
             "exhibits": [_plain(own, crops=own.crops.all()) for own in exhibits],
             "examinations": [_plain(own, results=results) for own, results in examinations],
+            "log": [_plain(entry) for entry in entries],
         }
-        log.record(case, who, _export_entry(record))
-        record["log"] = [_plain(own) for own in case.log.all()]
+        record["log"].append(_plain(log.record(case, who, _export_entry(record))))
     with zipfile.ZipFile(file, "w") as archive:
         text = json.dumps(record, default=str, ensure_ascii=False)
         archive.writestr("case.json", text, zipfile.ZIP_DEFLATED)
@@ -128,25 +136,26 @@ def _read(archive: zipfile.ZipFile, folder: Path) -> Opened:
         for own in record["exhibits"]
     ]
     examinations = [
-        (_row(Examination, own), [_row(Result, one) for one in own["results"]])
+        (_row(Examination, {"chart": None} | own), [_row(Result, one) for one in own["results"]])
         for own in record["examinations"]
     ]
     entries, faults = [_row(LogEntry, own) for own in record["log"]], []
     for digest, title in files_of([own for own, _ in exhibits], examinations).items():
         if fault := _unpack(archive, digest, folder):
             faults.append(f"the file of {title} {fault}")
-    if broken := log.first_broken(entries):
+    hashed_log = record["log"][:-1] if record["format"] > 1 else None
+    if broken := log.first_broken(entries, may_withhold=record["format"] > 1):
         faults.append(
             f"the log was altered at or before its entry of {broken.at:%Y-%m-%d %H:%M:%S}"
         )
-    elif not entries or entries[-1].what != _export_entry(record):
+    elif not entries or entries[-1].what != _export_entry(record | {"log": hashed_log}):
         faults.append("its record or the end of its log was changed after it was exported")
     return Opened(_row(Case, record), exhibits, examinations, entries, folder, faults)
 
 
 def _export_entry(record: dict[str, Any]) -> str:
     """The last of the log, by which its seals cover the rest of the record as well."""
-    plain = json.loads(json.dumps(record | {"log": None}, default=str))
+    plain = json.loads(json.dumps(record, default=str))
     digest = hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
     return f"Exported the case. Its record has the SHA-256 {digest}."
 
@@ -177,7 +186,10 @@ def _save(found: Opened) -> None:
         for result in results:
             result.examination = examination
             result.save()
-        casework.findings(examination)  # raises if its pages could not be drawn
+        # These raise if its report could not be drawn.
+        casework.findings(examination)
+        for crop in frozen_charts.crops_of(examination):
+            checked(crop.box)
 
 
 def files_of(
@@ -189,6 +201,8 @@ def files_of(
         own.figures.get("population", {}) for _, results in examinations for own in results
     )
     found |= {own["reference"]: own["name"] for own in populations if "reference" in own}
+    for examination, _ in examinations:
+        found |= frozen_charts.files_in(examination)
     return found | {own.digest: own.name for own in exhibits}
 
 

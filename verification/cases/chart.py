@@ -1,5 +1,6 @@
 """The comparison chart: crops in rows, known beside questioned, at one scale."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +14,8 @@ from corpus.pictures.sheet import Sheet, opened
 from rex.boxes import WHOLE_PAGE, Box, checked, cut
 from rex.errors import InputError
 from rex.measures import MM
-from verification.cases import keeping, log
-from verification.models import Case, Crop, Exhibit
+from verification.cases import frozen_charts, keeping, log
+from verification.models import Case, Crop, Examination, Exhibit
 
 MOST_CROPS = 400
 MOST_SEARCHED = 60  # pages
@@ -31,6 +32,9 @@ class Cell:
     assumed: bool  # whether the resolution is
 
 
+type Rows = dict[str, dict[str, list[Cell]]]  # by the row's name, and then by role
+
+
 def sheet_in(exhibit: Exhibit, page: int, region: Box = WHOLE_PAGE) -> Sheet:
     return opened(exhibit.case.path_of(exhibit.digest), page, region)
 
@@ -39,7 +43,12 @@ def sheet_in(exhibit: Exhibit, page: int, region: Box = WHOLE_PAGE) -> Sheet:
 def add(
     who: str, exhibit: Exhibit, row: str, box: list[float], page: int = 1, **marks: Any
 ) -> Crop:
+    """Or give the crop that the row has at this very place already."""
     keeping.check_page(exhibit, page)
+    log.lock(exhibit.case)
+    for crop in exhibit.crops.filter(row=clean_text(row), page=page):
+        if tuple(crop.box) == tuple(checked(box)):
+            return crop
     log.record(exhibit.case, who, f"Added a crop of {exhibit.name} to the chart's row {row}.")
     if Crop.objects.filter(exhibit__case=exhibit.case).count() >= MOST_CROPS:
         raise InputError(f"A chart holds {MOST_CROPS} crops at most.")
@@ -64,22 +73,35 @@ def remove(crop: Crop, who: str) -> None:
     crop.delete()
 
 
-def rows_of(case: Case) -> dict[str, dict[str, list[Cell]]]:
-    """By the row's name, and then by role."""
-    rows: dict[str, dict[str, list[Cell]]] = {}
-    crops = list(Crop.objects.filter(exhibit__case=case).select_related("exhibit__case"))
-    pages = {(own.exhibit, own.page): (0.0, False) for own in crops}
-    for exhibit, page in pages:
-        sheet = sheet_in(exhibit, page)
-        dpi = exhibit.dpi / sheet.decoded().reduction if exhibit.dpi else sheet.decoded().dpi
-        pages[exhibit, page] = MM * sheet.size()[0] / (dpi or ASSUMED_DPI), not dpi
+def rows_of(case: Case) -> Rows:
+    """The chart as it is now."""
+    return _rows(frozen_charts.present_crops(case))
+
+
+def rows_in_report(examination: Examination) -> Rows:
+    return _rows(frozen_charts.crops_of(examination))
+
+
+def _rows(crops: list[Crop]) -> Rows:
+    rows: Rows = {}
+    scales: dict[Hashable, tuple[float, bool]] = {}
     for crop in crops:
-        width, assumed = pages[crop.exhibit, crop.page]
+        page = (crop.exhibit.digest, crop.exhibit.dpi, crop.page)
+        if page not in scales:
+            scales[page] = _page_width(crop.exhibit, crop.page)
+        width, assumed = scales[page]
         row = rows.setdefault(crop.row, {role: [] for role in Exhibit.Role.values})
         row[crop.exhibit.role].append(
             Cell(crop, round(width * (crop.box[2] - crop.box[0]), 2), assumed)
         )
     return rows
+
+
+def _page_width(exhibit: Exhibit, page: int) -> tuple[float, bool]:
+    """In mm, and whether that rests on an assumed resolution."""
+    sheet = sheet_in(exhibit, page)
+    dpi = exhibit.dpi / sheet.decoded().reduction if exhibit.dpi else sheet.decoded().dpi
+    return MM * sheet.size()[0] / (dpi or ASSUMED_DPI), not dpi
 
 
 def picture(crop: Crop) -> Image.Image:

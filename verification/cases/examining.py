@@ -13,7 +13,7 @@ from rex.site import jobs
 from rex.site.models import Job
 from rex.version import CALIBRATION, PIPELINE
 from rex.writers.comparison import methods as handwriting_methods
-from verification.cases import keeping, log
+from verification.cases import frozen_charts, keeping, log
 from verification.handwriting import examiner as handwriting
 from verification.handwriting.populations import source_of
 from verification.models import Case, Examination, Exhibit, Kind, Result
@@ -38,6 +38,7 @@ def start(
     population: Collection | None = None,
     writer: str = "",
 ) -> Examination:
+    """Or give the examination that is under way already, if it asks the very same."""
     if (method := method or next(iter(METHODS[kind]))) not in METHODS[kind]:
         raise InputError(f"There is no method {method}. Choose from {', '.join(METHODS[kind])}.")
     exhibits = case.exhibits.filter(kind=kind)
@@ -50,18 +51,22 @@ def start(
         raise InputError(f"{unusable.problem}. Draw a box on it, or remove it.")
     if population:
         source_of(population, method).named(writer)
+    log.lock(case)
+    request = {
+        "kind": kind,
+        "method": method,
+        "exhibits": [exhibit.snapshot for exhibit in exhibits],
+        "population": population.pk if population else None,
+        "writer": writer if population else "",
+    }
+    for running in case.examinations.filter(job__state__in=Job.UNFINISHED, job__cancelling=False):
+        if all(getattr(running, name) == value for name, value in request.items()):
+            return running
+    frozen_charts.freeze(case, case.examinations.filter(kind=kind))
     against = f", against {population.name}" if population else ""
     log.record(case, who, f"Started an examination of the {kind} by the method {method}{against}.")
-    return Examination.objects.create(
-        case=case,
-        job=Job.objects.create(kind="examine", title=f"Examining {case.title}"),
-        kind=kind,
-        method=method,
-        by=who,
-        exhibits=[own.snapshot for own in exhibits],
-        population=population.pk if population else None,
-        writer=writer if population else "",
-    )
+    job = Job.objects.create(kind="examine", title=f"Examining {case.title}")
+    return Examination.objects.create(case=case, job=job, by=who, **request)
 
 
 def run(job: Job) -> str:

@@ -12,9 +12,9 @@ from rex.errors import InputError, about
 from rex.ink.decode import count_pages
 from rex.limits import check_dpi
 from rex.signatures.pen.reading import is_recording
-from rex.site import jobs, storage
+from rex.site import deletion, jobs, storage, traces
 from rex.site.models import Job
-from verification.cases import log
+from verification.cases import frozen_charts, log
 from verification.handwriting.examiner import writing_in
 from verification.models import Case, Exhibit, Kind
 from verification.signatures.examiner import signature_in
@@ -54,9 +54,11 @@ def delete(case: Case) -> None:
     for job in own_jobs:
         jobs.cancel(job, wait=True)
     with transaction.atomic():
+        folder = deletion.schedule(f"{case.folder}/")
+        traces.erase_after_commit()
         case.delete()
         own_jobs.delete()
-    storage.delete_below(case.folder)
+    deletion.finish([folder])
 
 
 def add(case: Case, who: str, kind: str, role: str, name: str, path: Path) -> Exhibit:
@@ -69,10 +71,9 @@ def add(case: Case, who: str, kind: str, role: str, name: str, path: Path) -> Ex
             if (pages := count_pages(path)) > MOST_PAGES:
                 raise InputError(f"it has more than {MOST_PAGES} pages; split it")
         exhibit.pages = pages
-    if case.exhibits.filter(kind=kind, role=role, digest=exhibit.digest, box=[]).exists():
-        raise InputError(f"{name}: it is among the {role} already")
     _check_room(case)
-    storage.keep_file(f"{case.folder}/{exhibit.digest}", path)
+    deletion.cancel(stored_name := f"{case.folder}/{exhibit.digest}")
+    storage.keep_file(stored_name, path)
     return _saved(exhibit, who, f"Added {name} as {role} {kind}, SHA-256 {exhibit.digest}.")
 
 
@@ -100,13 +101,21 @@ def set_dpi(exhibit: Exhibit, who: str, dpi: float | None) -> None:
     exhibit.dpi = dpi
 
 
-@transaction.atomic
 def remove(exhibit: Exhibit, who: str) -> None:
-    """Its file stays while a result rests on it."""
-    log.record(case := exhibit.case, who, f"Removed {exhibit.title}, SHA-256 {exhibit.digest}.")
-    exhibit.delete()
-    if exhibit.digest not in digests_of(case):
-        storage.delete(f"{case.folder}/{exhibit.digest}")
+    """Its crops leave the chart, but no report. Its file stays while a report rests on it."""
+    case = exhibit.case
+    with transaction.atomic():
+        log.lock(case)
+        crops = ""
+        if count := exhibit.crops.count():
+            frozen_charts.freeze(case, case.examinations.all())
+            crops = f", with {count} of the chart's crops"
+        log.record(case, who, f"Removed {exhibit.title}, SHA-256 {exhibit.digest}{crops}.")
+        exhibit.delete()
+        if exhibit.digest in digests_of(case):
+            return
+        file = deletion.schedule(f"{case.folder}/{exhibit.digest}")
+    deletion.finish([file])
 
 
 def check_page(exhibit: Exhibit, page: int) -> None:
@@ -122,10 +131,22 @@ def keep_bytes(case: Case, data: bytes) -> str:
 
 def digests_of(case: Case) -> set[str]:
     """Of the files of its exhibits, past and present."""
-    examined = case.examinations.values_list("exhibits", flat=True)
-    return {own["digest"] for every in examined for own in every} | {
-        *case.exhibits.values_list("digest", flat=True)
-    }
+    digests = set(case.exhibits.values_list("digest", flat=True))
+    for examination in case.examinations.all():
+        digests |= {exhibit["digest"] for exhibit in examination.exhibits}
+        digests |= frozen_charts.files_in(examination).keys()
+    return digests
+
+
+def _check_unique(exhibit: Exhibit) -> None:
+    """One piece of writing that counted twice would strengthen the evidence falsely."""
+    others = exhibit.case.exhibits.exclude(pk=exhibit.pk)
+    for other in others.filter(kind=exhibit.kind, role=exhibit.role, digest=exhibit.digest):
+        same_page = other.page == exhibit.page or (
+            exhibit.kind == Kind.HANDWRITING and not exhibit.box  # That is all of its pages.
+        )
+        if same_page and other.box == exhibit.box:
+            raise InputError(f"{exhibit.name}: it is among the {exhibit.role} already")
 
 
 def _check_room(case: Case) -> None:
@@ -144,5 +165,6 @@ def _saved(exhibit: Exhibit, who: str, what: str) -> Exhibit:
         exhibit.problem = str(cause)
     with transaction.atomic():
         log.record(exhibit.case, who, what)
+        _check_unique(exhibit)
         exhibit.save()
     return exhibit

@@ -8,6 +8,7 @@ from corpus.models import Collection
 from rex.limits import LONGEST_NAME, LONGEST_VALUE
 from rex.site.api import Reachable, shares
 from rex.site.jobs_api import JobSerializer
+from verification.cases import privacy
 from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
 
 ROLES = Exhibit.Role.choices
@@ -40,7 +41,10 @@ class ExaminationSerializer(ListedExaminationSerializer):
 
     def get_results(self, examination: Examination) -> list[dict[str, Any]]:
         results = examination.results.defer("why")
-        return [{"id": own.pk, "exhibit": own.exhibit["title"]} | own.figures for own in results]
+        return [
+            {"id": own.pk, "exhibit": own.exhibit["title"]} | privacy.readable_figures(own)
+            for own in results
+        ]
 
 
 class CaseSerializer(serializers.ModelSerializer[Case]):
@@ -61,6 +65,12 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
         )
         read_only_fields = ("created",)
         extra_kwargs = {own: {"max_length": LONGEST_TEXT} for own in fields[2:5]}  # noqa: RUF012
+
+    def to_representation(self, instance: Case) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        if shown["notes"] and not privacy.may_read_notes(instance):
+            shown["notes"] = ""
+        return shown
 
 
 class LogSerializer(serializers.ModelSerializer[LogEntry]):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -15,6 +15,7 @@ from rex.errors import InputError
 from rex.evidence import scale
 from rex.site.access import reachable
 from verification.cases import chart as charting
+from verification.cases import privacy
 from verification.cases.examining import METHODS
 from verification.models import Case, Exhibit, Kind, Result
 from verification.reports import casework
@@ -31,13 +32,15 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def case(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(Case, pk=pk)
-    exhibits = list(own.exhibits.all())
+    exhibits = list(own.exhibits.annotate(crop_count=Count("crops")).order_by("pk"))
     kind = request.GET.get("kind") or (exhibits[0].kind if exhibits else "")
     kind = kind if kind in Kind.values else Kind.HANDWRITING.value
     results = Prefetch("results", Result.objects.defer("why"))
     examinations = own.examinations.select_related("job").prefetch_related(results)
+    latest = own.examinations.filter(kind=kind).last()
     context = {
         "case": own,
+        "known_writer": privacy.readable_writer(latest) if latest else "",
         "kind": kind,
         "roles": [
             (role, [one for one in exhibits if (one.kind, one.role) == (kind, role)])
@@ -95,4 +98,5 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 def log(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(Case, pk=pk)
     page = Paginator(own.log.order_by("-pk"), LISTED).get_page(request.GET.get("page"))
-    return render(request, "cases/log.html", {"case": own, "page": page})
+    context = {"case": own, "page": page, "entries": privacy.readable_log(own, page)}
+    return render(request, "cases/log.html", context)

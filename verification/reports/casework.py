@@ -8,7 +8,7 @@ from corpus.pictures.marked import inline
 from rex.errors import InputError
 from rex.evidence import scale
 from rex.evidence.validation import RATES
-from verification.cases import chart, keeping
+from verification.cases import chart, log, privacy
 from verification.models import Examination, Kind, Result
 from verification.reports import drawings
 
@@ -37,7 +37,7 @@ OUTCOMES = {"same": "supports one writer", "different": "supports different writ
 def content(examination: Examination, who: str) -> dict[str, Any]:
     if not examination.results.exists() or (examination.job and not examination.job.finished):
         raise InputError("The examination has not finished, so there is nothing to report yet.")
-    case, rows = examination.case, chart.rows_of(examination.case)
+    case, rows = examination.case, chart.rows_in_report(examination)
     every = list(case.examinations.values_list("pk", flat=True))
     return {
         "title": f"Report on {case.title}",
@@ -62,7 +62,8 @@ def content(examination: Examination, who: str) -> dict[str, Any]:
         "limits": [*LIMITS[Kind(examination.kind)], ALWAYS],
         "log": [
             [_time(own.at), own.who, own.what]
-            for own in case.log.exclude(what__startswith=keeping.setting("notes"))
+            for own in privacy.without_notes(case.log.all())
+            if own.what != log.WITHHELD
         ],
     }
 
@@ -73,7 +74,7 @@ def findings(examination: Examination) -> list[dict[str, Any]]:
 
 def in_words(result: Result) -> dict[str, Any]:
     """Its recorded figures, with the sentences that the page and the report both give."""
-    figures = result.figures | {"exhibit": result.exhibit["title"]}
+    figures = privacy.readable_figures(result) | {"exhibit": result.exhibit["title"]}
     if "refused" in figures:
         return figures
     population, ratio, propositions = (

@@ -3,6 +3,7 @@ from typing import Any
 
 from corpus.management.options import IMPORT_OPTIONS, add_import_options, start_import
 from rex.errors import InputError
+from rex.site.access_token import with_token
 from rex.site.folder import open_data_folder
 from rex.site.verb import Verb
 
@@ -27,7 +28,7 @@ class Command(Verb):
 
         def ready() -> None:
             host, port = listener.getsockname()
-            self.stdout.write(f"Rex is at http://{host}:{port}{page}")
+            self.stdout.write(f"Rex is at {with_token(f'http://{host}:{port}{page}')}")
             self.stdout.flush()
             self.tell("Ctrl-C stops it.")
 

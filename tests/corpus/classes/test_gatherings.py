@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import urllib3
+from django.test import Client
 from PIL import Image
 
 from corpus.models import Gathering
@@ -31,15 +32,17 @@ def test_thirty_photos_arrive_at_once_and_the_network_reaches_nothing_else(rex):
         door = link.split("/join/")[0]
         assert door != server.address
 
-        def upload(number):
-            fields = {"pseudonym": f"Fox {number}", "photo": ("IMG_Ann.jpg", photos[number])}
+        def upload(number, pseudonym=""):
+            name = pseudonym or f"Fox {number}"
+            fields = {"pseudonym": name, "photo": ("IMG_Ann.jpg", photos[number])}
             return http.request("POST", link, fields=fields, headers={"Host": "192.168.1.5"})
 
         with ThreadPoolExecutor(30) as pool:
             sent = list(pool.map(upload, range(30)))
         assert [one.status for one in sent] == [302] * 30
         assert "29 others" in http.request("GET", door + sent[0].headers["Location"]).data.decode()
-        assert "Fox 0 already" in upload(0).data.decode()
+        assert "Fox 0 already" in upload(1, "Fox 0").data.decode()
+        assert upload(0).headers["Location"] == sent[0].headers["Location"]
         documents = server.api(f"collections/{own['collection']}/documents/")["results"]
         assert sum(one["values"]["slant"] for one in documents) / 30 == pytest.approx(20, abs=4)
         stored = b"".join(file.read_bytes() for file in rex.data.rglob("*") if file.is_file())
@@ -94,8 +97,8 @@ def test_a_quiz_counts_both_kinds_of_error(kind, imported, scans, client):
     )
     assert "You got 4 of 4" in marks.text
     assert "You got 4 of 4" in client.post(link, dict.fromkeys("0123", "no"), follow=True).text
-    client.cookies.clear()  # another student
-    client.post(link, dict.fromkeys("0123", "yes"))
+    another_student = Client()
+    another_student.post(link, dict.fromkeys("0123", "yes"))
     errors = client.get(address).json()["outcome"]["errors"]
     assert [own["people"] for own in errors] == [0] * any(truth) + [0.5] * (not all(truth))
     assert all(own["rex"] <= 0.5 for own in errors)

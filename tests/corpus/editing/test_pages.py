@@ -1,9 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
 
 import rex
-from corpus import collections
+from corpus import deleting
 from corpus.labels.editing import label_from_table
 from corpus.models import Document
 from rex.site import jobs
@@ -191,8 +193,47 @@ def test_both_halves_take_a_tables_labels_and_are_one_sheet(opening, post):
     ] * 2
 
 
-def test_undo_spares_the_last_half_of_a_page(opening, post, undo):
+def test_undo_spares_the_last_half_of_a_page(opening, post):
     post(opening, "split")
-    collections.delete_document(opening)
-    undo(opening.collection)
+    deleting.delete_document(opening)
+    assert opening.collection.latest_edit is None
     assert [own.part for own in Document.objects.all()] == ["right"]
+
+
+@pytest.mark.parametrize("use", ["include", "exclude", "unit"])
+def test_a_region_that_is_drawn_twice_is_drawn_once(opening, post, use):
+    for _ in range(2):
+        post(opening, "regions", use=use, corners=RIGHT)
+    opening.refresh_from_db()
+    assert len(opening.prepared.include + opening.prepared.exclude) == 1
+    assert (opening.units.count(), opening.collection.edits.count()) == (use == "unit", 1)
+
+
+def test_removing_a_region_twice_leaves_the_next_one(opening, post, client):
+    for right in (0.2, 0.3):
+        post(opening, "regions", use="exclude", corners=[[0, 0], [right, 0], [right, 0.2]])
+    page = client.get(f"/documents/{opening.pk}/prepare/").text
+    address = re.search(r'data-delete="([^"]*regions[^"]*)"', page)[1]
+    assert [client.delete(address).status_code for _ in range(2)] == [200, 400]
+    opening.refresh_from_db()
+    assert len(opening.prepared.exclude) == 1
+
+
+def test_undoing_a_unit_asks_before_it_deletes_what_was_typed_on_it(opening, post, undo, client):
+    post(opening, "regions", use="unit", corners=RIGHT, part="gloss")
+    typed = {"writer": "Bo", "metadata": {"note": "a later hand"}}
+    client.patch(f"/api/documents/{opening.units.get().pk}/", typed, "application/json")
+    assert "the writer and note typed on a.png, gloss" in undo(opening.collection).json()["detail"]
+    assert opening.units.get().writer == "Bo"
+    page = client.get(f"/documents/{opening.pk}/prepare/").text
+    assert "Undoing this also deletes the writer and note" in page
+    client.delete(re.search(r'data-delete="(/api/edits/[^"]*)"', page)[1])
+    assert not opening.units.exists()
+
+
+def test_undo_is_offered_only_for_documents_that_are_there(letters, post):
+    first, second = letters.documents.order_by("pk")[:2]
+    for document in (first, second):
+        post(document, "adjust", threshold=0.5)
+    deleting.delete_document(second)
+    assert [edit.documents for edit in letters.edits.all()] == [{first.pk}]

@@ -7,7 +7,7 @@ import pytest
 from django.db import OperationalError
 from PIL import Image
 
-from corpus import collections, originals
+from corpus import deleting, originals
 from corpus.importing import archives, reading, report, staging, work
 from corpus.importing.staging import Staging
 from corpus.importing.start import import_path, import_upload
@@ -170,9 +170,9 @@ def test_a_file_that_kills_the_program_is_found_and_skipped(data_folder, scans, 
 def test_a_file_goes_with_the_last_document_that_uses_it(imported, scans, data_folder, client):
     first, second = (imported(save_pages(scans, "a.png"), name).collection for name in "12")
     assert client.get(f"/documents/{first.documents.get().pk}/sample.jpg").status_code == 200
-    collections.delete_document(first.documents.get())
+    deleting.delete_document(first.documents.get())
     assert originals.path_of(second.documents.get().digest).exists()
-    collections.delete_collection(second)
+    deleting.delete_collection(second)
     assert not stored_below(data_folder, "originals") + stored_below(data_folder, "derived")
 
 
@@ -191,7 +191,7 @@ def test_a_file_that_a_deletion_takes_during_an_import_is_kept_again(imported, s
     first, record = imported(save_pages(scans, "a.png"), "first").collection, work.record
 
     def delete_and_record(task, batch):
-        collections.delete_collection(first)
+        deleting.delete_collection(first)
         record(task, batch)
 
     monkeypatch.setattr(work, "record", delete_and_record)

@@ -79,3 +79,14 @@ def test_a_job_outlasts_any_outage_and_says_so_until_it_is_cancelled(job_that):
     assert "is away" in jobs.unfinished().get().message
     jobs.cancel(job)
     assert job.state == "cancelled"
+
+
+def test_a_panic_in_a_library_ends_the_job_and_blocks_nothing(job_that):
+    class Panic(BaseException):
+        pass
+
+    def work(job):
+        raise Panic
+
+    jobs.run(job_that(work).pk)
+    assert Job.objects.get().state == "failed"

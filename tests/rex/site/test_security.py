@@ -2,13 +2,17 @@ import pytest
 from django.test import Client
 
 from corpus.models import Collection
+from tests.browsers import admitted
 
 OWN = "http://testserver"
 
 
 @pytest.fixture
 def rename(data_folder):
-    collection, client = Collection.objects.create(name="old"), Client(enforce_csrf_checks=True)
+    collection, client = (
+        Collection.objects.create(name="old"),
+        admitted(Client(enforce_csrf_checks=True)),
+    )
 
     def attempt(with_token=False, **headers):
         client.get("/")

@@ -10,6 +10,7 @@ from tests.needs import ROOT
 from tests.processes import table
 from tests.values import damaged, edited, sharing_fixtures, unzipped, zipped
 from verification.cases.archive import opened
+from verification.cases.log import WITHHELD
 from verification.models import Case
 
 
@@ -34,6 +35,10 @@ def swapped_file(record, files):
 
 def shortened_log(record, files):
     del record["log"][1]
+
+
+def withheld_entry(record, files):
+    record["log"][1]["what"] = WITHHELD
 
 
 @pytest.fixture
@@ -62,6 +67,7 @@ def test_an_archive_reproduces_and_imports_whole(archive, case, client, rex):
         (raised_ratio, "1 of 6 figures differ"),
         (swapped_file, "0.png has been changed"),
         (shortened_log, "the log was altered"),
+        (withheld_entry, "changed after it was exported"),
         (lambda record, files: record["log"].pop(), "changed after it was exported"),
         (lambda record, files: record.update(conclusion="x"), "changed after it was exported"),
     ],

@@ -54,3 +54,36 @@ def test_users_text_stays_text_and_every_script_prints(case, client):
     assert "private" not in text
     assert set("李雷कमलسعد") <= set(text)
     assert b"NotoSansCJK" in data
+
+
+def test_an_earlier_report_keeps_its_chart_whatever_becomes_of_the_crops(case, client, scans):
+    def chart_of(examination):
+        return client.get(f"/api/examinations/{examination['id']}/report/json/").json()["chart"]
+
+    def crop(exhibit, row):
+        place = {"row": row, "box": [0.1, 0.1, 0.3, 0.3]}
+        return client.post(
+            f"/api/exhibits/{exhibit['id']}/crops/", place, "application/json"
+        ).json()
+
+    first = case.filled("page")
+    exhibits = case.add("page", "known", 3)["exhibits"]  # The last is in no examination.
+    crops = [crop(exhibit, "g") for exhibit in (exhibits[0], exhibits[0], *exhibits[-2:])]
+    assert crops[0] == crops[1]
+    chart = chart_of(first)
+    assert (len(chart[0]["known"]), len(chart[0]["questioned"])) == (2, 1)
+    for exhibit in (exhibits[0], exhibits[-1]):
+        client.delete(f"/api/exhibits/{exhibit['id']}/")
+    assert "with 1 of the chart's crops" in client.get(f"{case.address}log/").json()[-1]["what"]
+    assert chart_of(first) == chart
+
+    second = case.examine("page")
+    later_chart = chart_of(second)
+    assert later_chart == [chart[0] | {"known": []}]
+    third = case.examine("page")
+    client.delete(f"/api/crops/{crops[2]['id']}/")
+    assert [chart_of(run) for run in (first, second, third)] == [chart, later_chart, []]
+
+    with case.archive(scans / "case.zip").open("rb") as file:
+        copy = client.post("/api/cases/import/", {"file": file}).json()
+    assert [chart_of(run) for run in copy["examinations"]] == [chart, later_chart, []]

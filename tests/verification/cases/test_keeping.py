@@ -56,3 +56,20 @@ def test_one_file_is_not_added_twice_and_a_bad_one_is_named(case):
     case.add("page", "known", 0)
     assert "0.png: it is among the known already" in case.add("page", "known", 0, 1)["detail"]
     assert len(case.client.get(case.address).json()["exhibits"]) == 2
+
+
+def test_an_examination_that_is_under_way_is_not_started_again(case, client):
+    first = case.filled("csv")
+    second, third = (client.post(f"{case.address}verify/").json()["id"] for _ in range(2))
+    assert first["id"] != second == third
+
+
+def test_one_box_is_not_added_twice(case, client):
+    [exhibit] = case.add("page", "known", 0)["exhibits"]
+    place = {"box": [0, 0, 1, 0.5], "role": "known"}
+    answers = [
+        client.post(f"/api/exhibits/{exhibit['id']}/box/", place, "application/json")
+        for _ in range(2)
+    ]
+    assert [answer.status_code for answer in answers] == [200, 400]
+    assert len(client.get(case.address).json()["exhibits"]) == 2

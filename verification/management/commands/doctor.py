@@ -3,7 +3,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from rex.errors import InputError
+from rex.site import jobs, storage
 from rex.site.backup import put_back
+from rex.site.deletion import PostponedError
 from rex.site.folder import open_data_folder
 from rex.site.verb import Verb
 
@@ -11,11 +14,19 @@ from rex.site.verb import Verb
 class Command(Verb):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--backup", type=Path, metavar="FILE", help="to mend damage from")
+        parser.add_argument(
+            "--delete-strays", action="store_true", help="files that belong to no document or case"
+        )
 
-    def handle(self, *_: Any, backup: Path | None, **options: Any) -> None:
+    def handle(self, *_: Any, backup: Path | None, delete_strays: bool, **options: Any) -> None:
+        from corpus import deleting
         from verification import holdings
 
         open_data_folder()
+        try:
+            deleting.finish_interrupted()
+        except PostponedError as error:
+            self.tell(f"A deletion is unfinished. {error}")
         files = holdings.stored_files()
         damaged = holdings.damaged(files)
         if backup:
@@ -23,9 +34,25 @@ class Command(Verb):
             damaged = holdings.damaged(damaged)
         for name, fault in damaged.items():
             self.tell(f"{files[name]}: its file {fault} ({name}). Mend it with --backup FILE.")
+        self._report_strays(holdings.strays(), delete_strays)
         rebuilt = holdings.rebuild(damaged)
         self.finish_interrupted_jobs(None)
         self.stdout.write(
             f"Checked {len(files):,} files: {len(damaged):,} damaged. Measured {rebuilt:,} again."
         )
         sys.exit(bool(damaged))
+
+    def _report_strays(self, strays: list[str], delete: bool) -> None:
+        if not strays:
+            return
+        if not delete:
+            self.tell(
+                f"{len(strays):,} stored files, such as {strays[0]}, belong to no document or "
+                "case. Stop Rex, and delete them with --delete-strays."
+            )
+            return
+        if jobs.unfinished().exists():
+            raise InputError("An unfinished job may yet need the stray files. Let it end first.")
+        for name in strays:
+            storage.delete(name)
+        self.tell(f"Deleted {len(strays):,} files that belonged to no document or case.")

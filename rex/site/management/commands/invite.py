@@ -17,5 +17,6 @@ class Command(Verb):
         self.stdout.write(invite(administrator))
         if not settings.URL:
             self.tell(
-                "Put the address that `rex serve` prints before that. Everybody then logs in."
+                "Put Rex's address, such as http://127.0.0.1:8000, before that. "
+                "Everybody then logs in."
             )

@@ -3,7 +3,8 @@ import threading
 from typing import Any
 
 from rex.site.folder import open_data_folder
-from rex.site.supervisor import supervise
+from rex.site.heartbeats import BULK, QUICK
+from rex.site.supervisor import Supervisor
 from rex.site.verb import Verb
 
 
@@ -14,4 +15,5 @@ class Command(Verb):
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, lambda *_: stopping.set())
         self.tell("Waiting for jobs. Ctrl-C stops it.")
-        supervise(stopping, lambda: None, eager=True)
+        with Supervisor({BULK, QUICK}) as supervisor:
+            supervisor.run(stopping)

@@ -1,0 +1,98 @@
+"""Make a workbook's memory follow its filled cells, and not the distance between them.
+
+calamine holds a sheet as one dense grid, at 32 bytes to a cell. One stray letter in Excel's last
+row would take gigabytes, and in its last column too would abort the process. So such a workbook is
+rewritten without its unused rows and columns before calamine sees it.
+"""
+
+import io
+import re
+import zipfile
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import repeat
+
+from rex.errors import InputError
+from rex.limits import MOST_TABLE_BYTES
+
+MAX_UNPACKED = 10 * MOST_TABLE_BYTES
+SMALL_GRID = 1_000_000  # cells. Up to this, gaps cost too little to be worth closing.
+MAX_GRID = 50_000_000  # used rows times used columns: 200,000 files with 200 labels fit.
+
+# In XLSX a cell is <c r="B7">, which is empty if it ends in />, and a merged range <mergeCell ref>.
+XLSX_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml", re.IGNORECASE)
+FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
+MERGED_START = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7})')
+REFERENCE = re.compile(rb'( r="| ref="|:)([A-Z]{1,3})(\d{1,7})(?=[:"])')
+TAG = re.compile(rb"<(?:\w+:)?(?:c|mergeCell|dimension) [^>]*>")
+# ODS writes a gap as one row that is repeated. A thousand equal rows say no more than one.
+ODS_CONTENT = "content.xml"
+ODS_LONG_RUN = re.compile(rb'(number-rows-repeated=")\d{4,}')
+
+
+def close_gaps(packed: bytes) -> tuple[bytes, list[int]]:
+    """The XLSX or ODS to read, and its rows' former numbers, from 1, if they have changed."""
+    archive = zipfile.ZipFile(io.BytesIO(packed))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+        raise InputError(f"it unpacks to more than {MAX_UNPACKED >> 20} MiB")
+    if ODS_CONTENT in archive.namelist():
+        content = ODS_LONG_RUN.sub(rb"\g<1>1", archive.read(ODS_CONTENT))
+        return _repacked(archive, {ODS_CONTENT: content}), []
+    sheets = {name: archive.read(name) for name in archive.namelist() if XLSX_SHEET.fullmatch(name)}
+    rows, columns = _used(list(sheets.values()))
+    if len(rows) * len(columns) > MAX_GRID:
+        raise InputError(f"its filled rows and columns span more than {MAX_GRID:,} cells")
+    if not rows or rows[-1] * columns[-1] <= SMALL_GRID + 2 * len(rows) * len(columns):
+        return packed, []
+    closed = {name: _renumbered(xml, rows, columns) for name, xml in sheets.items()}
+    return _repacked(archive, closed), rows
+
+
+def reopen_gaps(rows: Iterator[list[str]], row_numbers: list[int]) -> Iterator[list[str]]:
+    """Put the empty rows back, as empty lists, so that a message names the row that Excel shows."""
+    previous = 0
+    for number, row in zip(row_numbers, rows, strict=False):
+        yield from repeat([], number - previous - 1)
+        yield row
+        previous = number
+    yield from rows
+
+
+def _used(sheets: list[bytes]) -> tuple[list[int], list[int]]:
+    """The rows and the columns, from 1 and in order, that hold a value or begin a merged range."""
+    digits: set[bytes] = set()
+    letters: set[bytes] = set()
+    for xml in sheets:
+        for pattern in (FILLED_CELL, MERGED_START):
+            for cell in pattern.finditer(xml):
+                letters.add(cell[1])
+                digits.add(cell[2])
+    return sorted(map(int, digits)), sorted(map(_column_number, letters))
+
+
+def _renumbered(xml: bytes, rows: list[int], columns: list[int]) -> bytes:
+    """An empty cell in an unused row or column lands on a used one, where calamine ignores it."""
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    def move(reference: re.Match[bytes]) -> bytes:
+        column = max(bisect_right(columns, _column_number(reference[2])), 1)
+        row = max(bisect_right(rows, int(reference[3])), 1)
+        return reference[1] + xl_rowcol_to_cell(row - 1, column - 1).encode()
+
+    return TAG.sub(lambda tag: REFERENCE.sub(move, tag[0]), xml)
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _repacked(archive: zipfile.ZipFile, replacements: dict[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as copy:
+        for name in dict.fromkeys(archive.namelist()):
+            copy.writestr(name, replacements.get(name) or archive.read(name))
+    return packed.getvalue()

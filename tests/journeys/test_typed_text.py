@@ -1,0 +1,106 @@
+"""What was typed is kept, and "Saved" is true."""
+
+from playwright.sync_api import expect
+
+from tests.gestures import open_case
+from tests.pages import by_writer
+from tests.pdfs import text_of
+from tests.signatures import save
+
+
+def test_a_conclusion_outlives_a_reload_and_a_failed_save_and_reaches_the_report(site, scans):
+    open_case(site)
+    for attempt, role in enumerate(("known", "questioned")):
+        site.get_by_label(f"Add {role} files").set_input_files(save(scans / "a.csv", 1, attempt))
+        expect(site.locator(f"#{role} li")).to_have_count(1)
+    site.get_by_role("button", name="Verify").click()
+    conclusion, status = site.get_by_label("Your conclusion"), site.locator("#texts output")
+
+    def stored():
+        return site.request.get("/api/cases/1/").json()["conclusion"]
+
+    conclusion.fill("First")
+    site.get_by_role("button", name="Save").click()
+    expect(status).to_have_text("Saved.")
+    conclusion.fill("Second")
+    expect(status).to_have_text("Not saved yet.")
+    site.reload()
+    expect(conclusion).to_have_value("Second")
+    site.wait_for_load_state("networkidle")
+    assert stored() == "Second"
+
+    site.route("**/api/cases/1/", lambda route: route.abort())
+    conclusion.fill("Third")
+    site.get_by_role("button", name="Save").click()
+    expect(status).to_contain_text("Not saved.")
+    site.reload()
+    expect(conclusion).to_have_value("Third")
+    expect(status).to_contain_text("Not saved.")
+    site.unroute_all()
+    site.get_by_role("button", name="Save").click()
+    expect(status).to_have_text("Saved.")
+    assert stored() == "Third"
+
+    def delay(route):
+        site.wait_for_timeout(500)
+        route.continue_()
+
+    site.route("**/api/cases/1/", delay)
+    conclusion.fill("Fourth and last")
+    with site.expect_download() as download:
+        site.get_by_role("link", name="Report as PDF").click()
+    assert "conclusion Fourth and last" in text_of(download.value.path().read_bytes())
+    log = [entry["what"] for entry in site.request.get("/api/cases/1/log/").json()]
+    assert sum(entry.startswith("Set the conclusion") for entry in log) == 4
+
+
+def test_names_of_stints_and_piles_stay_while_another_is_accepted(site, scans, rex, accessible):
+    for page in range(12):
+        by_writer((0, 8, 1, 2)[page // 3], page).save(scans / f"{page}.png")
+    rex.run("import", scans)
+    names = ["Ann", "Bo", "Cy", "Di"]
+
+    site.goto("/collections/1/hands/")
+    for field, name in zip(site.get_by_label("Writer of pile").all(), names, strict=True):
+        field.fill(name)
+    site.get_by_role("button", name="Name the ticked").first.click()
+    expect(site.locator(".notice")).to_contain_text("Named a pile Ann")
+    assert [field.input_value() for field in site.get_by_label("Writer of pile").all()] == names[1:]
+    site.get_by_text("Rename", exact=True).click()
+    accessible(site)
+    with site.expect_navigation():
+        site.get_by_role("button", name="Undo").click()
+    assert {row["writer"] for row in rex.export("scans")} == {""}
+
+    site.goto("/collections/1/changes/")
+    for field, name in zip(site.locator(".stint input").all(), names, strict=True):
+        field.fill(name)
+    for proposed in ("2 changes", "1 change", "has been accepted or dismissed"):
+        with site.expect_navigation():
+            site.get_by_role("button", name="Accept").first.click()
+        expect(site.locator(".verdict")).to_contain_text(proposed)
+    assert [row["writer"] for row in rex.export("scans")][::3] == names
+    accessible(site)
+
+
+def test_a_key_after_skip_never_answers_for_the_skipped_document(site, box_of_hands, rex):
+    rex.run("import", box_of_hands)
+    rex.run("identify", "scans")
+    site.goto("/collections/1/identify/")
+    review, question = site.locator("#review"), site.locator("#question")
+    skipped = question.get_attribute("data-to")
+    held = []
+    site.route("**/identify/?page=2", lambda route: held.append(route))
+    site.keyboard.press("ArrowRight")
+    site.keyboard.press("a")
+    site.wait_for_timeout(300)
+    held.pop().continue_()
+    site.unroute_all()
+    expect(question).not_to_have_attribute("data-to", skipped)
+    expect(review).to_contain_text("9 to go")
+    second = question.get_attribute("data-to")
+    site.keyboard.press("a")
+    expect(review).to_contain_text("8 to go")
+    site.keyboard.press("u")
+    expect(review).to_contain_text("9 to go")
+    expect(question).to_have_attribute("data-to", second)
