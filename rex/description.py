@@ -1,4 +1,4 @@
-"""Describe a page: the one function behind the library, the commands, the API and the site."""
+"""Describe a page. The library, the commands, the API and the site all measure through here."""
 
 import math
 import os
@@ -25,27 +25,55 @@ from rex.writers.handprint import Handprint, handprint_of
 from rex.writers.methods import published_features
 from rex.writers.nearest import nearest_others
 
-BROADEST_PEN = 20  # px. Beyond that, strokes begin to look like stains, and the page is reduced.
-SAMPLE = (30, 20)  # sizes: the stretch of writing that stands for a page in a gallery
-FEWEST_PATCHES = 3  # to resample
+MAX_PEN = 20  # px. Broader strokes begin to look like stains, so the page is reduced.
+SAMPLE_EXTENT = (30, 20)  # sizes across and down, of the writing that shows a page in a gallery
+SAMPLE_CELL = 2  # sizes: the grid on which that sample is placed
+MIN_PATCHES = 3  # that the bootstrap must draw from for a value to have an uncertainty
+DECIMALS = 4  # of a value and of its uncertainty
 
 
 @dataclass(frozen=True)
 class Value:
-    """A descriptor on one page. Without a value, `reason` says why."""
+    """One descriptor on one page.
+
+    Attributes
+    ----------
+    value : float or None
+        In the descriptor's unit, or None if it could not be measured.
+    uncertainty : float or None
+        The standard error, from a bootstrap over patches of the page. None if they are too few.
+    reason : str
+        Why there is no value. It is empty if there is one.
+    """
 
     value: float | None
-    uncertainty: float | None = None  # the standard error, from resampling the page
+    uncertainty: float | None = None
     reason: str = ""
 
 
 @dataclass(frozen=True)
 class Description:
-    """What Rex measured on one page. `description["slant"]` is a descriptor's value, or None."""
+    """What Rex measured on one page. `description["slant"]` is a descriptor's value, or None.
+
+    Attributes
+    ----------
+    values : dict of str to Value
+        Each of `DESCRIPTORS`, by name.
+    profile : (180,) ndarray of float
+        The share of the contour at each degree anticlockwise from the baseline.
+    skew : float
+        The angle of the lines, in degrees anticlockwise.
+    dpi : float or None
+        The resolution of the file, if it is known.
+    sample : Box
+        A part of the page that is full of writing, for a gallery to show.
+    pipeline : int
+        The version of the methods. Values from two versions must not be compared.
+    """
 
     values: dict[str, Value]
-    profile: np.ndarray  # 180 shares, by degrees anticlockwise from the baseline
-    skew: float  # degrees anticlockwise
+    profile: np.ndarray
+    skew: float
     dpi: float | None
     sample: Box
     pipeline: int = PIPELINE
@@ -54,10 +82,13 @@ class Description:
         return self.values[name].value
 
     def as_json(self) -> dict[str, Any]:
-        values = self.values.items()
-        return {name: own.value for name, own in values} | {
-            "uncertainty": {name: own.uncertainty for name, own in values},
-            "unmeasured": {name: own.reason for name, own in values if own.reason},
+        """Return plain data, in which each descriptor's value is under its name."""
+        measurements = self.values.items()
+        return {name: measured.value for name, measured in measurements} | {
+            "uncertainty": {name: measured.uncertainty for name, measured in measurements},
+            "unmeasured": {
+                name: measured.reason for name, measured in measurements if measured.reason
+            },
             "skew": self.skew,
             "dpi": self.dpi,
             "pipeline": self.pipeline,
@@ -68,13 +99,32 @@ class Description:
 def describe(
     source: str | os.PathLike[str] | np.ndarray, page: int = 1, dpi: float | None = None
 ) -> Description:
-    """Measure one page of a file, or a (height, width) uint8 array.
+    """Measure every descriptor, and the orientation profile, of the handwriting on one page.
 
-    `dpi` overrides the file's resolution. Raises `UnreadableError` or `NoHandwritingError`.
+    Parameters
+    ----------
+    source : path or (height, width) ndarray of uint8
+        An image or a PDF, or a grey page.
+    page : int
+        The page of the file, counted from 1.
+    dpi : float, optional
+        The resolution of the scan. It overrides the one that the file gives.
+
+    Returns
+    -------
+    Description
+
+    Raises
+    ------
+    UnreadableError
+        If the file cannot be decoded, or has no such page.
+    NoHandwritingError
+        If the page has nothing to measure.
     """
     check_dpi(dpi)
-    read = page_of(source, page)
-    return describe_ink(*ink_in(read), read, WHOLE_PAGE, dpi)
+    decoded = page_of(source, page)
+    ink, reduction = ink_in(decoded)
+    return describe_ink(ink, reduction, decoded, WHOLE_PAGE, dpi)
 
 
 def embed(
@@ -83,102 +133,170 @@ def embed(
     box: Box = WHOLE_PAGE,
     published: bool = False,
 ) -> Handprint:
-    """The handprint of a page or a part of it. The published co-training needs `published`."""
+    """Compute the handprint of a page: the embedding by which `rex.Hands` compares writers.
+
+    Parameters
+    ----------
+    source : path or (height, width) ndarray of uint8
+        An image or a PDF, or a grey page.
+    page : int
+        The page of the file, counted from 1.
+    box : tuple of float
+        The left, top, right and bottom of the part to use, as shares of the page from 0 to 1.
+    published : bool
+        Whether to add the features that the published co-training needs.
+
+    Returns
+    -------
+    Handprint
+
+    Raises
+    ------
+    UnreadableError, NoHandwritingError
+        As for `describe`.
+    """
     ink, _ = ink_in(page_of(source, page), checked(box))
-    handprint = handprint_of(ink, Readings(ink, None, 1).profiles[0])
-    return replace(handprint, published=published_features(ink)) if published else handprint
+    profile = Readings(ink, dpi=None, reduction=1).profiles[0]
+    handprint = handprint_of(ink, profile)
+    if published:
+        return replace(handprint, published=published_features(ink))
+    return handprint
 
 
 def describe_pages(path: str | os.PathLike[str], dpi: float | None = None) -> Iterator[Description]:
-    """Measure each page of a PDF or TIFF in turn."""
+    """Yield what `describe` gives for each page of a PDF or TIFF. A blank page raises its error."""
     for page in range(1, count_pages(Path(path)) + 1):
         yield describe(path, page, dpi)
 
 
 def index_page(page: Page, region: Box, dpi: float | None) -> tuple[Description, Handprint]:
-    """All that is stored of a document, from one look at its ink."""
-    ink, reduced = ink_in(page, region)
-    description = describe_ink(ink, reduced, page, region, dpi)
+    """Compute all that is stored about a document, which is a region of a page, from one `Ink`."""
+    ink, reduction = ink_in(page, region)
+    description = describe_ink(ink, reduction, page, region, dpi)
     return description, handprint_of(ink, description.profile)
 
 
-def describe_ink(ink: Ink, reduced: int, page: Page, region: Box, dpi: float | None) -> Description:
-    dpi = dpi or (page.dpi and page.dpi * page.reduction)
-    reduction = page.reduction * reduced
-    readings = Readings(ink, dpi and dpi / reduction, reduction)
+def describe_ink(
+    ink: Ink, reduction: int, page: Page, region: Box, dpi: float | None
+) -> Description:
+    """Measure ink that has been found already.
+
+    Parameters
+    ----------
+    ink : Ink
+    reduction : int
+        The factor that `ink_in` returned with the ink.
+    page : Page
+    region : Box
+        The part of `page` in which the ink was sought.
+    dpi : float or None
+        The resolution of the file. It overrides the one that `page` gives.
+
+    Returns
+    -------
+    Description
+    """
+    if not dpi:
+        dpi = page.dpi * page.reduction if page.dpi else None
+    total_reduction = page.reduction * reduction
+    readings = Readings(ink, dpi / total_reduction if dpi else None, total_reduction)
     with np.errstate(divide="ignore", invalid="ignore"):
-        values = {name: _value(descriptor, readings) for name, descriptor in DESCRIPTORS.items()}
+        values = {name: _measure(descriptor, readings) for name, descriptor in DESCRIPTORS.items()}
     return Description(
         values=values,
         profile=readings.profiles[0].astype(np.float32).astype(float),
         skew=round(math.degrees(ink.skew), 2),
-        dpi=dpi and round(dpi, 1),
-        sample=_sample(ink, region),
+        dpi=round(dpi, 1) if dpi else None,
+        sample=_fullest_window(ink, region),
     )
 
 
 @cache
 def warm_up() -> None:
     """Load the kernels, or on the very first run compile them, by measuring a synthetic page."""
-    index_page(Page(draw_page(Style(size=12), columns=26, lines=3), None, 1), WHOLE_PAGE, None)
+    image = draw_page(Style(size=12), columns=26, lines=3)
+    index_page(Page(image, dpi=None, reduction=1), WHOLE_PAGE, dpi=None)
     nearest_others(np.eye(2, dtype=np.float32), 1)
 
 
 def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
-    """The ink within a region, and the factor by which the page was reduced to find it."""
+    """Find the handwriting in a region of a page, at a lower resolution if the pen is very broad.
 
-    def part(image: Image.Image, factor: int) -> np.ndarray:
-        image = image if region == WHOLE_PAGE else cut(image, region)
-        return np.array(image if factor == 1 else image.reduce(factor))
-
-    def find(factor: int) -> tuple[Ink, int]:
-        allowed = part(page.allowed, factor) if page.allowed else None
-        return find_ink(part(page.image, factor), allowed, page.threshold), factor
-
-    ink, _ = find(1)
-    factor = math.ceil(ink.contours.pen * ink.size / UNITS / BROADEST_PEN)
-    return (ink, 1) if factor <= 1 else find(factor + 1)
+    Returns
+    -------
+    ink : Ink
+        Its pixels are those of the region, after the reduction.
+    reduction : int
+        The factor by which the region was reduced, which is usually 1.
+    """
+    ink = _find_reduced_ink(page, region, 1)
+    pen = ink.contours.pen * ink.size / UNITS
+    needed_reduction = math.ceil(pen / MAX_PEN)
+    if needed_reduction <= 1:
+        return ink, 1
+    reduction = needed_reduction + 1
+    return _find_reduced_ink(page, region, reduction), reduction
 
 
 def page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
+    """Decode a page of a file, counted from 1, or wrap a (height, width) uint8 array as a page."""
     if not isinstance(source, np.ndarray):
         return read_page(Path(source), page)
     if source.ndim != 2 or source.dtype != np.uint8:
         raise TypeError("an array must be (height, width) and of type uint8")
-    return Page(Image.fromarray(source), None, 1)
+    return Page(Image.fromarray(source), dpi=None, reduction=1)
 
 
-def _value(descriptor: Descriptor, readings: Readings) -> Value:
+def _find_reduced_ink(page: Page, region: Box, reduction: int) -> Ink:
+    def pixels_of(image: Image.Image) -> np.ndarray:
+        if region != WHOLE_PAGE:
+            image = cut(image, region)
+        if reduction != 1:
+            image = image.reduce(reduction)
+        return np.array(image)
+
+    allowed = pixels_of(page.allowed) if page.allowed else None
+    return find_ink(pixels_of(page.image), allowed, page.threshold)
+
+
+def _measure(descriptor: Descriptor, readings: Readings) -> Value:
     try:
-        rows = descriptor.measure(readings)
+        estimates = descriptor.measure(readings)
     except UnmeasurableError as reason:
         return Value(None, reason=str(reason))
-    if not np.isfinite(rows[0]):
+    if not np.isfinite(estimates[0]):
         return Value(None, reason="there is too little writing")
-    resampled = rows[1:][np.isfinite(rows[1:])]
-    enough = (readings.draws != 1).any(axis=0).sum() >= FEWEST_PATCHES and len(resampled) > 1
-    uncertainty = round(float(resampled.std(ddof=1)), 4) if enough else None
-    return Value(round(float(rows[0]), 4), uncertainty)
+    value = round(float(estimates[0]), DECIMALS)
+    resamples = estimates[1:][np.isfinite(estimates[1:])]
+    if readings.resampled_patch_count < MIN_PATCHES or len(resamples) < 2:
+        return Value(value)
+    return Value(value, uncertainty=round(float(resamples.std(ddof=1)), DECIMALS))
 
 
-def _sample(ink: Ink, region: Box) -> Box:
-    """The window with the most writing in it."""
-    cell = 2 * ink.size
-    rows, columns = (int(side / cell) + 1 for side in ink.shape)
-    strokes = (ink.strokes.y / cell).astype(int) * columns + (ink.strokes.x / cell).astype(int)
-    counts = np.bincount(strokes, minlength=rows * columns).reshape(rows, columns)
-    window = (SAMPLE[0] // 2, SAMPLE[1] // 2)
+def _fullest_window(ink: Ink, region: Box) -> Box:
+    """Find the window of `SAMPLE_EXTENT` that holds the most strokes, in shares of the page."""
+    cell_side = SAMPLE_CELL * ink.size
+    rows, columns = (int(side / cell_side) + 1 for side in ink.shape)
+    stroke_rows = (ink.strokes.y / cell_side).astype(int)
+    stroke_columns = (ink.strokes.x / cell_side).astype(int)
+    counts = np.bincount(stroke_rows * columns + stroke_columns, minlength=rows * columns)
+    window_columns, window_rows = (side // SAMPLE_CELL for side in SAMPLE_EXTENT)
     fullness = cv2.GaussianBlur(
-        np.sqrt(counts, dtype=np.float32),
+        np.sqrt(counts.reshape(rows, columns), dtype=np.float32),
         (0, 0),
-        sigmaX=window[0] / 3,
-        sigmaY=window[1] / 3,
+        sigmaX=window_columns / 3,
+        sigmaY=window_rows / 3,
         borderType=cv2.BORDER_CONSTANT,
     )
     row, column = divmod(int(fullness.argmax()), columns)
-    page = np.array(ink.shape[::-1])
-    extent = np.minimum(np.multiply(SAMPLE, ink.size) / page, 1)
-    corner = ((np.array([column, row]) + 0.5) * cell / page - extent / 2).clip(0, 1 - extent)
-    origin, scale = np.array(region[:2]), np.subtract(region[2:], region[:2])
-    left, top, right, foot = np.r_[origin + corner * scale, origin + (corner + extent) * scale]
-    return float(left), float(top), float(right), float(foot)
+
+    # Place the window in shares of the region, and then the region on the page.
+    region_pixels = np.array(ink.shape[::-1])
+    extent = np.minimum(np.multiply(SAMPLE_EXTENT, ink.size) / region_pixels, 1)
+    centre = (np.array([column, row]) + 0.5) * cell_side / region_pixels
+    corner = (centre - extent / 2).clip(0, 1 - extent)
+    region_corner = np.array(region[:2])
+    region_extent = np.subtract(region[2:], region[:2])
+    left, top = region_corner + corner * region_extent
+    right, bottom = region_corner + (corner + extent) * region_extent
+    return float(left), float(top), float(right), float(bottom)

@@ -14,24 +14,60 @@ from rex.synthetic import Style
 
 @dataclass(frozen=True)
 class Descriptor:
+    """A measure of handwriting that has an everyday name, with all that Rex says about it.
+
+    Attributes
+    ----------
+    label : str
+        Its name on screen.
+    unit : str
+        The unit as it is written after a number, with any space before it.
+    unit_words : str
+        The unit spelled out.
+    decimals : int
+        How many decimals are shown.
+    words : tuple of str
+        Words for the parts of its range, from low to high.
+    bounds : tuple of float
+        The values at which one word gives way to the next.
+    superlatives : tuple of str
+        Words for the lowest and the highest of a collection.
+    extremes : tuple of str
+        Phrases for a low and a high value, which follow "1 writer in 40".
+    meaning : str
+        What it measures, in plain words.
+    formula : str
+        How it is computed.
+    examples : tuple of Style
+        Synthetic hands at the low and the high extreme.
+    measure : callable
+        Its function in `rex.measures`.
+    depends_on_resolution : bool
+        Whether another scan of the same page, at another resolution, has another value.
+    """
+
     label: str
-    unit: str  # as written after a number
+    unit: str
     unit_words: str
     decimals: int
-    words: tuple[str, ...]  # for its range, from low to high
-    bounds: tuple[float, ...]  # between the words
-    superlatives: tuple[str, str]  # for the lowest and the highest
-    extremes: tuple[str, str]  # the same, after "1 writer in 40"
+    words: tuple[str, ...]
+    bounds: tuple[float, ...]
+    superlatives: tuple[str, str]
+    extremes: tuple[str, str]
     meaning: str
     formula: str
-    examples: tuple[Style, Style]  # synthetic hands at the low and the high extreme
+    examples: tuple[Style, Style]
     measure: Callable[[Readings], np.ndarray]
+    depends_on_resolution: bool = False
 
     def in_words(self, value: float) -> str:
+        """Describe a value in plain words, such as "leans right"."""
         return self.words[bisect(self.bounds, value)]
 
     def in_figures(self, value: float) -> str:
-        return f"{round(value, self.decimals) + 0.0:.{self.decimals}f}{self.unit}".replace("-", "−")
+        """Write a value with its unit and a true minus sign, such as "−3.5°"."""
+        rounded = round(value, self.decimals) + 0.0  # Adding zero turns -0.0 into 0.0.
+        return f"{rounded:.{self.decimals}f}{self.unit}".replace("-", "−")
 
 
 _SIZE_WORDS = ("very small", "small", "medium", "large", "very large")
@@ -134,6 +170,7 @@ DESCRIPTORS: dict[str, Descriptor] = {
         formula=_SIZE_FORMULA + "Other lengths are given in this unit, the size.",
         examples=(Style(size=15), Style(size=48)),
         measure=measures.size_px,
+        depends_on_resolution=True,
     ),
     "stroke_width": Descriptor(
         label="Stroke width",
@@ -219,11 +256,30 @@ DESCRIPTORS: dict[str, Descriptor] = {
     ),
 }
 
-DECLARED = (
-    *("label", "unit", "unit_words", "decimals", "words", "bounds", "superlatives"),
-    *("meaning", "formula"),
+# The descriptors that can be compared between any two scans. The others say more about the scanner
+# than about the writer.
+COMPARABLE_DESCRIPTORS = {
+    name: descriptor
+    for name, descriptor in DESCRIPTORS.items()
+    if not descriptor.depends_on_resolution
+}
+
+PUBLISHED_FIELDS = (
+    "label",
+    "unit",
+    "unit_words",
+    "decimals",
+    "words",
+    "bounds",
+    "superlatives",
+    "meaning",
+    "formula",
 )
 
 
 def declarations() -> dict[str, dict[str, Any]]:
-    return {name: {key: getattr(own, key) for key in DECLARED} for name, own in DESCRIPTORS.items()}
+    """Return the `PUBLISHED_FIELDS` of each descriptor, by its name, ready to be sent as JSON."""
+    return {
+        name: {field: getattr(descriptor, field) for field in PUBLISHED_FIELDS}
+        for name, descriptor in DESCRIPTORS.items()
+    }

@@ -1,27 +1,32 @@
-"""One page to a thread. Decoders and kernels release the GIL, so threads use every core."""
+"""Work on one page in each thread. Decoders and kernels release the GIL, so all cores are used."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-MOST_THREADS = 6  # Beyond this, threads wait for the GIL, and each still holds a page in memory.
-THREADS = min(os.process_cpu_count() or 1, MOST_THREADS)
-AHEAD = 4 * THREADS  # items begun before the oldest is handed over
+MAX_THREADS = 6  # Beyond this, threads wait for the GIL, and each still holds a page in memory.
+THREADS = min(os.process_cpu_count() or 1, MAX_THREADS)
+AHEAD = 4 * THREADS  # items that are submitted before the oldest must be handed over
 
 
 def in_parallel[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
-    """Like `map`: in order, and lazy, so that memory does not grow with the number of items."""
-    begun: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(THREADS + 1)  # One more, to work while another waits for the disk.
+    """Apply a function to items in a pool of threads, and yield the results in order.
+
+    Items are taken lazily, so memory does not grow with their number. Unlike `Executor.map` with a
+    `buffersize`, it hands over finished results without first waiting for the buffer to fill, which
+    matters when the items arrive slowly.
+    """
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(THREADS + 1)  # The extra one works while another waits for the disk.
     try:
         for item in items:
-            begun.append(pool.submit(function, item))
-            while begun and (len(begun) >= AHEAD or begun[0].done()):
-                yield begun.popleft().result()
-        while begun:
-            yield begun.popleft().result()
+            pending.append(pool.submit(function, item))
+            while pending and (len(pending) >= AHEAD or pending[0].done()):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,6 +1,6 @@
-"""Text from outside, made fit to keep."""
+"""Make text from outside fit to be stored."""
 
 
 def storable(text: str) -> str:
-    """Without NUL, which PostgreSQL refuses, or the stray bytes of a badly encoded file name."""
+    """Remove NUL, which PostgreSQL refuses, and put "?" for the stray bytes of a file's name."""
     return text.encode(errors="replace").decode().replace("\0", "")

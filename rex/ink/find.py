@@ -6,54 +6,80 @@ import numpy as np
 
 from rex.errors import NoHandwritingError
 from rex.ink.contours import Contours, resample, trace
-from rex.ink.layout import out_of_line
+from rex.ink.layout import is_outside_text
 from rex.ink.lines import Lines, find_lines
-from rex.ink.pieces import Pieces, find_pieces
+from rex.ink.pieces import RUN_LABEL, Pieces, find_pieces
 from rex.ink.printed import find_print
 from rex.ink.ruling import lift_ruling
 from rex.ink.scale import Strokes, find_strokes
 from rex.ink.skew import find_skew
-from rex.ink.sorting import Kind, estimate_hand, sort_pieces
-from rex.ink.threshold import find_marks
+from rex.ink.sorting import Hand, Kind, classify_components, estimate_hand
+from rex.ink.threshold import Marks, find_marks
 
-UNITS = 32  # to a size, in the frame that contours are measured in
+# Contours are measured in a standard frame, where the lines are level and a size has so many units.
+UNITS = 32
 STEP = 2.0  # units between the points of a contour
-FEWEST_STROKES = 12  # about three letters
-SMALLEST_SIZE = 4.0  # px. Below this there are no shapes left, only dust or texture.
-RULE_PENS = 40  # pen widths, and
-RULE_HEIGHTS = 8  # heights of a usual piece, that a rule is longer than
-LINE_POINTS = 40_000  # are enough to find the lines of the fullest page
+MIN_STROKES = 12  # about three letters
+MIN_SIZE = 4.0  # px. Below this there are no shapes left, only dust or texture.
+SIZE_PER_HEIGHT = 0.6  # a first guess at the size, from the height of a typical component
+MIN_RULE_PENS = 40  # A rule is longer than this many pen widths,
+MIN_RULE_HEIGHTS = 8  # and than this many heights of a typical component,
+LONG_RULE_SHARE = 0.6  # or else longer than this share of the page's longer side.
+MAX_LINE_POINTS = 40_000  # This many are enough to find the lines of the fullest page.
 
 
 @dataclass(frozen=True)
 class Ink:
-    """The handwriting on one page. Every instrument reads this, and nothing else."""
+    """The handwriting on one page. Every instrument reads this, and nothing else.
 
-    shape: tuple[int, ...]  # of the page: height, width
-    pieces: Pieces  # every mark, handwriting or not
-    kinds: np.ndarray  # a `Kind` for each piece
-    ruling: np.ndarray  # (pixels, 2): y and x of the rules that were lifted off
-    skew: float  # radians, anticlockwise
-    size: float  # px
+    Attributes
+    ----------
+    shape : tuple of int
+        The height and width of the page, in pixels.
+    components : Pieces
+        Every mark on the page, whether it is handwriting or not.
+    kinds : (n_components,) ndarray of uint8
+        The `Kind` of each component.
+    ruling : (n_pixels, 2) ndarray of int
+        The y and x of the pixels of the rules that were lifted off.
+    skew : float
+        The angle of the lines, in radians anticlockwise.
+    size : float
+        The size of the writing, in pixels.
+    strokes : Strokes
+        The upstrokes and downstrokes of the handwriting, in pixels.
+    contours : Contours
+        The contours of the handwriting in the standard frame, with points `STEP` apart.
+    lines : Lines
+        The lines of the handwriting, in sizes.
+    """
+
+    shape: tuple[int, ...]
+    pieces: Pieces
+    kinds: np.ndarray
+    ruling: np.ndarray
+    skew: float
+    size: float
     strokes: Strokes
-    contours: Contours  # of the handwriting, level, at UNITS to a size, STEP apart
+    contours: Contours
     lines: Lines
 
     @property
     def writing(self) -> np.ndarray:
+        """Whether each component is handwriting."""
         return self.kinds == Kind.WRITING
 
     @property
-    def levelling(self) -> np.ndarray:
-        """The matrix from pixels to sizes along and across the lines."""
-        return _levelling(self.skew, self.size)
+    def pixels_to_sizes(self) -> np.ndarray:
+        """The (2, 2) matrix that maps pixels to sizes along and across the lines."""
+        return _pixels_to_sizes(self.skew, self.size)
 
     def in_pixels(self, points: np.ndarray) -> np.ndarray:
-        """Points of the contours, back on the page."""
-        return points @ np.linalg.inv(self.levelling * UNITS).T
+        """Map (n, 2) points from the standard frame of the contours back to pixels of the page."""
+        return points @ np.linalg.inv(self.pixels_to_sizes * UNITS).T
 
     def picture(self) -> np.ndarray:
-        """The page with each pixel's `Kind`, and 0 on paper."""
+        """Draw a (height, width) uint8 image of each pixel's `Kind`, with 0 on paper."""
         image = np.zeros(self.shape, np.uint8)
         image[self.ruling[:, 0], self.ruling[:, 1]] = Kind.RULING
         self.pieces.paint(self.kinds, image)
@@ -61,78 +87,116 @@ class Ink:
 
 
 def find_ink(grey: np.ndarray, allowed: np.ndarray | None = None, threshold: float = 0) -> Ink:
-    """Find the handwriting on a (height, width) uint8 page, or raise `NoHandwritingError`."""
+    """Separate the handwriting on a page from paper, ruling, pictures and print.
+
+    Parameters
+    ----------
+    grey : (height, width) ndarray of uint8
+        The page.
+    allowed : (height, width) ndarray of uint8, optional
+        1 where ink may be measured, and 0 elsewhere. By default the whole page is used.
+    threshold : float
+        From -1, which keeps only the darkest ink, to 1, which keeps the faintest too.
+
+    Returns
+    -------
+    Ink
+
+    Raises
+    ------
+    NoHandwritingError
+        If the page is blank, has only print, or its writing is too scant or too small.
+    """
     marks = find_marks(grey, threshold)
     if allowed is not None:
         np.multiply(marks.mask, allowed, out=marks.mask)
-    pieces = find_pieces(marks)
-    hand = estimate_hand(marks, pieces)
-    shortest = max(RULE_PENS * hand.pen, RULE_HEIGHTS * hand.height)
-    ruling = lift_ruling(marks.mask, 2 * hand.pen + 2, min(shortest, 0.6 * max(grey.shape)))
-    if len(ruling):
-        pieces = find_pieces(marks)
-        hand = estimate_hand(marks, pieces)
-    kinds = sort_pieces(marks, pieces, hand)
-    writing = kinds == Kind.WRITING
-    contours = trace(marks, pieces, writing)
-    points, piece, weight = _along_strokes(pieces, writing, hand.pen)
-    rough_size = 0.6 * hand.height
+    components, estimate, ruling = _components_without_ruling(marks)
+    kinds = classify_components(marks, components, estimate)
+
+    # Measure all that looks like handwriting, in order to find its lines.
+    is_writing = kinds == Kind.WRITING
+    contours = trace(marks, components, is_writing)
+    points, labels, runs_per_point = _sample_strokes(components, is_writing, estimate.pen)
+    rough_size = SIZE_PER_HEIGHT * estimate.height
     skew = find_skew(points[0], points[1], rough_size)
-    strokes = find_strokes(contours, skew, hand.pen, rough_size)
-    size = _size(strokes)
+    strokes = find_strokes(contours, skew, estimate.pen, rough_size)
+    size = _measurable_size(strokes)
+    x, y = _pixels_to_sizes(skew, size) @ points
+    lines = find_lines(x, y, runs_per_point / size)
 
-    x, y = _levelling(skew, size) @ points
-    lines = find_lines(x, y, weight / size)
-    kinds[writing & out_of_line(lines, x, y, piece, len(pieces))] = Kind.PICTURE
-    printed = find_print(pieces, contours.of(kinds == Kind.WRITING), skew)
-    kinds[printed] = Kind.PRINT
-    writing = kinds == Kind.WRITING
-
-    contours = contours.of(writing)
-    if printed.any() and writing[strokes.piece].sum() < FEWEST_STROKES:
+    # Set aside what lies outside those lines, and what is printed.
+    kinds[is_writing & is_outside_text(lines, x, y, labels, len(components))] = Kind.PICTURE
+    is_print = find_print(components, contours.of(kinds == Kind.WRITING), skew)
+    kinds[is_print] = Kind.PRINT
+    is_writing = kinds == Kind.WRITING
+    contours = contours.of(is_writing)
+    strokes = strokes.of(is_writing)
+    points = points[:, is_writing[labels]]
+    if is_print.any() and len(strokes.height) < MIN_STROKES:
         raise NoHandwritingError("it has printed text, but no handwriting")
-    size = _size(strokes.of(writing))
-    points = points[:, writing[piece]]
-    if printed.any():
+
+    # Measure again, on the handwriting alone.
+    size = _measurable_size(strokes)
+    if is_print.any():
         skew = find_skew(points[0], points[1], size)
-    pen = float(pieces.area[writing].sum() / pieces.length[writing].sum())
+    pen = float(components.area[is_writing].sum() / components.length[is_writing].sum())
     strokes = find_strokes(contours, skew, pen, size)
-    size = _size(strokes)
-    levelling = _levelling(skew, size)
-    x, y = levelling @ points
+    size = _measurable_size(strokes)
+    pixels_to_sizes = _pixels_to_sizes(skew, size)
+    x, y = pixels_to_sizes @ points
     return Ink(
         shape=grey.shape,
-        pieces=pieces,
+        pieces=components,
         kinds=kinds,
         ruling=ruling,
         skew=skew,
         size=size,
         strokes=strokes,
-        contours=resample(contours, levelling * UNITS, STEP),
-        lines=find_lines(x, y, weight / size),
+        contours=resample(contours, pixels_to_sizes * UNITS, STEP),
+        lines=find_lines(x, y, runs_per_point / size),
     )
 
 
-def _levelling(skew: float, size: float) -> np.ndarray:
+def _components_without_ruling(marks: Marks) -> tuple[Pieces, Hand, np.ndarray]:
+    """Erase rules from the mask. Return what is left, its estimate, and the erased pixels."""
+    components = find_pieces(marks)
+    estimate = estimate_hand(marks, components)
+    max_thickness = 2 * estimate.pen + 2
+    min_length = max(MIN_RULE_PENS * estimate.pen, MIN_RULE_HEIGHTS * estimate.height)
+    min_length = min(min_length, LONG_RULE_SHARE * max(marks.mask.shape))
+    ruling = lift_ruling(marks.mask, max_thickness, min_length)
+    if len(ruling):
+        components = find_pieces(marks)
+        estimate = estimate_hand(marks, components)
+    return components, estimate, ruling
+
+
+def _pixels_to_sizes(skew: float, size: float) -> np.ndarray:
     sine, cosine = np.sin(skew), np.cos(skew)
     return np.array([[cosine, -sine], [sine, cosine]], np.float32) / np.float32(size)
 
 
-def _size(strokes: Strokes) -> float:
-    if len(strokes.height) < FEWEST_STROKES:
+def _measurable_size(strokes: Strokes) -> float:
+    """Return the size of the writing in pixels, or refuse strokes that are too few or too small."""
+    if len(strokes.height) < MIN_STROKES:
         raise NoHandwritingError("it has too little handwriting to measure")
-    if (size := strokes.size()) < SMALLEST_SIZE:
+    size = strokes.size()
+    if size < MIN_SIZE:
         raise NoHandwritingError("its marks are too small to measure; scan it at 200 dpi or more")
     return size
 
 
-def _along_strokes(
-    pieces: Pieces, chosen: np.ndarray, pen: float
+def _sample_strokes(
+    components: Pieces, chosen: np.ndarray, pen: float
 ) -> tuple[np.ndarray, np.ndarray, int]:
-    """Middles of runs as (2, n) x and y, their pieces, and how many runs each stands for."""
-    picked = np.flatnonzero(chosen[pieces.runs[:, 3]])
-    if len(picked) < FEWEST_STROKES * pen:
+    """Sample the middles of the runs of the chosen components.
+
+    Returns their x and y in pixels as a (2, n) array, their labels, and the number of runs that
+    each stands for.
+    """
+    runs = np.flatnonzero(chosen[components.runs[:, RUN_LABEL]])
+    if len(runs) < MIN_STROKES * pen:
         raise NoHandwritingError("it has too little handwriting to measure")
-    weight = len(picked) // LINE_POINTS + 1
-    y, first, end, piece = pieces.runs.take(picked[::weight], axis=0).T
-    return np.array([(first + end) / 2, y + 0.5], np.float32), piece, weight
+    stride = len(runs) // MAX_LINE_POINTS + 1
+    y, start, stop, labels = components.runs.take(runs[::stride], axis=0).T
+    return np.array([(start + stop) / 2, y + 0.5], np.float32), labels, stride

@@ -1,121 +1,197 @@
-"""Find printed and typed text: its letters stand on an exact baseline, and recur as exact twins.
+"""Find printed and typed text. Its letters stand on an exact baseline, and recur as exact twins.
 
 The steadiest scribe manages one or the other now and then, but not both along a whole line.
 """
 
 import numpy as np
 
-from rex.ink.contours import Contours
+from rex.ink.contours import SPAN_LABEL, SPAN_START, SPAN_STOP, Contours
 from rex.ink.pieces import Pieces
 from rex.kernel import kernel
 
-SMALLEST_LETTER = 7  # px tall. Below that, all letters of one kind are twins in any hand.
-WORD_GAP = 1.6  # letter heights that a row of letters may skip
-LEVEL = 0.035  # letter heights, and
-LEVEL_PX = 0.35  # px, by which the feet of two neighbours may differ
-ALIKE = 0.03  # letter heights, and
-ALIKE_PX = 0.2  # px, by which twins may differ in extent; their moments get a third of that
-FEWEST_LETTERS = 10  # in a row that is judged by itself
-LEAST_LEVEL = 0.55  # of a printed row's neighbours. Descenders and commas are the rest.
-LEAST_TWINS = 0.5  # of a printed row's letters
-SURE = 1.25  # for the two shares together, plus what luck adds: 1 / sqrt(letters)
-LOOSE = 0.5  # share of level neighbours below which a hand cannot be taken for print
+MIN_LETTER_HEIGHT = 7  # px. Below that, all letters of one kind are twins in any hand.
+
+# Letters are linked into rows. A letter is aligned if it ends as low as its left neighbour.
+MAX_GAP = 1.6  # letter heights that a row may skip
+MIN_OVERLAP = 0.4  # of the taller letter's height, which neighbours in a row share
+BASELINE_TOLERANCE = 0.035  # letter heights, plus
+BASELINE_TOLERANCE_PIXELS = 0.35
+
+# Twins may differ by this much in width and height, and by a third of it in their moments.
+TWIN_TOLERANCE = 0.03  # letter heights, plus
+TWIN_TOLERANCE_PIXELS = 0.2
+MIN_TWIN_WIDTH = 0.4  # letter heights. Plain bars are twins in any hand.
+MAX_TWIN_CANDIDATES = 400  # for each letter, so that the search stays linear
+
+# A row that is judged by itself must pass all of these.
+MIN_LETTERS = 10
+MIN_ALIGNED_SHARE = 0.55  # Descenders and commas are the rest.
+MIN_TWIN_SHARE = 0.5
+MIN_SUM_OF_SHARES = 1.25  # plus what luck adds, which is 1 / sqrt(letters)
+MIN_PRINTED_LETTERS = 2 * MIN_LETTERS  # in such rows, before a page is held to have print
+
+# On a page that has print, headings and labels are too short to have many twins. They are accepted
+# on less evidence, if most of the page is print or the hand is too uneven to be taken for print.
+MIN_HEADING_LETTERS = 4
+MIN_HEADING_ALIGNED_SHARE = 0.74
+MAX_UNEVEN_ALIGNED_SHARE = 0.5
+
+# The columns of the table of shapes, which is measured with the skew taken out. The centroid is
+# relative to the top left corner, and the three second moments are expressed as lengths.
+_LEFT, _TOP, _RIGHT, _BOTTOM, _CENTRE_X, _CENTRE_Y, _XX, _YY, _XY, _POINT_COUNT = range(10)
+_SHAPE_FIELDS = 10
 
 
-def find_print(pieces: Pieces, contours: Contours, skew: float) -> np.ndarray:
-    """Which pieces are print, among those that have contours."""
-    shapes = np.zeros((len(pieces), 10))
+def find_print(components: Pieces, contours: Contours, skew: float) -> np.ndarray:
+    """Find the components that belong to rows of print.
+
+    Parameters
+    ----------
+    components : Pieces
+    contours : Contours
+        The traced contours, in pixels, of the components that are to be judged.
+    skew : float
+        The angle of the lines, in radians anticlockwise.
+
+    Returns
+    -------
+    (n_components,) ndarray of bool
+        It is false for a component without contours.
+    """
+    shapes = np.zeros((len(components), _SHAPE_FIELDS))
     _measure_shapes(contours.points, contours.spans, skew, shapes)
-    letters = np.flatnonzero(shapes[:, 3] - shapes[:, 1] >= SMALLEST_LETTER)
-    printed = np.zeros(len(pieces), bool)
-    if len(letters) < FEWEST_LETTERS:
-        return printed
-    own = shapes[letters]
-    row, level = np.arange(len(own)), np.zeros(len(own), bool)
-    _link_rows(own, np.argsort(own[:, 0]), row, level)
-    twin = np.zeros(len(own), bool)
-    _find_twins(own, np.argsort(own[:, 3] - own[:, 1]), twin)
+    is_print = np.zeros(len(components), bool)
+    letters = shapes[_heights(shapes) >= MIN_LETTER_HEIGHT]
+    if len(letters) < MIN_LETTERS:
+        return is_print
+    for row_of_letters in _printed_rows(letters):
+        is_print |= _is_within_row(shapes, row_of_letters)
+    return is_print & (shapes[:, _POINT_COUNT] > 0)
 
-    count = np.bincount(row)[row]
-    levels = np.bincount(row, level)[row] / np.maximum(count - 1, 1)
-    twins = np.bincount(row, twin)[row] / count
-    likely = (levels >= LEAST_LEVEL) & (twins >= LEAST_TWINS)
-    sure = likely & (count >= FEWEST_LETTERS) & (levels + twins >= SURE + count**-0.5)
-    if sure.sum() < 2 * FEWEST_LETTERS:
-        return printed
-    # On a page that has print, headings and labels are too short to have many twins.
-    loose = level[~sure].sum() <= LOOSE * (~sure).sum() or sure.mean() > 0.5
-    found = sure | (loose & (count >= 4) & (likely | (levels >= 0.74)))
-    for number in np.unique(row[found]):
-        boxes = own[row == number]
-        margin = np.median(boxes[:, 3] - boxes[:, 1]) / 2
-        inside = (shapes[:, :2] >= boxes[:, :2].min(axis=0) - margin).all(axis=1)
-        printed |= inside & (shapes[:, 2:4] <= boxes[:, 2:4].max(axis=0) + margin).all(axis=1)
-    return printed & (shapes[:, 9] > 0)
+
+def _heights(shapes: np.ndarray) -> np.ndarray:
+    return shapes[:, _BOTTOM] - shapes[:, _TOP]
+
+
+def _printed_rows(letters: np.ndarray) -> list[np.ndarray]:
+    """Return the shapes of the letters in each row of print."""
+    row = np.arange(len(letters))
+    is_aligned = np.zeros(len(letters), bool)
+    _link_rows(letters, np.argsort(letters[:, _LEFT]), row, is_aligned)
+    has_twin = np.zeros(len(letters), bool)
+    _find_twins(letters, np.argsort(_heights(letters)), has_twin)
+
+    # These arrays hold, for each letter, a figure of its whole row.
+    row_length = np.bincount(row)[row]
+    aligned_share = np.bincount(row, is_aligned)[row] / np.maximum(row_length - 1, 1)
+    twin_share = np.bincount(row, has_twin)[row] / row_length
+    is_likely = (aligned_share >= MIN_ALIGNED_SHARE) & (twin_share >= MIN_TWIN_SHARE)
+    is_beyond_luck = aligned_share + twin_share >= MIN_SUM_OF_SHARES + row_length**-0.5
+    is_print = is_likely & is_beyond_luck & (row_length >= MIN_LETTERS)
+    if is_print.sum() < MIN_PRINTED_LETTERS:
+        return []
+
+    hand_is_uneven = is_aligned[~is_print].sum() <= MAX_UNEVEN_ALIGNED_SHARE * (~is_print).sum()
+    if hand_is_uneven or is_print.mean() > 0.5:
+        is_well_aligned = aligned_share >= MIN_HEADING_ALIGNED_SHARE
+        is_print |= (row_length >= MIN_HEADING_LETTERS) & (is_likely | is_well_aligned)
+    return [letters[row == number] for number in np.unique(row[is_print])]
+
+
+def _is_within_row(shapes: np.ndarray, row_of_letters: np.ndarray) -> np.ndarray:
+    """Find the shapes within half a letter of a row's bounding box, such as its dots and commas."""
+    margin = np.median(_heights(row_of_letters)) / 2
+    return (
+        (shapes[:, _LEFT] >= row_of_letters[:, _LEFT].min() - margin)
+        & (shapes[:, _TOP] >= row_of_letters[:, _TOP].min() - margin)
+        & (shapes[:, _RIGHT] <= row_of_letters[:, _RIGHT].max() + margin)
+        & (shapes[:, _BOTTOM] <= row_of_letters[:, _BOTTOM].max() + margin)
+    )
 
 
 @kernel
 def _measure_shapes(points: np.ndarray, spans: np.ndarray, skew: float, shapes: np.ndarray) -> None:
-    """Left, top, right, foot; centre from the corner; three moments, as lengths; points."""
+    """Fill the table of shapes, which starts as zeros, from the points of each component."""
     sine, cosine = np.sin(skew), np.cos(skew)
     for curve in range(len(spans)):
-        own = shapes[spans[curve, 2]]
-        left, top, right, foot = np.inf, np.inf, -np.inf, -np.inf
-        if own[9]:
-            left, top, right, foot = own[0], own[1], own[2], own[3]
-        sum_x = sum_y = xx = yy = xy = 0.0
-        traced = points[spans[curve, 0] : spans[curve, 1]]
-        for at in range(len(traced)):
-            x = cosine * traced[at, 0] - sine * traced[at, 1]
-            y = sine * traced[at, 0] + cosine * traced[at, 1]
-            left, top, right, foot = min(left, x), min(top, y), max(right, x), max(foot, y)
-            sum_x, sum_y, xx, yy, xy = sum_x + x, sum_y + y, xx + x * x, yy + y * y, xy + x * y
-        own[0], own[1], own[2], own[3] = left, top, right, foot
-        own[4], own[5], own[9] = own[4] + sum_x, own[5] + sum_y, own[9] + len(traced)
-        own[6], own[7], own[8] = own[6] + xx, own[7] + yy, own[8] + xy
-    for piece in range(len(shapes)):
-        own = shapes[piece]
-        if own[9]:
-            x, y = own[4] / own[9], own[5] / own[9]
-            own[4], own[5] = x - own[0], y - own[1]
-            own[6], own[7] = np.sqrt(own[6] / own[9] - x * x), np.sqrt(own[7] / own[9] - y * y)
-            own[8] = (own[8] / own[9] - x * y) / own[7]
+        shape = shapes[spans[curve, SPAN_LABEL]]
+        left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
+        if shape[_POINT_COUNT]:
+            left, top, right, bottom = shape[_LEFT], shape[_TOP], shape[_RIGHT], shape[_BOTTOM]
+        sum_x = sum_y = sum_xx = sum_yy = sum_xy = 0.0
+        outline = points[spans[curve, SPAN_START] : spans[curve, SPAN_STOP]]
+        for point in range(len(outline)):
+            x = cosine * outline[point, 0] - sine * outline[point, 1]
+            y = sine * outline[point, 0] + cosine * outline[point, 1]
+            left, right = min(left, x), max(right, x)
+            top, bottom = min(top, y), max(bottom, y)
+            sum_x += x
+            sum_y += y
+            sum_xx += x * x
+            sum_yy += y * y
+            sum_xy += x * y
+        shape[_LEFT], shape[_TOP], shape[_RIGHT], shape[_BOTTOM] = left, top, right, bottom
+        shape[_CENTRE_X] += sum_x
+        shape[_CENTRE_Y] += sum_y
+        shape[_XX] += sum_xx
+        shape[_YY] += sum_yy
+        shape[_XY] += sum_xy
+        shape[_POINT_COUNT] += len(outline)
+
+    # Turn the sums into central moments.
+    for label in range(len(shapes)):
+        shape = shapes[label]
+        count = shape[_POINT_COUNT]
+        if count:
+            mean_x, mean_y = shape[_CENTRE_X] / count, shape[_CENTRE_Y] / count
+            shape[_CENTRE_X] = mean_x - shape[_LEFT]
+            shape[_CENTRE_Y] = mean_y - shape[_TOP]
+            shape[_XX] = np.sqrt(shape[_XX] / count - mean_x * mean_x)
+            shape[_YY] = np.sqrt(shape[_YY] / count - mean_y * mean_y)
+            shape[_XY] = (shape[_XY] / count - mean_x * mean_y) / shape[_YY]
 
 
 @kernel
-def _link_rows(shapes: np.ndarray, by_left: np.ndarray, row: np.ndarray, level: np.ndarray) -> None:
-    """Join each letter to the next on its right that shares most of its height."""
-    for at in range(len(by_left)):
-        one = by_left[at]
-        top, foot = shapes[one, 1], shapes[one, 3]
-        furthest = shapes[one, 2] + WORD_GAP * (foot - top)
-        for later in range(at + 1, len(by_left)):
-            other = by_left[later]
-            if shapes[other, 0] > furthest:
+def _link_rows(
+    letters: np.ndarray, by_left: np.ndarray, row: np.ndarray, is_aligned: np.ndarray
+) -> None:
+    """Pass each letter's row on to the next letter on its right that overlaps it in height."""
+    for rank in range(len(by_left)):
+        letter = by_left[rank]
+        top, bottom = letters[letter, _TOP], letters[letter, _BOTTOM]
+        max_left = letters[letter, _RIGHT] + MAX_GAP * (bottom - top)
+        for later_rank in range(rank + 1, len(by_left)):
+            neighbour = by_left[later_rank]
+            if letters[neighbour, _LEFT] > max_left:
                 break
-            shared = min(foot, shapes[other, 3]) - max(top, shapes[other, 1])
-            if shared > 0.4 * max(foot - top, shapes[other, 3] - shapes[other, 1]):
-                row[other] = row[one]
-                level[other] = abs(foot - shapes[other, 3]) <= LEVEL * shared + LEVEL_PX
+            neighbour_top, neighbour_bottom = letters[neighbour, _TOP], letters[neighbour, _BOTTOM]
+            overlap = min(bottom, neighbour_bottom) - max(top, neighbour_top)
+            if overlap > MIN_OVERLAP * max(bottom - top, neighbour_bottom - neighbour_top):
+                row[neighbour] = row[letter]
+                tolerance = BASELINE_TOLERANCE * overlap + BASELINE_TOLERANCE_PIXELS
+                is_aligned[neighbour] = abs(bottom - neighbour_bottom) <= tolerance
                 break
 
 
 @kernel
-def _find_twins(shapes: np.ndarray, by_height: np.ndarray, twin: np.ndarray) -> None:
-    for at in range(len(by_height)):
-        one = by_height[at]
-        height, width = shapes[one, 3] - shapes[one, 1], shapes[one, 2] - shapes[one, 0]
-        slack = ALIKE * height + ALIKE_PX
-        # Plain bars are twins in any hand.
-        if width < 0.4 * height:
+def _find_twins(letters: np.ndarray, by_height: np.ndarray, has_twin: np.ndarray) -> None:
+    """Mark the letters that match another in height, width, centroid and second moments."""
+    for rank in range(len(by_height)):
+        letter = by_height[rank]
+        height = letters[letter, _BOTTOM] - letters[letter, _TOP]
+        width = letters[letter, _RIGHT] - letters[letter, _LEFT]
+        if width < MIN_TWIN_WIDTH * height:
             continue
-        for later in range(at + 1, min(at + 400, len(by_height))):
-            other = by_height[later]
-            if shapes[other, 3] - shapes[other, 1] > height + slack:
+        tolerance = TWIN_TOLERANCE * height + TWIN_TOLERANCE_PIXELS
+        for later_rank in range(rank + 1, min(rank + MAX_TWIN_CANDIDATES, len(by_height))):
+            candidate = by_height[later_rank]
+            if letters[candidate, _BOTTOM] - letters[candidate, _TOP] > height + tolerance:
                 break
-            apart = abs(shapes[other, 2] - shapes[other, 0] - width) / 3
-            for moment in range(4, 9):
-                differs = abs(shapes[one, moment] - shapes[other, moment])
-                apart = max(apart, differs / 2 if moment < 6 else differs)
-            if apart <= slack / 3:
-                twin[one] = twin[other] = True
+            # Differences are scaled so that a third of the tolerance applies to each of them.
+            worst = abs(letters[candidate, _RIGHT] - letters[candidate, _LEFT] - width) / 3
+            for field in range(_CENTRE_X, _CENTRE_Y + 1):
+                worst = max(worst, abs(letters[letter, field] - letters[candidate, field]) / 2)
+            for field in range(_XX, _XY + 1):
+                worst = max(worst, abs(letters[letter, field] - letters[candidate, field]))
+            if worst <= tolerance / 3:
+                has_twin[letter] = has_twin[candidate] = True

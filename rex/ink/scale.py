@@ -1,6 +1,6 @@
 """The size of the writing: how far the pen typically travels up or down before it turns.
 
-Unlike the height of a line or of a connected piece, this means the same in every script, joined
+Unlike the height of a line or of a connected component, this means the same in every script, joined
 or not, and it is unchanged by slant, spacing and the width of the pen.
 """
 
@@ -8,82 +8,136 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rex.ink.contours import Contours
-from rex.ink.pieces import weighted_quantile
+from rex.ink.contours import MAX_TRACED_SPACING, SPAN_LABEL, SPAN_START, SPAN_STOP, Contours
+from rex.ink.median import weighted_median
 from rex.kernel import kernel
 
-LEAST_TURN = 0.15  # sizes that the edge must come back by for a turn to count
-SPREAD = 0.7  # in natural logarithms. Strokes much taller or shorter than this hardly count.
+MIN_TURN = 0.15  # sizes by which the edge must come back for a turn to count,
+MIN_TURN_PIXELS = 1.5  # and px, so that the raster's steps are not taken for turns
+BANDWIDTH = 0.7  # in natural logarithms. Strokes much taller or shorter than this hardly count.
+MEAN_SHIFT_STEPS = 4
+
+# The columns of the table that `_split_at_turns` fills.
+_X, _Y, _HEIGHT, _LABEL = range(4)
 
 
 @dataclass(frozen=True)
 class Strokes:
-    """Each stretch of contour between a top and a bottom; a pen stroke has one on each side."""
+    """The stretches of contour between a top and a bottom. A pen stroke has one on each side.
 
-    x: np.ndarray  # of its end, in the image
+    Attributes
+    ----------
+    x, y : (n_strokes,) ndarray of float32
+        The end of each stretch, in pixels of the image.
+    height : (n_strokes,) ndarray of float32
+        How far the middle of the pen's trace travels up or down, in pixels.
+    labels : (n_strokes,) ndarray of int32
+        The connected component that each stretch belongs to.
+    """
+
+    x: np.ndarray
     y: np.ndarray
-    height: np.ndarray  # px, of the middle of the pen's trace
-    piece: np.ndarray
+    height: np.ndarray
+    labels: np.ndarray
 
     def of(self, chosen: np.ndarray) -> Strokes:
-        kept = chosen[self.piece]
-        return Strokes(self.x[kept], self.y[kept], self.height[kept], self.piece[kept])
+        """Keep the strokes of the components that are true in `chosen`, (n_components,) bool."""
+        kept = chosen[self.labels]
+        return Strokes(self.x[kept], self.y[kept], self.height[kept], self.labels[kept])
 
     def weights(self, size: float) -> np.ndarray:
-        """Strokes count by their height, and less the further they are from `size`."""
-        return self.height * np.exp(-0.5 * (np.log(self.height / size) / SPREAD) ** 2)
+        """Weight each stroke by its height, and less the further that is from `size` pixels."""
+        return self.height * np.exp(-0.5 * (np.log(self.height / size) / BANDWIDTH) ** 2)
 
     def size(self) -> float:
-        """The mode of the heights on a logarithmic scale, by mean shift from their median."""
-        size = weighted_quantile(self.height, np.sqrt(self.height), 0.5)
-        logarithms = np.log(self.height)
-        for _ in range(4):
+        """Find the mode of the heights, in pixels, by mean shift on a logarithmic scale."""
+        size = weighted_median(self.height, np.sqrt(self.height))
+        log_heights = np.log(self.height)
+        for _ in range(MEAN_SHIFT_STEPS):
             weights = self.weights(size)
-            size = float(np.exp((weights * logarithms).sum() / weights.sum()))
+            size = float(np.exp((weights * log_heights).sum() / weights.sum()))
         return size
 
 
 def find_strokes(contours: Contours, skew: float, pen: float, rough_size: float) -> Strokes:
-    """`skew` is in radians, anticlockwise; `pen` and `rough_size` are in pixels."""
-    turn = max(1.5, LEAST_TURN * rough_size)
-    room = int((contours.spans[:, 1] - contours.spans[:, 0]).sum() / turn * 1.5) + 2
-    found = np.empty((room, 4), np.float32)
-    found = found[: _swings(contours.points, contours.spans, skew, pen, turn, found)]
-    x, y, height, piece = found[found[:, 2] > turn].T
-    return Strokes(x, y, height, piece.astype(np.int32))
+    """Cut contours at every top and bottom, ignoring turns that are small for the writing.
+
+    Parameters
+    ----------
+    contours : Contours
+        As traced, in pixels.
+    skew : float
+        The angle of the lines, in radians anticlockwise. Heights are measured across them.
+    pen : float
+        The width of the pen, in pixels, by which each height is corrected.
+    rough_size : float
+        An estimate of the size of the writing, in pixels.
+
+    Returns
+    -------
+    Strokes
+    """
+    min_turn = max(MIN_TURN_PIXELS, MIN_TURN * rough_size)
+    capacity = int(contours.point_counts.sum() / min_turn * MAX_TRACED_SPACING) + 2
+    table = np.empty((capacity, 4), np.float32)
+    count = _split_at_turns(contours.points, contours.spans, skew, pen, min_turn, table)
+    table = table[:count]
+    x, y, height, labels = table[table[:, _HEIGHT] > min_turn].T
+    return Strokes(x, y, height, labels.astype(np.int32))
 
 
 @kernel
-def _swings(
-    points: np.ndarray, spans: np.ndarray, skew: float, pen: float, turn: float, found: np.ndarray
+def _split_at_turns(
+    points: np.ndarray,
+    spans: np.ndarray,
+    skew: float,
+    pen: float,
+    min_turn: float,
+    table: np.ndarray,
 ) -> int:
-    sine, cosine, count = np.float32(np.sin(skew)), np.float32(np.cos(skew)), 0
+    """Find the extrema of y with hysteresis, fill `table`, and return the number of strokes."""
+    sine, cosine = np.float32(np.sin(skew)), np.float32(np.cos(skew))
+    count = 0
     for curve in range(len(spans)):
-        own = points[spans[curve, 0] : spans[curve, 1]]
-        total = len(own)
-        start, extreme = 0, np.float32(np.inf)
-        for at in range(total):
-            y = sine * own[at, 0] + cosine * own[at, 1]
-            if y < extreme:
-                start, extreme = at, y
-        heading, extreme_at, previous = np.float32(-1), start, np.float32(np.nan)
-        # Once round and a little more, so that the swing back to the top is closed too.
-        for walked in range(1, 2 * total):
-            at = start + walked
-            at -= total * ((at >= total) + (at >= 2 * total))
-            y = sine * own[np.uint64(at), 0] + cosine * own[np.uint64(at), 1]
-            if (y - extreme) * heading > 0:
-                extreme, extreme_at = y, at
-            elif (extreme - y) * heading > turn:
-                # The ink is on the left: below an edge that runs leftward, above the others.
-                behind, ahead = own[(extreme_at - 2) % total], own[(extreme_at + 2) % total]
-                middle = extreme + (pen if ahead[0] < behind[0] else -pen) / 2
-                if previous == previous and count < len(found):
-                    found[count, 0], found[count, 1] = own[extreme_at, 0], own[extreme_at, 1]
-                    found[count, 2] = (middle - previous) * heading
-                    found[count, 3] = spans[curve, 2]
+        outline = points[spans[curve, SPAN_START] : spans[curve, SPAN_STOP]]
+        length = len(outline)
+
+        # Start from the highest point, which is certainly a turn.
+        top = 0
+        extreme_y = np.float32(np.inf)
+        for point in range(length):
+            y = sine * outline[point, 0] + cosine * outline[point, 1]
+            if y < extreme_y:
+                top = point
+                extreme_y = y
+        extreme_point = top
+        direction = np.float32(-1)  # -1 is upward, and 1 is downward
+        previous_turn_y = np.float32(np.nan)
+
+        # Walk once round and a little more, so that the stroke back to the top is closed too.
+        for walked in range(1, 2 * length):
+            point = top + walked
+            if point >= length:
+                point -= length if point < 2 * length else 2 * length
+            y = sine * outline[np.uint64(point), 0] + cosine * outline[np.uint64(point), 1]
+            if (y - extreme_y) * direction > 0:
+                extreme_y = y
+                extreme_point = point
+            elif (extreme_y - y) * direction > min_turn:
+                # The ink is on the left: below an edge that runs leftward, and above the others.
+                behind = outline[(extreme_point - 2) % length]
+                ahead = outline[(extreme_point + 2) % length]
+                turn_y = extreme_y + (pen if ahead[0] < behind[0] else -pen) / 2
+                if not np.isnan(previous_turn_y) and count < len(table):
+                    table[count, _X] = outline[extreme_point, 0]
+                    table[count, _Y] = outline[extreme_point, 1]
+                    table[count, _HEIGHT] = (turn_y - previous_turn_y) * direction
+                    table[count, _LABEL] = spans[curve, SPAN_LABEL]
                     count += 1
-                if walked > total:
+                if walked > length:
                     break
-                previous, heading, extreme, extreme_at = middle, -heading, y, at
+                previous_turn_y = turn_y
+                direction = -direction
+                extreme_y = y
+                extreme_point = point
     return count

@@ -1,4 +1,4 @@
-"""Sort pieces of ink into handwriting and everything else, by their own look."""
+"""Classify each connected component as handwriting or something else, by its appearance."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -7,23 +7,35 @@ import cv2
 import numpy as np
 
 from rex.errors import NoHandwritingError
-from rex.ink.pieces import Pieces, weighted_quantile
-from rex.ink.threshold import CELL, LEAST_CONTRAST, Marks
+from rex.ink.median import weighted_median
+from rex.ink.pieces import Pieces
+from rex.ink.threshold import CELL, MAX_REQUIRED_CONTRAST, MIN_CONTRAST, Marks
 
-ABOVE_GRAIN = 3.6  # times the paper's grain that the darkest point of a stroke reaches
-SMALLEST_AREA = 8  # px. Nothing smaller has a direction.
-FAINT_ON_PAGE = 0.3  # of the contrast of the page's usual ink
-FAINT_NEARBY = 0.55  # of the contrast of the ink around it: the other side showing through
-NEARBY = 2.0  # heights of a usual piece
-SPECK = 1.6  # pen widths, in both directions. A dot over an i is about this large.
-BLOT = 2.8  # times as thick as the pen
-SLIVER = 14  # times as long as it is wide: what is left of a rule, a fold or an edge
-EDGE_REACH = 0.8  # heights of a usual piece, within which the paper under writing keeps
-EDGE_STEP = 0.78  # of its brightness
+# In this module, a "height" is that of a typical component: `Hand.height`.
+MIN_GRAIN_MULTIPLE = 3.6  # The darkest point of a stroke has this many times the paper's grain.
+MIN_AREA = 8  # px. Nothing smaller has a direction.
+# A component counts for no more than this share of the page's longer side in the first estimate, so
+# that one frame or picture cannot outvote the words.
+MAX_VOTE = 1 / 8
+FAINT_ON_PAGE = 0.3  # of the contrast of the page's typical ink
+# A mark with less than this share of the contrast of the ink around it is the other side of the
+# leaf showing through.
+MIN_LOCAL_CONTRAST = 0.55
+NEIGHBOURHOOD = 2.0  # heights: the standard deviation of the area that counts as "around"
+MIN_NEIGHBOURHOOD_CELL = 8  # px
+MAX_NEIGHBOUR_LENGTH = 6  # heights. A longer component counts for no more in its neighbourhood.
+MAX_SPECK = 1.6  # pen widths, in both directions. The dot of an i is about this large.
+MIN_BLOT_PENS = 2.8  # A blot is thicker than this many pen widths,
+MIN_BLOT_HEIGHTS = 0.25  # and than this many heights.
+# A sliver is what is left of a rule, a fold or an edge.
+MIN_SLIVER_ASPECT = 14  # It is this many times as long as it is wide,
+MIN_SLIVER_HEIGHTS = 2.5  # and longer than this many heights.
+EVEN_PAPER_RADIUS = 0.8  # heights. Within this distance of writing, the paper keeps
+MIN_PAPER_EVENNESS = 0.78  # this share of its brightness.
 
 
 class Kind(IntEnum):
-    """What a mark was taken for. 0 is paper."""
+    """What a mark was taken for. In a picture of kinds, 0 is paper."""
 
     WRITING = 1
     RULING = 2
@@ -34,79 +46,124 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True)
 class Hand:
-    """A first estimate, from the pieces that are clearly ink."""
+    """A first estimate of the writing, from the components that are clearly ink.
+
+    Attributes
+    ----------
+    contrast : float
+        The typical peak contrast with the paper, up to 255.
+    pen : float
+        The typical width of a stroke, in pixels.
+    height : float
+        The typical height of a component, in pixels.
+    """
 
     contrast: float
-    pen: float  # px
-    height: float  # px, of a usual piece
+    pen: float
+    height: float
 
 
-def estimate_hand(marks: Marks, pieces: Pieces) -> Hand:
-    seen = np.flatnonzero(visible(marks, pieces))
-    if not len(seen):
+def estimate_hand(marks: Marks, components: Pieces) -> Hand:
+    """Take weighted medians of the visible components, where long and dark ones count for most.
+
+    Raises
+    ------
+    NoHandwritingError
+        If no component is visible.
+    """
+    labels = np.flatnonzero(visible(marks, components))
+    if not len(labels):
         raise NoHandwritingError("it is blank")
-    peak = pieces.peak[seen]
-    # Capped, so that one frame or picture cannot outvote the words.
-    weights = np.minimum(pieces.length[seen], max(marks.mask.shape) / 8) * peak
-    contrast = weighted_quantile(peak, weights, 0.5)
-    weights = weights * (peak >= FAINT_NEARBY * contrast)
+    peaks = components.peak[labels]
+    weights = np.minimum(components.length[labels], MAX_VOTE * max(marks.mask.shape)) * peaks
+    contrast = weighted_median(peaks, weights)
+    weights = np.where(peaks >= MIN_LOCAL_CONTRAST * contrast, weights, 0)
     return Hand(
         contrast=contrast,
-        pen=weighted_quantile(pieces.thickness[seen], weights, 0.5),
-        height=weighted_quantile(pieces.height[seen], weights, 0.5),
+        pen=weighted_median(components.thickness[labels], weights),
+        height=weighted_median(components.height[labels], weights),
     )
 
 
-def sort_pieces(marks: Marks, pieces: Pieces, hand: Hand) -> np.ndarray:
-    """A `Kind` for each piece."""
-    kinds = np.full(len(pieces), Kind.WRITING, np.uint8)
-    longer = np.maximum(pieces.width, pieces.height)
-    shorter = np.minimum(pieces.width, pieces.height)
-    kinds[(pieces.thickness > BLOT * hand.pen) & (pieces.thickness > hand.height / 4)] = (
-        Kind.PICTURE
-    )
-    kinds[(longer > SLIVER * shorter) & (longer > 2.5 * hand.height)] = Kind.RULING
-    kept = np.flatnonzero((kinds == Kind.WRITING) & visible(marks, pieces))
-    kinds[kept[_at_edge(marks, pieces, kept, hand)]] = Kind.PICTURE
-    speck = (longer < SPECK * hand.pen) | ~visible(marks, pieces)
-    kinds[speck | (pieces.peak < FAINT_ON_PAGE * hand.contrast)] = Kind.FAINT
-    kept = np.flatnonzero(kinds == Kind.WRITING)
-    kinds[kept[pieces.peak[kept] < FAINT_NEARBY * _ink_nearby(pieces, kept, hand)]] = Kind.FAINT
+def classify_components(marks: Marks, components: Pieces, estimate: Hand) -> np.ndarray:
+    """Tell handwriting from blots, slivers, the rim of the leaf, specks and show-through.
+
+    Returns
+    -------
+    (n_components,) ndarray of uint8
+        The `Kind` of each component. Print is not recognised here.
+    """
+    kinds = np.full(len(components), Kind.WRITING, np.uint8)
+    can_be_seen = visible(marks, components)
+    long_side = np.maximum(components.width, components.height)
+    short_side = np.minimum(components.width, components.height)
+
+    min_blot = max(MIN_BLOT_PENS * estimate.pen, MIN_BLOT_HEIGHTS * estimate.height)
+    kinds[components.thickness > min_blot] = Kind.PICTURE
+
+    is_narrow = long_side > MIN_SLIVER_ASPECT * short_side
+    is_long = long_side > MIN_SLIVER_HEIGHTS * estimate.height
+    kinds[is_narrow & is_long] = Kind.RULING
+
+    candidates = np.flatnonzero((kinds == Kind.WRITING) & can_be_seen)
+    on_uneven_paper = _is_on_uneven_paper(marks, components, candidates, estimate)
+    kinds[candidates[on_uneven_paper]] = Kind.PICTURE
+
+    is_speck = long_side < MAX_SPECK * estimate.pen
+    is_faint = components.peak < FAINT_ON_PAGE * estimate.contrast
+    kinds[is_speck | is_faint | ~can_be_seen] = Kind.FAINT
+
+    candidates = np.flatnonzero(kinds == Kind.WRITING)
+    local_contrast = _local_ink_contrast(components, candidates, estimate)
+    shows_through = components.peak[candidates] < MIN_LOCAL_CONTRAST * local_contrast
+    kinds[candidates[shows_through]] = Kind.FAINT
     return kinds
 
 
-def visible(marks: Marks, pieces: Pieces) -> np.ndarray:
-    least = max(255 * LEAST_CONTRAST, min(ABOVE_GRAIN * marks.grain, 128))
-    return (pieces.peak >= least) & (pieces.area >= SMALLEST_AREA)
+def visible(marks: Marks, components: Pieces) -> np.ndarray:
+    """Find the components that are large and dark enough to stand out from the paper's grain.
+
+    Returns
+    -------
+    (n_components,) ndarray of bool
+    """
+    above_grain = min(MIN_GRAIN_MULTIPLE * marks.grain, MAX_REQUIRED_CONTRAST)
+    required_contrast = max(255 * MIN_CONTRAST, above_grain)
+    return (components.peak >= required_contrast) & (components.area >= MIN_AREA)
 
 
-def _at_edge(marks: Marks, pieces: Pieces, kept: np.ndarray, hand: Hand) -> np.ndarray:
-    """Which kept pieces lie where the paper itself changes: the rim of a leaf, or a painting."""
-    reach = int(EDGE_REACH * hand.height / CELL) + 2
+def _is_on_uneven_paper(
+    marks: Marks, components: Pieces, labels: np.ndarray, estimate: Hand
+) -> np.ndarray:
+    """Find which of `labels` lie where the paper changes: at the rim of a leaf or a painting."""
+    radius = int(EVEN_PAPER_RADIUS * estimate.height / CELL) + 2
     rows, columns = marks.paper.shape
-    row = (pieces.top + pieces.bottom)[kept] // (2 * CELL)
-    column = (pieces.left + pieces.right)[kept] // (2 * CELL)
-    around = np.array(
+    row = (components.top + components.bottom)[labels] // (2 * CELL)
+    column = (components.left + components.right)[labels] // (2 * CELL)
+    brightness = np.array(
         [
-            marks.paper[(row + down).clip(0, rows - 1), (column + along).clip(0, columns - 1)]
-            for down, along in ((0, 0), (-reach, 0), (reach, 0), (0, -reach), (0, reach))
+            marks.paper[(row + down).clip(0, rows - 1), (column + right).clip(0, columns - 1)]
+            for down, right in ((0, 0), (-radius, 0), (radius, 0), (0, -radius), (0, radius))
         ]
     )
-    return around.min(axis=0) < EDGE_STEP * around.max(axis=0)
+    return brightness.min(axis=0) < MIN_PAPER_EVENNESS * brightness.max(axis=0)
 
 
-def _ink_nearby(pieces: Pieces, kept: np.ndarray, hand: Hand) -> np.ndarray:
-    """The contrast of the ink around each kept piece, where darker pieces count for more."""
-    if not len(kept):
+def _local_ink_contrast(components: Pieces, labels: np.ndarray, estimate: Hand) -> np.ndarray:
+    """Average the contrast of the ink around each of `labels`. Darker ink counts for more."""
+    if not len(labels):
         return np.empty(0)
-    side = 2 * max(hand.height, 8)
-    row = ((pieces.top + pieces.bottom)[kept] / side).astype(np.int32)
-    column = ((pieces.left + pieces.right)[kept] / side).astype(np.int32)
+    cell_side = max(estimate.height, MIN_NEIGHBOURHOOD_CELL)
+    row = ((components.top + components.bottom)[labels] / (2 * cell_side)).astype(np.int32)
+    column = ((components.left + components.right)[labels] / (2 * cell_side)).astype(np.int32)
     shape = (row.max() + 1, column.max() + 1)
-    cell, peak = row * shape[1] + column, pieces.peak[kept].astype(float)
-    weights = np.minimum(pieces.length[kept], 6 * hand.height) * peak**2
-    total, weight = (
-        cv2.GaussianBlur(np.bincount(cell, own, np.prod(shape)).reshape(shape), (0, 0), NEARBY)
-        for own in (weights * peak, weights)
-    )
-    return np.minimum(total.ravel()[cell] / weight.ravel()[cell], hand.contrast)
+    cell = row * shape[1] + column
+
+    def local_sum(values: np.ndarray) -> np.ndarray:
+        grid = np.bincount(cell, values, np.prod(shape)).reshape(shape)
+        return cv2.GaussianBlur(grid, (0, 0), NEIGHBOURHOOD).ravel()[cell]
+
+    peaks = components.peak[labels].astype(float)
+    lengths = np.minimum(components.length[labels], MAX_NEIGHBOUR_LENGTH * estimate.height)
+    weights = lengths * peaks**2
+    return np.minimum(local_sum(weights * peaks) / local_sum(weights), estimate.contrast)

@@ -1,1 +1,5 @@
-"""Instruments turn ink into distributions, kept apart for each patch of the page."""
+"""Instruments turn ink into distributions, which are kept apart for each patch of the page.
+
+Lengths are in sizes (see `rex.ink.scale`), or in the units of the contours' standard frame, of
+which a size has `rex.ink.find.UNITS`.
+"""

@@ -9,14 +9,21 @@ import numpy as np
 from rex.ink.find import Ink
 from rex.instruments.chords import chords
 
-LEG = 3  # steps of contour, about a fifth of a size
-BINS = 16  # to a full turn
+LEG_STEPS = 3  # points of contour, about a fifth of a size
+BINS = 16  # in a full turn
 
 
 def contour_angles(ink: Ink) -> np.ndarray:
-    """16 shares of direction, and 256 of the hinge."""
-    legs = chords(ink.contours, np.arange(len(ink.contours.points)), (LEG,))
+    """Compute the contour-direction and contour-hinge histograms of a page.
+
+    Returns
+    -------
+    (272,) ndarray of float
+        16 shares for the direction, and then 16 by 16 for the hinge. Each histogram sums to 1.
+    """
+    legs = chords(ink.contours, np.arange(len(ink.contours.points)), (LEG_STEPS,))
     turns = np.arctan2(legs[:, 1::2], legs[:, ::2]) / (2 * np.pi)
-    ahead, behind = np.rint(turns * BINS).astype(int).T % BINS
-    hinge = np.bincount(ahead * BINS + behind, minlength=BINS**2) / len(legs)
-    return np.r_[hinge.reshape(BINS, BINS).sum(axis=1), hinge]
+    bin_ahead, bin_behind = np.rint(turns * BINS).astype(int).T % BINS
+    hinge = np.bincount(bin_ahead * BINS + bin_behind, minlength=BINS**2) / len(legs)
+    direction = hinge.reshape(BINS, BINS).sum(axis=1)
+    return np.r_[direction, hinge]

@@ -1,7 +1,7 @@
-"""Primitive shapes and free strokes, drawn in ink and traced as a page would be."""
+"""Primitive shapes and freehand strokes, drawn in ink and then traced as a page would be."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -13,73 +13,124 @@ from rex.ink.pieces import find_pieces
 from rex.ink.threshold import find_marks
 from rex.synthetic import Style, write
 
-Strokes = list[np.ndarray]  # in sizes
+Polylines = list[np.ndarray]  # Each is a stroke of the pen: (n, 2) x and y, in sizes.
 
-PEN = 4  # px, where a size is UNITS px
-WIDEST = 60  # sizes
-ROWS, COLUMNS, APART = 4, 8, 2.6  # of copies of a shape, so many sizes apart
+PEN = 4  # px, on a page that is drawn with one pixel to a unit
+SUBPIXEL_BITS = 4  # of the coordinates that OpenCV draws
+MARGIN = 1  # sizes of paper around a drawing
+MIN_EXTENT, MAX_EXTENT = 0.2, 60  # sizes, along the longer side of a drawing
+ROWS, COLUMNS = 4, 8  # of the copies of a shape
+SPACING = 2.6  # sizes between those copies
+ARC_POINTS = 90
+LEAN = 30  # degrees, of the strokes that stand out among upright ones
 
 
-def traced(strokes: Strokes) -> Contours:
-    """In units, like the contours of a page."""
-    every = np.concatenate(strokes)
-    if not 0.2 < np.ptp(every, axis=0).max() <= WIDEST:
-        raise InputError(f"Draw a little more. A drawing is at most {WIDEST} small letters wide.")
-    lines = [
-        np.rint(16 * UNITS * (own - every.min(axis=0) + 1)).astype(np.int32) for own in strokes
-    ]
-    page = np.full((UNITS * (np.ptp(every, axis=0) + 2)).astype(int)[::-1], 255, np.uint8)
-    cv2.polylines(page, lines, False, (0,), PEN, cv2.LINE_AA, 4)
-    pieces = find_pieces(marks := find_marks(page))
-    if not len(pieces):
+def traced(strokes: Polylines) -> Contours:
+    """Draw strokes with a pen on a blank page, and trace the ink.
+
+    Parameters
+    ----------
+    strokes : list of (n, 2) ndarray
+        The x and y of the points of each stroke, in sizes.
+
+    Returns
+    -------
+    Contours
+        In units, like the contours of a page.
+
+    Raises
+    ------
+    InputError
+        If the drawing is too small or too large.
+    """
+    all_points = np.concatenate(strokes)
+    origin = all_points.min(axis=0)
+    extent = np.ptp(all_points, axis=0)
+    if not MIN_EXTENT < extent.max() <= MAX_EXTENT:
+        raise InputError(
+            f"Draw a little more. A drawing is at most {MAX_EXTENT} small letters wide."
+        )
+    scale = 2**SUBPIXEL_BITS * UNITS
+    polylines = [np.rint(scale * (stroke - origin + MARGIN)).astype(np.int32) for stroke in strokes]
+    width, height = (UNITS * (extent + 2 * MARGIN)).astype(int)
+    page = np.full((height, width), 255, np.uint8)
+    cv2.polylines(page, polylines, False, (0,), PEN, cv2.LINE_AA, SUBPIXEL_BITS)
+
+    marks = find_marks(page)
+    components = find_pieces(marks)
+    if not len(components):
         raise InputError("Draw a little more.")
-    return resample(trace(marks, pieces, np.ones(len(pieces), bool)), np.eye(2), STEP)
+    contours = trace(marks, components, np.ones(len(components), bool))
+    return resample(contours, np.eye(2), STEP)
 
 
 def _arc(start: float, end: float) -> np.ndarray:
-    angles = np.radians(np.linspace(start, end, 90))
+    """Return an arc of the unit circle, between two angles in degrees anticlockwise."""
+    angles = np.radians(np.linspace(start, end, ARC_POINTS))
     return np.c_[np.cos(angles), -np.sin(angles)]
 
 
-def _stroke(slant: float) -> np.ndarray:
+def _straight(slant: float) -> np.ndarray:
+    """Return a stroke two sizes long that leans `slant` degrees to the right."""
     return np.outer((-1, 1), (np.sin(np.radians(slant)), -np.cos(np.radians(slant))))
 
 
-def _copies(shape: Callable[[int, int], np.ndarray]) -> Callable[[], Strokes]:
-    return lambda: [
-        shape(row, column) + APART * np.array([column, row])
+def _grid_of(shape: Callable[[int, int], np.ndarray]) -> Polylines:
+    """Lay out copies of a shape, which may depend on its row and column."""
+    return [
+        shape(row, column) + SPACING * np.array([column, row])
         for row, column in np.ndindex(ROWS, COLUMNS)
     ]
 
 
-SHAPES: dict[str, tuple[str, Callable[[], Strokes]]] = {
-    "writing": (
-        "Synthetic writing",
-        lambda: write(Style(slant=5, joined=False, width=1.15), 26, 3),
-    ),
-    "circles": (
-        "Circles",
-        _copies(lambda row, column: _arc(0, 360) * (1 - 0.011 * (row * COLUMNS + column))),
-    ),
-    "strokes": ("Upright strokes", _copies(lambda row, column: _stroke(0))),
-    "zigzags": (
-        "Zigzags",
-        _copies(lambda row, column: np.array([(-1, 1), (-0.5, -1), (0, 1), (0.5, -1)])),
-    ),
-    "arches": ("Arches", _copies(lambda row, column: _arc(0, 180) * (0.7, 1.6))),
-    "all-ways": (
-        "Strokes in all directions",
-        _copies(lambda row, column: _stroke(180 * (row * COLUMNS + column) / (ROWS * COLUMNS))),
-    ),
-    "one-line": ("One line leans", _copies(lambda row, column: _stroke(30 * (row == 1)))),
-    "scattered": (
-        "Every fourth stroke leans",
-        _copies(lambda row, column: _stroke(30 * ((row + column) % 4 == 0))),
-    ),
+def _writing() -> Polylines:
+    return write(Style(slant=5, joined=False, width=1.15), columns=26, lines=3)
+
+
+def _circle(row: int, column: int) -> np.ndarray:
+    radius = 1 - 0.011 * (row * COLUMNS + column)  # Each is a little smaller than the last.
+    return _arc(0, 360) * radius
+
+
+def _upright(row: int, column: int) -> np.ndarray:
+    return _straight(0)
+
+
+def _zigzag(row: int, column: int) -> np.ndarray:
+    return np.array([(-1, 1), (-0.5, -1), (0, 1), (0.5, -1)])
+
+
+def _arch(row: int, column: int) -> np.ndarray:
+    return _arc(0, 180) * (0.7, 1.6)
+
+
+def _turning(row: int, column: int) -> np.ndarray:
+    return _straight(180 * (row * COLUMNS + column) / (ROWS * COLUMNS))
+
+
+def _leaning_in_one_row(row: int, column: int) -> np.ndarray:
+    return _straight(LEAN if row == 1 else 0)
+
+
+def _leaning_here_and_there(row: int, column: int) -> np.ndarray:
+    return _straight(LEAN if (row + column) % ROWS == 0 else 0)
+
+
+# By its name in the lab's address, each shape's label and the function that draws it.
+SHAPES: dict[str, tuple[str, Callable[[], Polylines]]] = {
+    "writing": ("Synthetic writing", _writing),
+    "circles": ("Circles", partial(_grid_of, _circle)),
+    "strokes": ("Upright strokes", partial(_grid_of, _upright)),
+    "zigzags": ("Zigzags", partial(_grid_of, _zigzag)),
+    "arches": ("Arches", partial(_grid_of, _arch)),
+    "all-ways": ("Strokes in all directions", partial(_grid_of, _turning)),
+    "one-line": ("One line leans", partial(_grid_of, _leaning_in_one_row)),
+    "scattered": ("Every fourth stroke leans", partial(_grid_of, _leaning_here_and_there)),
 }
 
 
 @cache
 def shape_named(name: str) -> Contours:
-    chosen("shape", name, SHAPES)
-    return traced(SHAPES[name][1]())
+    """Return the contours of one of `SHAPES`, in units, or raise `InputError` for another name."""
+    _, draw = chosen("shape", name, SHAPES)
+    return traced(draw())

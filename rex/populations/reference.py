@@ -1,6 +1,6 @@
-"""The IAM sample as statistics, so that even one page has a population.
+"""Statistics of the IAM sample, which Rex ships so that even a single page has a population.
 
-To rebuild it from pages and their `labels.csv`: `python -m rex.populations.reference FOLDER`.
+To rebuild them from pages and their `labels.csv`: `python -m rex.populations.reference FOLDER`.
 """
 
 import json
@@ -11,56 +11,76 @@ from typing import Any
 
 import numpy as np
 
+from rex.descriptors import COMPARABLE_DESCRIPTORS
 from rex.labelled import labelled_in
 from rex.populations.groups import Writers, mean_profile
 
 NAME = "the IAM sample"
 PATH = Path(__file__).with_name("iam.json")
-DPI = 300  # of the IAM forms, which their files do not give
-SHARES = np.linspace(0, 100, 101)
+DPI = 300  # of the IAM forms, whose files do not give it
+PERCENTILES = np.linspace(0, 100, 101)
 
 
 @cache
 def stored() -> dict[str, Any]:
+    """Load the shipped statistics, in the form that `compute_statistics` gives."""
     return json.loads(PATH.read_text())
 
 
 def percentile_in_reference(name: str, value: float) -> float | None:
+    """Place a descriptor's value among the reference's writers, from 0 to 100.
+
+    It returns None for a descriptor that the reference lacks.
+    """
     curve = stored()["percentiles"].get(name)
-    return round(float(np.interp(value, curve, SHARES)), 1) if curve else None
+    if not curve:
+        return None
+    return round(float(np.interp(value, curve, PERCENTILES)), 1)
 
 
 def writers_in_reference(name: str) -> Writers:
-    """Stand-ins, spread along its percentile curve."""
-    curve, count = stored()["percentiles"].get(name), stored()["writers"]
-    means = (
-        np.interp(100 * (np.arange(count) + 0.5) / count, SHARES, curve) if curve else np.empty(0)
-    )
+    """Make stand-ins for the reference's writers, spread evenly over a descriptor's percentiles.
+
+    There are none for a descriptor that the reference lacks. Their names are negative numbers, so
+    that no other group shares a writer with them.
+    """
+    curve = stored()["percentiles"].get(name)
+    count = stored()["writers"]
+    ranks = 100 * (np.arange(count) + 0.5) / count
+    means = np.interp(ranks, PERCENTILES, curve) if curve else np.empty(0)
     return Writers(-1 - np.arange(len(means)), means, stored()["within"].get(name))
 
 
-def statistics(folder: Path) -> dict[str, Any]:
+def compute_statistics(folder: Path) -> dict[str, Any]:
+    """Measure the labelled pages in a folder, and summarise them by writer.
+
+    Returns
+    -------
+    dict
+        The numbers of `writers` and `pages`. By descriptor, the 101 `percentiles` of the writers'
+        means and the standard deviation `within` a writer. The mean `profile` with its interval.
+    """
     from rex.description import describe
     from rex.parallel import in_parallel
 
     rows = labelled_in(folder)
     pages = list(in_parallel(lambda row: describe(folder / row["file"], dpi=DPI), rows))
     writer = np.array([row["writer"] for row in rows])
-    groups = {
-        name: Writers.of(writer, np.array([own[name] for own in pages], float))
-        for name in pages[0].values
-        if name != "size_px"  # It would say nothing of a scan at another resolution.
-    }
+    percentiles = {}
+    within = {}
+    for name in COMPARABLE_DESCRIPTORS:
+        group = Writers.of(writer, np.array([page[name] for page in pages], float))
+        percentiles[name] = np.percentile(group.means, PERCENTILES).round(3).tolist()
+        within[name] = round(group.within or 0, 3)
+    profiles = np.array([page.profile for page in pages])
     return {
         "writers": len(set(writer)),
         "pages": len(pages),
-        "percentiles": {
-            name: np.percentile(own.means, SHARES).round(3).tolist() for name, own in groups.items()
-        },
-        "within": {name: round(own.within or 0, 3) for name, own in groups.items()},
-        "profile": mean_profile(writer, np.array([own.profile for own in pages])).round(4).tolist(),
+        "percentiles": percentiles,
+        "within": within,
+        "profile": mean_profile(writer, profiles).round(4).tolist(),
     }
 
 
 if __name__ == "__main__":
-    PATH.write_text(json.dumps(statistics(Path(sys.argv[1]))) + "\n")
+    PATH.write_text(json.dumps(compute_statistics(Path(sys.argv[1]))) + "\n")

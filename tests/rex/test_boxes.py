@@ -17,6 +17,6 @@ def test_a_box_reads_back_as_it_was_typed(box, space):
 @example("0.999,0.999,1,1", 100)
 def test_any_text_is_some_pixels_of_the_page_or_is_refused(text, side):
     with suppress(InputError):
-        left, top, right, foot = in_pixels(typed(text), (side, side))
+        left, top, right, bottom = in_pixels(typed(text), (side, side))
         assert 0 <= left < right <= side
-        assert 0 <= top < foot <= side
+        assert 0 <= top < bottom <= side

@@ -26,13 +26,19 @@ PAGE = """<PcGts xmlns="urn:any"><Page imageWidth="2000" imageHeight="3000">
     st.text("aſé<&\"'"),
     ENCODINGS,
 )
-def test_any_line_reads_back_from_alto_and_page(tmp_path, form, corners, comma, text, encoding):
-    points = " ".join(f"{2000 * x:g}{comma}{3000 * y:g}" for x, y in corners)
-    (path := tmp_path / "a.xml").write_text(
-        form.format(points=points, text=escape(text), quoted=quoteattr(text)), encoding
+def test_any_line_reads_back_from_alto_and_page(
+    tmp_path, template, corners, separator, text, encoding
+):
+    points = " ".join(f"{2000 * x:g}{separator}{3000 * y:g}" for x, y in corners)
+    path = tmp_path / "a.xml"
+    path.write_text(
+        template.format(points=points, text=escape(text), quoted=quoteattr(text)), encoding
     )
-    [(zone, outline)] = (layout := read_layout(path)).lines
-    assert (is_layout(path), zone, layout.transcription) == (True, "Main", text)
+    layout = read_layout(path)
+    [(zone, outline)] = layout.lines
+    assert is_layout(path)
+    assert zone == "Main"
+    assert layout.transcription == text
     assert sorted(outline) == sorted(corners)
 
 

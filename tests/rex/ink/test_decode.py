@@ -8,36 +8,36 @@ from rex.ink.decode import count_pages, read_page
 from tests.pages import page
 
 
-def turned(image, path):
+def save_turned(image, path):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     image.rotate(90, expand=True).save(path, exif=exif, quality=92)
 
 
-def transparent(image, path):
+def save_transparent(image, path):
     ink = Image.new("RGBA", image.size)
     ink.putalpha(ImageOps.invert(image))
     ink.save(path)
 
 
-def deep(factor, kind=np.uint16):
-    return lambda image, path: Image.fromarray(np.asarray(image).astype(kind) * factor).save(path)
+def deep_saver(factor, dtype=np.uint16):
+    return lambda image, path: Image.fromarray(np.asarray(image).astype(dtype) * factor).save(path)
 
 
-def fax(image, path):
+def save_as_fax(image, path):
     squat = image.resize((image.width, image.height // 2)).convert("1", dither=Image.Dither.NONE)
     squat.save(path, compression="group4", dpi=(200, 100))
 
 
 SAVERS = {
-    "16-bit.tif": deep(257),
-    "12-bit.tif": deep(16),
-    "16-bit.png": deep(257),
-    "float.tif": deep(1 / 255, np.float32),
-    "phone.jpg": turned,
+    "16-bit.tif": deep_saver(257),
+    "12-bit.tif": deep_saver(16),
+    "16-bit.png": deep_saver(257),
+    "float.tif": deep_saver(1 / 255, np.float32),
+    "phone.jpg": save_turned,
     "turned.tif": lambda image, path: image.rotate(90, expand=True).save(path, tiffinfo={274: 6}),
-    "transparent.png": transparent,
-    "fax.tif": fax,
+    "transparent.png": save_transparent,
+    "fax.tif": save_as_fax,
     "cmyk.jpg": lambda image, path: image.convert("CMYK").save(path, quality=92),
     "archive.jp2": lambda image, path: image.convert("RGB").save(path),
     "copier.pdf": lambda image, path: image.save(path, resolution=300, quality=92),
@@ -54,9 +54,10 @@ SAVERS = {
 def test_a_page_reads_alike_however_it_was_saved(name, tmp_path):
     image = page(slant=20, size=36)
     SAVERS[name](image, tmp_path / name)
-    clean, found = rex.describe(np.array(image)), rex.describe(tmp_path / name)
-    assert found["slant"] == pytest.approx(clean["slant"], abs=1)
-    assert np.abs(found.profile - clean.profile).sum() / 2 < 0.08
+    clean = rex.describe(np.array(image))
+    saved = rex.describe(tmp_path / name)
+    assert saved["slant"] == pytest.approx(clean["slant"], abs=1)
+    assert np.abs(saved.profile - clean.profile).sum() / 2 < 0.08
 
 
 @pytest.mark.parametrize("name", ["book.tif", "book.pdf"])
@@ -84,12 +85,13 @@ def test_size_in_millimetres_needs_a_real_resolution(dpi, known, tmp_path):
 
 @pytest.mark.parametrize("name", ["a.png", "a.jp2"])
 def test_a_large_scan_is_reduced_and_keeps_its_true_size(name, tmp_path, monkeypatch):
-    page(size=61).crop((0, 0, 2195, 1155)).save(path := tmp_path / name)
+    path = tmp_path / name
+    page(size=61).crop((0, 0, 2195, 1155)).save(path)
     whole = rex.describe(path, dpi=600)
     monkeypatch.setattr(decode, "WORKING_PIXELS", 1_000_000)
     assert read_page(path).reduction == 2
-    for key in ("size", "size_px", "density"):
-        assert rex.describe(path, dpi=600)[key] == pytest.approx(whole[key], rel=0.03)
+    for descriptor in ("size", "size_px", "density"):
+        assert rex.describe(path, dpi=600)[descriptor] == pytest.approx(whole[descriptor], rel=0.03)
 
 
 @pytest.mark.parametrize(
@@ -104,14 +106,16 @@ def test_a_bad_file_is_refused_with_its_cause(content, cause, tmp_path):
 
 @pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.tif", "a.webp", "a.bmp", "a.jp2"])
 def test_half_a_file_is_not_measured(name, tmp_path):
-    page().save(path := tmp_path / name)
+    path = tmp_path / name
+    page().save(path)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(rex.UnreadableError):
         rex.describe(path)
 
 
 def test_too_many_pixels_are_refused_from_the_header(tmp_path):
-    Image.new("1", (21_000, 21_000)).save(path := tmp_path / "map.png")
+    path = tmp_path / "map.png"
+    Image.new("1", (21_000, 21_000)).save(path)
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(rex.UnreadableError, match="441 megapixels"):
         rex.describe(path)

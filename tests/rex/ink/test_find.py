@@ -34,7 +34,8 @@ def shaded(image):
 
 def stained(image):
     spots = ndimage.gaussian_filter(np.random.default_rng(0).normal(size=image.size[::-1]), 40)
-    return Image.fromarray((np.array(image) * (0.8 + 0.2 * spots / abs(spots).max())).astype("u1"))
+    brightness = 0.8 + 0.2 * spots / abs(spots).max()
+    return Image.fromarray((np.array(image) * brightness).astype(np.uint8))
 
 
 def showing_through(image):
@@ -66,7 +67,8 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_the_scan_does_not_move_the_descriptors(change):
-    before, after = (rex.describe(np.array(own)) for own in (clean(), CHANGES[change](clean())))
+    before = rex.describe(np.array(clean()))
+    after = rex.describe(np.array(CHANGES[change](clean())))
     assert after["slant"] == pytest.approx(before["slant"], abs=1.5)
     assert after["roundness"] == pytest.approx(before["roundness"], abs=1.5)
     assert after["density"] == pytest.approx(before["density"], rel=0.04)
@@ -78,8 +80,10 @@ def test_a_few_faint_words_on_a_dark_bed_keep_their_polarity(border, negative):
     sheet = Image.new("L", (1700, 2200), 250)
     sheet.paste(page(lines=1, size=30).point(lambda grey: 170 + grey * 80 // 255), (200, 300))
     scan = ImageOps.expand(sheet, border, 15)
-    found = rex.describe(np.array(ImageOps.invert(scan) if negative else scan))
-    assert found["size_px"] == pytest.approx(rex.describe(np.array(sheet))["size_px"], rel=0.03)
+    description = rex.describe(np.array(ImageOps.invert(scan) if negative else scan))
+    assert description["size_px"] == pytest.approx(
+        rex.describe(np.array(sheet))["size_px"], rel=0.03
+    )
 
 
 def test_print_is_shown_as_print_and_writing_as_writing():
@@ -116,8 +120,10 @@ def test_a_page_without_handwriting_is_refused(image):
 def test_any_texture_is_measured_or_refused(height, width, blur, level):
     noise = ndimage.gaussian_filter(np.random.default_rng(width).normal(size=(height, width)), blur)
     try:
-        found = rex.describe(np.where(noise > level * noise.std(), 240, 20).astype(np.uint8))
+        description = rex.describe(np.where(noise > level * noise.std(), 240, 20).astype(np.uint8))
     except rex.NoHandwritingError:
         return
-    assert found.profile.sum() == pytest.approx(1)
-    assert all(own.reason or np.isfinite(own.value) for own in found.values.values())
+    assert description.profile.sum() == pytest.approx(1)
+    assert all(
+        measured.reason or np.isfinite(measured.value) for measured in description.values.values()
+    )
