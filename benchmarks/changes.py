@@ -17,7 +17,7 @@ import numpy as np
 from PIL import Image
 
 import rex
-from rex.description import ink_in
+from rex.description import find_page_ink
 from rex.ink.decode import Page, read_page
 from rex.parallel import in_parallel
 from rex.writers.changes import Sequence
@@ -69,7 +69,7 @@ def of_lines(stints: list[list[Path]]) -> Trial:
         every, accumulate((own.height for own in every), initial=40), strict=False
     ):
         page.paste(image, (40, top))
-    ink, factor = ink_in(Page(page, None, 1))
+    ink, factor = find_page_ink(Page(page, None, 1))
     lines, ends = lines_of(ink), accumulate(sum(one.height for one in own) for own in images[:-1])
     heights = np.array([own[:, 1].mean() * factor - 40 for own in lines.points])
     return lines.sequence, [int((heights < end).sum()) for end in ends]

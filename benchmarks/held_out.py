@@ -14,9 +14,9 @@ from PIL import Image, ImageFilter
 from sklearn.metrics import adjusted_rand_score
 
 import rex
-from rex.description import ink_in
+from rex.description import find_page_ink
 from rex.ink.decode import Page, read_page
-from rex.labelled import labelled_in
+from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.writers.fitting import fit, read_set
 from rex.writers.handprint import handprint_of
@@ -32,9 +32,9 @@ def embedded(folder: Path, model: Model, mixed: bool = False) -> tuple[rex.Hands
         image: Image.Image = read_page(folder / rows[number]["file"]).image
         if mixed and number % 3:
             image = image.reduce(2) if number % 3 == 1 else image.filter(ImageFilter.MinFilter(3))
-        return handprint_of(ink_in(Page(image, None, 1))[0], np.zeros(180), model)
+        return handprint_of(find_page_ink(Page(image, None, 1))[0], np.zeros(180), model)
 
-    rows = labelled_in(folder)
+    rows = read_label_rows(folder)
     return rex.Hands(in_parallel(embed, range(len(rows)))), rows
 
 

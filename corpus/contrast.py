@@ -15,7 +15,7 @@ from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.instruments.orientation import ANGLES
 from rex.populations import reference
-from rex.populations.groups import FEWEST, Writers, difference, mean_profile
+from rex.populations.groups import MIN_WRITERS, WriterMeans, difference, mean_profile
 
 MOST_WRITERS, PAGES = 300, 4  # of a group, and of each of those, that give its mean profile
 
@@ -26,7 +26,7 @@ class Group:
     writers: int
     pages: int
     unlabelled: int  # pages, each of which counts as a writer
-    of: Callable[[str], Writers]  # by descriptor
+    of: Callable[[str], WriterMeans]  # by descriptor
     profile: np.ndarray
 
 
@@ -37,8 +37,10 @@ def group_in(collection: Collection, label: str = "", value: str = "") -> Group:
     codes = catalogue.labels["writer"].codes[rows]
     writer = (collection.pk << 32) + np.where(codes, codes, len(catalogue) + 1 + rows)
     name, names = f"{label} {value}" if label and value else collection.name, np.unique(writer)
-    if len(names) < FEWEST:
-        raise InputError(f"A group needs {FEWEST} or more writers, and {name} has {len(names)}.")
+    if len(names) < MIN_WRITERS:
+        raise InputError(
+            f"A group needs {MIN_WRITERS} or more writers, and {name} has {len(names)}."
+        )
     kept = np.isin(writer, np.random.default_rng(0).permutation(names)[:MOST_WRITERS])
     order = np.argsort(writer[kept], kind="stable")
     some = np.flatnonzero(kept)[
@@ -54,7 +56,7 @@ def group_in(collection: Collection, label: str = "", value: str = "") -> Group:
         len(names),
         len(rows),
         int((codes == 0).sum()),
-        lambda own: Writers.of(writer, catalogue.values[own][rows]),
+        lambda own: WriterMeans.of(writer, catalogue.values[own][rows]),
         profile,
     )
 

@@ -10,7 +10,7 @@ from corpus.query import Query, documents_at, profiles_at
 from rex import measures
 from rex.errors import InputError
 from rex.instruments.orientation import ANGLES
-from rex.lab.shapes import traced
+from rex.lab.shapes import trace_strokes
 from rex.readings import Profiles, profile_of
 from rex.writers.search import nearest
 
@@ -36,7 +36,7 @@ def by_drawing(
     profile: list[float],
 ) -> Found:
     drawn = (
-        profile_of(traced([np.array(own) for own in strokes]).points)
+        profile_of(trace_strokes([np.array(own) for own in strokes]).points)
         if strokes
         else np.array(profile)
     )

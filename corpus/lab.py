@@ -29,7 +29,7 @@ def reading(given: Mapping[str, str], document: Document | None) -> dict[str, An
     settings = bench.Settings(
         **sliders, mirror=bool(given.get("mirror")), raster=bool(given.get("raster"))
     )
-    profile = bench.read(sample, settings)
+    profile = bench.measure_profile(sample, settings)
     values = {
         name: float(own[0]) for name, own in measures.of_profiles(Profiles(profile[None])).items()
     }
@@ -53,4 +53,4 @@ def told(values: dict[str, float]) -> str:
 @lru_cache(8)
 def _sample(source: str | Sheet, scramble: bool, add: str) -> Contours:
     contours = shape_named(source) if isinstance(source, str) else source.ink().contours
-    return bench.arranged(contours, scramble, shape_named(add) if add else None)
+    return bench.arrange_sample(contours, scramble, shape_named(add) if add else None)

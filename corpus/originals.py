@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from corpus.models import Discard, Document
-from rex.boxes import cut
+from rex.boxes import crop_to_box
 from rex.errors import about
 from rex.ink.decode import Page, read_page
 from rex.site import deletion, jobs, locks, storage
@@ -47,7 +47,7 @@ def signature_of(document: Document) -> Signature:
     from rex.signatures.signature import signature_on  # slow to load, and seldom needed
 
     with about(document.title):
-        image = cut(page_of(document, colour=True).image, document.box)
+        image = crop_to_box(page_of(document, colour=True).image, document.box)
     return signature_on(image, document.title)
 
 

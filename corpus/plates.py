@@ -12,7 +12,7 @@ from corpus.models import Document
 from corpus.pictures.marked import inline
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.query import documents_at
-from rex.boxes import Box, cut
+from rex.boxes import Box, crop_to_box
 from rex.errors import InputError
 
 MOST_HANDS = 24
@@ -57,7 +57,7 @@ def content(title: str, cells: list[tuple[Document, Box, str]]) -> dict[str, Any
         raise InputError(f"Choose from 1 to {MOST_HANDS} forms for the plate.")
     pictures = []
     for document, box, caption in cells:
-        image = cut(originals.page_of(document, colour=True).image, box)
+        image = crop_to_box(originals.page_of(document, colour=True).image, box)
         size = f'width="{image.width}" height="{image.height}"'
         svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
         svg += f'<image href="{inline(image)}" {size}/></svg>'

@@ -12,7 +12,7 @@ from corpus.index import Index, index_of
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.query import Query, whole_number
-from rex.boxes import WHOLE_PAGE, Box, typed
+from rex.boxes import WHOLE_PAGE, Box, parse_box
 from rex.description import Description
 from rex.errors import InputError, about
 from rex.writers.explanation import Explanation
@@ -126,7 +126,7 @@ class Answer:
 
 def subject_in(given: Mapping[str, str], upload: tuple[str, Path] | None) -> Subject | None:
     """From `document`, `sheet` (a page of the upload) and `box`."""
-    box = typed(given["box"]) if given.get("box") else None
+    box = parse_box(given["box"]) if given.get("box") else None
     if upload:
         return Subject.of_file(*upload, whole_number(given, "sheet") or 1, box)
     document = named_in(Document, given, "document")

@@ -4,9 +4,11 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from rex.descriptors import DESCRIPTORS
+from rex.descriptors import COMPARABLE_DESCRIPTORS, DESCRIPTORS
 
-NAMES = {own.label.lower(): name for name, own in DESCRIPTORS.items() if name != "size_px"} | {
+NAMES = {
+    own.label.lower(): name for name, own in DESCRIPTORS.items() if name in COMPARABLE_DESCRIPTORS
+} | {
     "regularity": "slant_regularity",
     "strokes": "stroke_width",
     "stroke": "stroke_width",

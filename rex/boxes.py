@@ -11,7 +11,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom, each from 0
 WHOLE_PAGE: Box = (0, 0, 1, 1)
 
 
-def checked(edges: Sequence[float]) -> Box:
+def validate_box(edges: Sequence[float]) -> Box:
     """Return four edges as a box, or raise `InputError` unless they enclose a part of the page."""
     if len(edges) == 4:
         left, top, right, bottom = edges
@@ -20,13 +20,13 @@ def checked(edges: Sequence[float]) -> Box:
     raise InputError("A box is left, top, right and foot, as shares of the page from 0 to 1.")
 
 
-def typed(text: str) -> Box:
+def parse_box(text: str) -> Box:
     """Read a box from four numbers with commas between them, or raise `InputError`."""
     try:
         edges = [float(edge) for edge in text.split(",")]
     except ValueError:
         edges = []
-    return checked(edges)
+    return validate_box(edges)
 
 
 def in_pixels(box: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
@@ -39,6 +39,6 @@ def in_pixels(box: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:
     return left, top, right, bottom
 
 
-def cut(image: Image.Image, box: Box) -> Image.Image:
+def crop_to_box(image: Image.Image, box: Box) -> Image.Image:
     """Return the part of an image that is within a box."""
     return image.crop(in_pixels(box, image.size))

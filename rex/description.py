@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from rex.boxes import WHOLE_PAGE, Box, checked, cut
+from rex.boxes import WHOLE_PAGE, Box, crop_to_box, validate_box
 from rex.descriptors import DESCRIPTORS, Descriptor
 from rex.ink.decode import Page, count_pages, read_page
-from rex.ink.find import UNITS, Ink, find_ink
+from rex.ink.find import UNITS_PER_SIZE, Ink, find_ink
 from rex.limits import check_dpi
 from rex.measures import UnmeasurableError
 from rex.readings import Readings
@@ -122,8 +122,8 @@ def describe(
         If the page has nothing to measure.
     """
     check_dpi(dpi)
-    decoded = page_of(source, page)
-    ink, reduction = ink_in(decoded)
+    decoded = load_page(source, page)
+    ink, reduction = find_page_ink(decoded)
     return describe_ink(ink, reduction, decoded, WHOLE_PAGE, dpi)
 
 
@@ -155,7 +155,7 @@ def embed(
     UnreadableError, NoHandwritingError
         As for `describe`.
     """
-    ink, _ = ink_in(page_of(source, page), checked(box))
+    ink, _ = find_page_ink(load_page(source, page), validate_box(box))
     profile = Readings(ink, dpi=None, reduction=1).profiles[0]
     handprint = handprint_of(ink, profile)
     if published:
@@ -171,7 +171,7 @@ def describe_pages(path: str | os.PathLike[str], dpi: float | None = None) -> It
 
 def index_page(page: Page, region: Box, dpi: float | None) -> tuple[Description, Handprint]:
     """Compute all that is stored about a document, which is a region of a page, from one `Ink`."""
-    ink, reduction = ink_in(page, region)
+    ink, reduction = find_page_ink(page, region)
     description = describe_ink(ink, reduction, page, region, dpi)
     return description, handprint_of(ink, description.profile)
 
@@ -185,7 +185,7 @@ def describe_ink(
     ----------
     ink : Ink
     reduction : int
-        The factor that `ink_in` returned with the ink.
+        The factor that `find_page_ink` returned with the ink.
     page : Page
     region : Box
         The part of `page` in which the ink was sought.
@@ -219,7 +219,7 @@ def warm_up() -> None:
     nearest_others(np.eye(2, dtype=np.float32), 1)
 
 
-def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
+def find_page_ink(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     """Find the handwriting in a region of a page, at a lower resolution if the pen is very broad.
 
     Returns
@@ -230,7 +230,7 @@ def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
         The factor by which the region was reduced, which is usually 1.
     """
     ink = _find_reduced_ink(page, region, 1)
-    pen = ink.contours.pen * ink.size / UNITS
+    pen = ink.contours.pen * ink.size / UNITS_PER_SIZE
     needed_reduction = math.ceil(pen / MAX_PEN)
     if needed_reduction <= 1:
         return ink, 1
@@ -238,7 +238,7 @@ def ink_in(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:
     return _find_reduced_ink(page, region, reduction), reduction
 
 
-def page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
+def load_page(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
     """Decode a page of a file, counted from 1, or wrap a (height, width) uint8 array as a page."""
     if not isinstance(source, np.ndarray):
         return read_page(Path(source), page)
@@ -250,7 +250,7 @@ def page_of(source: str | os.PathLike[str] | np.ndarray, page: int) -> Page:
 def _find_reduced_ink(page: Page, region: Box, reduction: int) -> Ink:
     def pixels_of(image: Image.Image) -> np.ndarray:
         if region != WHOLE_PAGE:
-            image = cut(image, region)
+            image = crop_to_box(image, region)
         if reduction != 1:
             image = image.reduce(reduction)
         return np.array(image)

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 
-def labelled_in(folder: Path) -> list[dict[str, str]]:
+def read_label_rows(folder: Path) -> list[dict[str, str]]:
     """Read the folder's `labels.csv`, with one dict for each row, keyed by the column names."""
     with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
         return list(csv.DictReader(table))

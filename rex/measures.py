@@ -13,7 +13,7 @@ from rex.instruments.orientation import ANGLES
 from rex.instruments.patches import LengthHistograms
 from rex.readings import SLANT_TANGENTS, VERTICAL_PARTS, Profiles, Readings, blur_matrix, gaussian
 
-MM = 25.4
+MM_PER_INCH = 25.4
 ROUNDNESS_BLUR = 6  # degrees. Without it, a short sample would look angular by chance.
 REGULARITY_WINDOW = 0.2  # in tangents, about 11 degrees, within which a stroke follows the slant
 MIN_LINE_FOR_DENSITY = 3  # sizes of line, about two letters
@@ -72,7 +72,7 @@ def size(readings: Readings) -> np.ndarray:
     """Measure the size of the writing, in millimetres."""
     if not readings.dpi:
         raise UnmeasurableError("the file does not give its resolution")
-    return readings.relative_sizes * readings.ink.size * MM / readings.dpi
+    return readings.relative_sizes * readings.ink.size * MM_PER_INCH / readings.dpi
 
 
 def size_px(readings: Readings) -> np.ndarray:

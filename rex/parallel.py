@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 MAX_THREADS = 6  # Beyond this, threads wait for the GIL, and each still holds a page in memory.
 THREADS = min(os.process_cpu_count() or 1, MAX_THREADS)
-AHEAD = 4 * THREADS  # items that are submitted before the oldest must be handed over
+MAX_PENDING = 4 * THREADS  # items that are submitted before the oldest must be handed over
 
 
 def in_parallel[Item, Result](
@@ -24,7 +24,7 @@ def in_parallel[Item, Result](
     try:
         for item in items:
             pending.append(pool.submit(function, item))
-            while pending and (len(pending) >= AHEAD or pending[0].done()):
+            while pending and (len(pending) >= MAX_PENDING or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

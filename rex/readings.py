@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import UNITS_PER_SIZE, Ink
 from rex.instruments import lengths
 from rex.instruments.coverage import coverage
 from rex.instruments.orientation import ANGLES, on_grid, orientations
@@ -139,7 +139,7 @@ class Readings(Profiles):
         self.reduction = reduction
         points = ink.contours.points
         sampled = _sample_indices(len(points))
-        x, y = points[sampled].T / UNITS
+        x, y = points[sampled].T / UNITS_PER_SIZE
         angles = orientations(on_grid(points), sampled)
         counts_by_patch = histograms_by_patch(patch_at(x, y), angles, ANGLES)
         self.draws = bootstrap_draws(counts_by_patch.sum(axis=1))

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from corpus import originals
 from corpus.index import Index, stored_handprints
 from corpus.models import Collection, Document, StoredHandprint
-from rex.description import ink_in
+from rex.description import find_page_ink
 from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.site import jobs
@@ -86,4 +86,4 @@ def _features(document: Document | None) -> tuple[np.ndarray, np.ndarray]:
     if not document:
         raise InputError("A document was deleted just now. Try again.")
     page = originals.page_of(document)
-    return published_features(ink_in(page, document.box)[0])
+    return published_features(find_page_ink(page, document.box)[0])

@@ -19,7 +19,7 @@ from corpus.api.documents import DocumentSerializer
 from corpus.editing import history, pages
 from corpus.models import Collection, Document, Edit
 from corpus.query import Query
-from rex.boxes import checked
+from rex.boxes import validate_box
 from rex.limits import LONGEST_NAME
 from rex.site.api import Reachable, parsed, shares
 from rex.site.reports import REPORT, served
@@ -209,7 +209,7 @@ def dismissal(request: Request, pk: int) -> Response:
 def plate(request: Request) -> HttpResponse:
     """Forms with their captions, as a PDF."""
     given = parsed(PlateSerializer, request)
-    cells = [(own["document"], checked(own["box"]), own["caption"]) for own in given["cells"]]
+    cells = [(own["document"], validate_box(own["box"]), own["caption"]) for own in given["cells"]]
     return served("plate", plates.content(given["title"], cells), "pdf")
 
 

@@ -16,7 +16,7 @@ from corpus.importing.report import summary
 from corpus.importing.staging import Staging
 from corpus.models import STALE, Entry, Import
 from rex.description import warm_up
-from rex.parallel import AHEAD, in_parallel
+from rex.parallel import MAX_PENDING, in_parallel
 from rex.site import jobs, locks
 from rex.site.models import Job
 
@@ -62,7 +62,7 @@ def _work_through(task: Import) -> None:
     read = _reader(task)
     if job.attempts > 2:
         warm_up()
-        for entry in waiting[: AHEAD + MOST_IN_BATCH]:
+        for entry in waiting[: MAX_PENDING + MOST_IN_BATCH]:
             outcome = _read_alone(read, entry)
             Entry.objects.filter(pk=entry.pk).update(attempts=0)
             record(task, [outcome])

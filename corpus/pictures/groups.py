@@ -34,7 +34,7 @@ def drawn_groups(groups: tuple[Group, ...], name: str) -> list[tuple[str, str]]:
         ),
         (
             "How the mean settles as writers are added, with 95% bands",
-            [own.settling() for own in writers],
+            [own.running_means() for own in writers],
             "Writers",
             label,
         ),

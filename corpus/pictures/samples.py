@@ -7,7 +7,7 @@ from PIL import Image
 from corpus import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import encoded
-from rex.boxes import WHOLE_PAGE, cut
+from rex.boxes import WHOLE_PAGE, crop_to_box
 from rex.site.storage import kept_bytes
 
 LARGEST = (720, 480)  # px: a card of the gallery, on a dense screen
@@ -22,7 +22,7 @@ def sample_of(document: Document) -> bytes:
 
     def make() -> bytes:
         page = originals.page_of(document, colour=True)
-        image = cut(page.image, box)
+        image = crop_to_box(page.image, box)
         image.thumbnail(LARGEST, Image.Resampling.BICUBIC)
         return encoded(image)[0]
 

@@ -13,10 +13,10 @@ from corpus import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import Pyramid
 from rex.boxes import Box, in_pixels
-from rex.description import Description, describe_ink, ink_in
+from rex.description import Description, describe_ink, find_page_ink
+from rex.ink.classification import Kind
 from rex.ink.decode import Page, read_page
 from rex.ink.find import Ink
-from rex.ink.sorting import Kind
 from rex.instruments.orientation import orientation_map
 from rex.preparation import Preparation
 
@@ -87,7 +87,7 @@ class Sheet:
     def _found(self) -> tuple[Ink, int, Page]:
         def find() -> tuple[Ink, int, Page]:
             page = self._read(False)  # in grey, exactly as it was measured
-            return *ink_in(page, self.region), page
+            return *find_page_ink(page, self.region), page
 
         return self._once("ink", find)
 

@@ -22,7 +22,7 @@ from corpus.pictures.pyramid import TILE, encoded
 from corpus.pictures.samples import sample_of
 from corpus.pictures.sheet import Sheet, opened, sheet_of
 from corpus.query import number
-from rex.boxes import WHOLE_PAGE, cut, typed
+from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.ink.decode import read_page
@@ -112,7 +112,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
             originals.path_of(document.digest), document.page, WHOLE_PAGE, Preparation(tried.turn)
         )
         shown = (
-            cut(sheet.page().image, typed(given["box"]))
+            crop_to_box(sheet.page().image, parse_box(given["box"]))
             if "box" in given
             else sheet.page().whole(LONGEST)
         )

@@ -16,7 +16,7 @@ from corpus.pictures.pyramid import TILE
 from corpus.pictures.svg import spelt
 from corpus.query import Query, documents_at
 from corpus.views.browse import chosen
-from rex.boxes import typed
+from rex.boxes import parse_box
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.site import jobs
@@ -106,7 +106,7 @@ def plate(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"document": document, "collection": document.collection}
     try:
         if request.GET.get("box"):
-            box, others = typed(request.GET["box"]), all_named_in(request, Document, "document")
+            box, others = parse_box(request.GET["box"]), all_named_in(request, Document, "document")
             context["edges"] = [round(100 * own, 2) for own in box]
             context["hands"] = plates.hands_with(
                 document, box, [own for own in others if own != document]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rex.ink.pieces import RUN_LABEL, RUN_START, RUN_Y, Pieces
+from rex.ink.components import RUN_LABEL, RUN_START, RUN_Y, Components
 from rex.ink.threshold import CELL, Marks
 from rex.kernel import kernel
 
@@ -74,7 +74,7 @@ class Contours:
         return float(2 * area / length)
 
 
-def trace(marks: Marks, components: Pieces, chosen: np.ndarray) -> Contours:
+def trace(marks: Marks, components: Components, chosen: np.ndarray) -> Contours:
     """Trace the outer edges and the holes of components, by crack following.
 
     A crack is the side of a pixel that lies between ink and paper. Each crack gives one point,
@@ -83,7 +83,7 @@ def trace(marks: Marks, components: Pieces, chosen: np.ndarray) -> Contours:
     Parameters
     ----------
     marks : Marks
-    components : Pieces
+    components : Components
         The components of `marks`.
     chosen : (n_components,) ndarray of bool
         The components to trace.

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from rex.errors import NoHandwritingError
+from rex.ink.classification import InkEstimate, Kind, classify_components, estimate_ink
+from rex.ink.components import RUN_LABEL, Components, find_components
 from rex.ink.contours import Contours, resample, trace
-from rex.ink.layout import is_outside_text
 from rex.ink.lines import Lines, find_lines
-from rex.ink.pieces import RUN_LABEL, Pieces, find_pieces
 from rex.ink.printed import find_print
 from rex.ink.ruling import lift_ruling
 from rex.ink.scale import Strokes, find_strokes
 from rex.ink.skew import find_skew
-from rex.ink.sorting import Hand, Kind, classify_components, estimate_hand
+from rex.ink.text_regions import is_outside_text
 from rex.ink.threshold import Marks, find_marks
 
 # Contours are measured in a standard frame, where the lines are level and a size has so many units.
-UNITS = 32
-STEP = 2.0  # units between the points of a contour
+UNITS_PER_SIZE = 32
+CONTOUR_STEP = 2.0  # units between the points of a contour
 MIN_STROKES = 12  # about three letters
 MIN_SIZE = 4.0  # px. Below this there are no shapes left, only dust or texture.
 SIZE_PER_HEIGHT = 0.6  # a first guess at the size, from the height of a typical component
@@ -36,7 +36,7 @@ class Ink:
     ----------
     shape : tuple of int
         The height and width of the page, in pixels.
-    components : Pieces
+    components : Components
         Every mark on the page, whether it is handwriting or not.
     kinds : (n_components,) ndarray of uint8
         The `Kind` of each component.
@@ -49,13 +49,13 @@ class Ink:
     strokes : Strokes
         The upstrokes and downstrokes of the handwriting, in pixels.
     contours : Contours
-        The contours of the handwriting in the standard frame, with points `STEP` apart.
+        The contours of the handwriting in the standard frame, with points `CONTOUR_STEP` apart.
     lines : Lines
         The lines of the handwriting, in sizes.
     """
 
     shape: tuple[int, ...]
-    pieces: Pieces
+    components: Components
     kinds: np.ndarray
     ruling: np.ndarray
     skew: float
@@ -76,13 +76,13 @@ class Ink:
 
     def in_pixels(self, points: np.ndarray) -> np.ndarray:
         """Map (n, 2) points from the standard frame of the contours back to pixels of the page."""
-        return points @ np.linalg.inv(self.pixels_to_sizes * UNITS).T
+        return points @ np.linalg.inv(self.pixels_to_sizes * UNITS_PER_SIZE).T
 
     def picture(self) -> np.ndarray:
         """Draw a (height, width) uint8 image of each pixel's `Kind`, with 0 on paper."""
         image = np.zeros(self.shape, np.uint8)
         image[self.ruling[:, 0], self.ruling[:, 1]] = Kind.RULING
-        self.pieces.paint(self.kinds, image)
+        self.components.paint(self.kinds, image)
         return image
 
 
@@ -146,28 +146,28 @@ def find_ink(grey: np.ndarray, allowed: np.ndarray | None = None, threshold: flo
     x, y = pixels_to_sizes @ points
     return Ink(
         shape=grey.shape,
-        pieces=components,
+        components=components,
         kinds=kinds,
         ruling=ruling,
         skew=skew,
         size=size,
         strokes=strokes,
-        contours=resample(contours, pixels_to_sizes * UNITS, STEP),
+        contours=resample(contours, pixels_to_sizes * UNITS_PER_SIZE, CONTOUR_STEP),
         lines=find_lines(x, y, runs_per_point / size),
     )
 
 
-def _components_without_ruling(marks: Marks) -> tuple[Pieces, Hand, np.ndarray]:
+def _components_without_ruling(marks: Marks) -> tuple[Components, InkEstimate, np.ndarray]:
     """Erase rules from the mask. Return what is left, its estimate, and the erased pixels."""
-    components = find_pieces(marks)
-    estimate = estimate_hand(marks, components)
+    components = find_components(marks)
+    estimate = estimate_ink(marks, components)
     max_thickness = 2 * estimate.pen + 2
     min_length = max(MIN_RULE_PENS * estimate.pen, MIN_RULE_HEIGHTS * estimate.height)
     min_length = min(min_length, LONG_RULE_SHARE * max(marks.mask.shape))
     ruling = lift_ruling(marks.mask, max_thickness, min_length)
     if len(ruling):
-        components = find_pieces(marks)
-        estimate = estimate_hand(marks, components)
+        components = find_components(marks)
+        estimate = estimate_ink(marks, components)
     return components, estimate, ruling
 
 
@@ -187,7 +187,7 @@ def _measurable_size(strokes: Strokes) -> float:
 
 
 def _sample_strokes(
-    components: Pieces, chosen: np.ndarray, pen: float
+    components: Components, chosen: np.ndarray, pen: float
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """Sample the middles of the runs of the chosen components.
 

@@ -5,8 +5,8 @@ The steadiest scribe manages one or the other now and then, but not both along a
 
 import numpy as np
 
+from rex.ink.components import Components
 from rex.ink.contours import SPAN_LABEL, SPAN_START, SPAN_STOP, Contours
-from rex.ink.pieces import Pieces
 from rex.kernel import kernel
 
 MIN_LETTER_HEIGHT = 7  # px. Below that, all letters of one kind are twins in any hand.
@@ -42,12 +42,12 @@ _LEFT, _TOP, _RIGHT, _BOTTOM, _CENTRE_X, _CENTRE_Y, _XX, _YY, _XY, _POINT_COUNT 
 _SHAPE_FIELDS = 10
 
 
-def find_print(components: Pieces, contours: Contours, skew: float) -> np.ndarray:
+def find_print(components: Components, contours: Contours, skew: float) -> np.ndarray:
     """Find the components that belong to rows of print.
 
     Parameters
     ----------
-    components : Pieces
+    components : Components
     contours : Contours
         The traced contours, in pixels, of the components that are to be judged.
     skew : float

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rex.ink.contours import SPAN_START, SPAN_STOP, Contours
-from rex.ink.find import STEP
+from rex.ink.find import CONTOUR_STEP
 from rex.kernel import kernel
 
 
@@ -13,7 +13,7 @@ def chords(contours: Contours, indices: np.ndarray, steps: tuple[int, ...]) -> n
     Parameters
     ----------
     contours : Contours
-        With points `STEP` apart.
+        With points `CONTOUR_STEP` apart.
     indices : (n,) ndarray of int
         The points to describe, in ascending order.
     steps : tuple of int
@@ -50,6 +50,6 @@ def _measure_chords(
             far_point = point + steps[chord]
             if not start <= far_point < stop:
                 far_point = start + (far_point - start) % (stop - start)
-            scale = np.float32(1) / np.float32(STEP * abs(steps[chord]))
+            scale = np.float32(1) / np.float32(CONTOUR_STEP * abs(steps[chord]))
             features[row, 2 * chord] = (points[np.uint64(far_point), 0] - x) * scale
             features[row, 2 * chord + 1] = (points[np.uint64(far_point), 1] - y) * scale

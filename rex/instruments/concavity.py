@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rex.ink.contours import Contours
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import UNITS_PER_SIZE, Ink
 
 PIXELS_PER_SIZE = 16  # at which the writing is redrawn
 RAY_LENGTH = 16  # px that a ray from the paper travels in search of ink
@@ -71,7 +71,7 @@ def structure_and_concavity(ink: Ink) -> np.ndarray:
 
 def _redraw(contours: Contours) -> tuple[np.ndarray, np.ndarray]:
     """Fill the contours with 1. Return the image, and the x and y of its corner in its pixels."""
-    points = contours.points * (PIXELS_PER_SIZE / UNITS)
+    points = contours.points * (PIXELS_PER_SIZE / UNITS_PER_SIZE)
     origin = points.min(axis=0) - RAY_LENGTH
     pixels = np.rint(points - origin).astype(np.int32)
     image = np.zeros(pixels.max(axis=0)[::-1] + RAY_LENGTH, np.uint8)

@@ -7,7 +7,7 @@ neighbours. So the contour is first moved inward to the path of the pen's middle
 import numpy as np
 
 from rex.ink.contours import SPAN_START, SPAN_STOP
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import UNITS_PER_SIZE, Ink
 from rex.instruments.patches import PATCHES, patch_at
 from rex.kernel import kernel
 
@@ -27,12 +27,12 @@ def coverage(ink: Ink) -> np.ndarray:
         The covered area in each patch, in square sizes.
     """
     points = ink.contours.points
-    left, top = (int(axis.min() // UNITS) - MARGIN for axis in points.T)
-    right, bottom = (int(axis.max() // UNITS) + MARGIN + 1 for axis in points.T)
-    pen_radius = min(ink.contours.pen / UNITS / 2, MAX_PEN_RADIUS)
+    left, top = (int(axis.min() // UNITS_PER_SIZE) - MARGIN for axis in points.T)
+    right, bottom = (int(axis.max() // UNITS_PER_SIZE) + MARGIN + 1 for axis in points.T)
+    pen_radius = min(ink.contours.pen / UNITS_PER_SIZE / 2, MAX_PEN_RADIUS)
     area, perimeter = ink.contours.extents
     is_hole = area < 0
-    is_stroke = perimeter / UNITS > 2 * (np.pi * pen_radius + MIN_TRAVEL)
+    is_stroke = perimeter / UNITS_PER_SIZE > 2 * (np.pi * pen_radius + MIN_TRAVEL)
     spans = ink.contours.spans[is_hole | is_stroke]
 
     covered = np.zeros((round((bottom - top) / CELL), round((right - left) / CELL)), np.uint8)
@@ -62,8 +62,8 @@ def _redraw(
             dx = outline[point + 2, 0] - outline[point - 2, 0]
             dy = outline[point + 2, 1] - outline[point - 2, 1]
             inward = pen_radius / (np.sqrt(dx * dx + dy * dy) + 1e-6)
-            x = (outline[point, 0] / UNITS - left + inward * dy) / CELL
-            y = (outline[point, 1] / UNITS - top - inward * dx) / CELL
+            x = (outline[point, 0] / UNITS_PER_SIZE - left + inward * dy) / CELL
+            y = (outline[point, 1] / UNITS_PER_SIZE - top - inward * dx) / CELL
             for row in range(int(y - radius) + 1, int(y + radius) + 1):
                 half_width = np.sqrt(max(radius * radius - (row - y) ** 2, 0.0))
                 for column in range(int(x - half_width) + 1, int(x + half_width) + 1):

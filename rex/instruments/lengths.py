@@ -5,8 +5,8 @@ Each function returns histograms of lengths in sizes, with one row for each patc
 
 import numpy as np
 
-from rex.ink.find import UNITS, Ink
-from rex.ink.layout import clear_nodes
+from rex.ink.find import UNITS_PER_SIZE, Ink
+from rex.ink.text_regions import is_text_node
 from rex.instruments.patches import LengthHistograms
 
 CORE_HEIGHT = 0.6  # sizes above and below the middle of a line, within which words are told apart
@@ -28,7 +28,7 @@ def stroke_widths(ink: Ink) -> LengthHistograms:
     area = _sum_by_component(ink, ink.contours.labels, curve_areas)
     length = _sum_by_component(ink, ink.contours.labels, curve_lengths)
     x, y = _component_centres(ink)
-    return LengthHistograms.of(x, y, 2 * area / length / UNITS, length)
+    return LengthHistograms.of(x, y, 2 * area / length / UNITS_PER_SIZE, length)
 
 
 def joined_strokes(ink: Ink) -> LengthHistograms:
@@ -51,7 +51,7 @@ def steps_along_lines(ink: Ink, slant: float) -> LengthHistograms:
         Degrees from upright, positive to the right. The ink is projected along this direction.
     """
     lines = ink.lines
-    x, y = ink.contours.points[::2].T / np.float32(UNITS)
+    x, y = ink.contours.points[::2].T / np.float32(UNITS_PER_SIZE)
     node = lines.node_at(x, y)
     below_middle = y - lines.y[node]
     core = np.flatnonzero((node >= 0) & (np.abs(below_middle) < CORE_HEIGHT))
@@ -72,7 +72,7 @@ def steps_along_lines(ink: Ink, slant: float) -> LengthHistograms:
 def line_distances(ink: Ink) -> LengthHistograms:
     """Count the distances from each place on a line of text to the line below it."""
     lines = ink.lines
-    is_text = clear_nodes(lines)
+    is_text = is_text_node(lines)
     # The lowest node of a column has -1 below it, which picks the False at the end.
     has_text_below = np.append(is_text, False)[lines.below]
     upper = np.flatnonzero(is_text & has_text_below)
@@ -87,7 +87,7 @@ def line_wander(ink: Ink) -> LengthHistograms:
     from_middle = lines.x - _mean_of_line(lines.line, lines.x)
     is_long = line_length >= MIN_WANDERING_LINE + 2 * LINE_END
     is_inner = np.abs(from_middle) < line_length / 2 - LINE_END
-    nodes = np.flatnonzero(is_long & is_inner & clear_nodes(lines))
+    nodes = np.flatnonzero(is_long & is_inner & is_text_node(lines))
 
     line = lines.line[nodes]
     x = from_middle[nodes] - _mean_of_line(line, from_middle[nodes])
@@ -103,11 +103,11 @@ def _mean_of_line(line: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 def _sum_by_component(ink: Ink, labels: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Sum values for each component of handwriting."""
-    return np.bincount(labels, values, len(ink.pieces))[ink.writing]
+    return np.bincount(labels, values, len(ink.components))[ink.writing]
 
 
 def _component_centres(ink: Ink) -> np.ndarray:
     """Return the x and y of each component of handwriting, in sizes, as a (2, n) array."""
-    components = ink.pieces
+    components = ink.components
     doubled = np.array([components.left + components.right, components.top + components.bottom])
     return ink.pixels_to_sizes @ doubled[:, ink.writing] / 2

@@ -9,13 +9,13 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.ink.contours import SPAN_START, Contours, resample
-from rex.ink.find import STEP, UNITS
+from rex.ink.find import CONTOUR_STEP, UNITS_PER_SIZE
 from rex.instruments.orientation import CELLS_PER_UNIT
 from rex.readings import profile_of, profile_of_cells
 
 RANGES = {"shear": (-60, 60), "rotate": (-180, 180), "scale": (0.5, 2)}
 MAX_POINTS = 30_000  # of a sample: about a page
-GAP = UNITS  # units between two samples. Scrambled components are half as far apart.
+GAP = UNITS_PER_SIZE  # units between two samples. Scrambled components are half as far apart.
 SCRAMBLED_WIDTH = 1.4  # times the width of the sample, to make room for those gaps
 RASTER_PIXEL = 2  # units: the side of a pixel, when whole pixels are read
 RASTER_OVERSAMPLING = 4  # times as many points as usual, so that every pixel on the edge is hit
@@ -59,7 +59,7 @@ class Settings:
         return self.scale * rotation @ mirror_and_shear
 
 
-def read(sample: Contours, settings: Settings) -> np.ndarray:
+def measure_profile(sample: Contours, settings: Settings) -> np.ndarray:
     """Transform a sample, given in units, and measure its orientation profile.
 
     Returns
@@ -68,16 +68,16 @@ def read(sample: Contours, settings: Settings) -> np.ndarray:
         The share of the contour at each degree anticlockwise from the horizontal.
     """
     # `resample` expects points about 1 apart, so the sample is shrunk and the matrix enlarges it.
-    shrunk = Contours(sample.points / np.float32(STEP), sample.spans)
-    matrix = settings.matrix * STEP
+    shrunk = Contours(sample.points / np.float32(CONTOUR_STEP), sample.spans)
+    matrix = settings.matrix * CONTOUR_STEP
     if not settings.raster:
-        return profile_of(resample(shrunk, matrix, STEP).points)
-    points = resample(shrunk, matrix, STEP / RASTER_OVERSAMPLING).points
+        return profile_of(resample(shrunk, matrix, CONTOUR_STEP).points)
+    points = resample(shrunk, matrix, CONTOUR_STEP / RASTER_OVERSAMPLING).points
     pixels = (points - points.min(axis=0)).astype(np.int32) // RASTER_PIXEL
     return profile_of_cells(np.unique(pixels, axis=0) * np.int32(RASTER_PIXEL * CELLS_PER_UNIT))
 
 
-def arranged(sample: Contours, scramble: bool, added: Contours | None) -> Contours:
+def arrange_sample(sample: Contours, scramble: bool, added: Contours | None) -> Contours:
     """Cut a sample down to about `MAX_POINTS`, and centre it on the origin.
 
     Parameters

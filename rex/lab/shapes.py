@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from rex.errors import InputError, chosen
+from rex.ink.components import find_components
 from rex.ink.contours import Contours, resample, trace
-from rex.ink.find import STEP, UNITS
-from rex.ink.pieces import find_pieces
+from rex.ink.find import CONTOUR_STEP, UNITS_PER_SIZE
 from rex.ink.threshold import find_marks
 from rex.synthetic import Style, write
 
@@ -25,7 +25,7 @@ ARC_POINTS = 90
 LEAN = 30  # degrees, of the strokes that stand out among upright ones
 
 
-def traced(strokes: Polylines) -> Contours:
+def trace_strokes(strokes: Polylines) -> Contours:
     """Draw strokes with a pen on a blank page, and trace the ink.
 
     Parameters
@@ -50,18 +50,18 @@ def traced(strokes: Polylines) -> Contours:
         raise InputError(
             f"Draw a little more. A drawing is at most {MAX_EXTENT} small letters wide."
         )
-    scale = 2**SUBPIXEL_BITS * UNITS
+    scale = 2**SUBPIXEL_BITS * UNITS_PER_SIZE
     polylines = [np.rint(scale * (stroke - origin + MARGIN)).astype(np.int32) for stroke in strokes]
-    width, height = (UNITS * (extent + 2 * MARGIN)).astype(int)
+    width, height = (UNITS_PER_SIZE * (extent + 2 * MARGIN)).astype(int)
     page = np.full((height, width), 255, np.uint8)
     cv2.polylines(page, polylines, False, (0,), PEN, cv2.LINE_AA, SUBPIXEL_BITS)
 
     marks = find_marks(page)
-    components = find_pieces(marks)
+    components = find_components(marks)
     if not len(components):
         raise InputError("Draw a little more.")
     contours = trace(marks, components, np.ones(len(components), bool))
-    return resample(contours, np.eye(2), STEP)
+    return resample(contours, np.eye(2), CONTOUR_STEP)
 
 
 def _arc(start: float, end: float) -> np.ndarray:
@@ -133,4 +133,4 @@ SHAPES: dict[str, tuple[str, Callable[[], Polylines]]] = {
 def shape_named(name: str) -> Contours:
     """Return the contours of one of `SHAPES`, in units, or raise `InputError` for another name."""
     _, draw = chosen("shape", name, SHAPES)
-    return traced(draw())
+    return trace_strokes(draw())

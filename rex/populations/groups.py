@@ -8,7 +8,7 @@ import numpy as np
 from rex.descriptors import Descriptor
 from rex.writers.vectors import sums_by
 
-FEWEST = 3  # for a confidence interval
+MIN_WRITERS = 3  # for a confidence interval
 # Cohen's words for the size of an effect, each with the bound below which it applies.
 EFFECT_WORDS = ((0.2, "negligible"), (0.5, "small"), (0.8, "moderate"), (np.inf, "large"))
 MAX_SUPERIORITY = 0.99  # A sentence never claims that a difference holds for every pair.
@@ -19,7 +19,7 @@ BANDWIDTHS_PER_RANGE = 60  # at most, so that a density stays smooth where it is
 
 
 @dataclass(frozen=True)
-class Writers:
+class WriterMeans:
     """One descriptor in one group, as the mean of each writer.
 
     Attributes
@@ -37,7 +37,7 @@ class Writers:
     within: float | None
 
     @classmethod
-    def of(cls, writer: np.ndarray, values: np.ndarray) -> Writers:
+    def of(cls, writer: np.ndarray, values: np.ndarray) -> WriterMeans:
         """Average pages by their writers.
 
         Parameters
@@ -57,7 +57,7 @@ class Writers:
         sum_of_squares = ((values - means[writer_index]) ** 2).sum()
         return cls(names, means, float(np.sqrt(sum_of_squares / degrees_of_freedom)))
 
-    def settling(self) -> list[list[float]]:
+    def running_means(self) -> list[list[float]]:
         """Show how the group's mean settles as writers are added in a random order.
 
         Returns
@@ -66,7 +66,7 @@ class Writers:
             The number of writers, their mean, and the ends of its 95% confidence interval.
         """
         shuffled = np.random.default_rng(0).permutation(self.means)
-        steps = np.geomspace(FEWEST, len(shuffled), RUNNING_MEAN_STEPS)
+        steps = np.geomspace(MIN_WRITERS, len(shuffled), RUNNING_MEAN_STEPS)
         counts = np.unique(steps.round().astype(int)).tolist()
         return [[count, *mean_with_interval(shuffled[:count]).tolist()] for count in counts]
 
@@ -138,7 +138,7 @@ class Difference:
         )
 
 
-def difference(first: Writers, second: Writers) -> Difference | None:
+def difference(first: WriterMeans, second: WriterMeans) -> Difference | None:
     """Compare two groups by Welch's interval, narrowed by the writers whom they share.
 
     If all the writers are shared, it is the interval of a paired t-test.
@@ -146,10 +146,10 @@ def difference(first: Writers, second: Writers) -> Difference | None:
     Returns
     -------
     Difference or None
-        None if either group has fewer than `FEWEST` writers.
+        None if either group has fewer than `MIN_WRITERS` writers.
     """
     counts = np.array([len(first.means), len(second.means)])
-    if counts.min() < FEWEST:
+    if counts.min() < MIN_WRITERS:
         return None
     variances = np.array([first.means.var(ddof=1), second.means.var(ddof=1)]) + MIN_VARIANCE
     shared_count, covariance = _covariance_of_shared(first, second)
@@ -212,10 +212,10 @@ def mean_profile(writer: np.ndarray, profiles: np.ndarray) -> np.ndarray:
     return 100 * mean_with_interval(writer_profiles)
 
 
-def _covariance_of_shared(first: Writers, second: Writers) -> tuple[int, float]:
+def _covariance_of_shared(first: WriterMeans, second: WriterMeans) -> tuple[int, float]:
     """Count the writers in both groups, and give their covariance, or 0 if they are too few."""
     shared, in_first, in_second = np.intersect1d(first.names, second.names, return_indices=True)
-    if len(shared) < FEWEST:
+    if len(shared) < MIN_WRITERS:
         return len(shared), 0
     return len(shared), np.cov(first.means[in_first], second.means[in_second])[0, 1]
 

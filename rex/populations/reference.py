@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from rex.descriptors import COMPARABLE_DESCRIPTORS
-from rex.labelled import labelled_in
-from rex.populations.groups import Writers, mean_profile
+from rex.labelled import read_label_rows
+from rex.populations.groups import WriterMeans, mean_profile
 
 NAME = "the IAM sample"
 PATH = Path(__file__).with_name("iam.json")
@@ -38,7 +38,7 @@ def percentile_in_reference(name: str, value: float) -> float | None:
     return round(float(np.interp(value, curve, PERCENTILES)), 1)
 
 
-def writers_in_reference(name: str) -> Writers:
+def writers_in_reference(name: str) -> WriterMeans:
     """Make stand-ins for the reference's writers, spread evenly over a descriptor's percentiles.
 
     There are none for a descriptor that the reference lacks. Their names are negative numbers, so
@@ -48,7 +48,7 @@ def writers_in_reference(name: str) -> Writers:
     count = stored()["writers"]
     ranks = 100 * (np.arange(count) + 0.5) / count
     means = np.interp(ranks, PERCENTILES, curve) if curve else np.empty(0)
-    return Writers(-1 - np.arange(len(means)), means, stored()["within"].get(name))
+    return WriterMeans(-1 - np.arange(len(means)), means, stored()["within"].get(name))
 
 
 def compute_statistics(folder: Path) -> dict[str, Any]:
@@ -63,13 +63,13 @@ def compute_statistics(folder: Path) -> dict[str, Any]:
     from rex.description import describe
     from rex.parallel import in_parallel
 
-    rows = labelled_in(folder)
+    rows = read_label_rows(folder)
     pages = list(in_parallel(lambda row: describe(folder / row["file"], dpi=DPI), rows))
     writer = np.array([row["writer"] for row in rows])
     percentiles = {}
     within = {}
     for name in COMPARABLE_DESCRIPTORS:
-        group = Writers.of(writer, np.array([page[name] for page in pages], float))
+        group = WriterMeans.of(writer, np.array([page[name] for page in pages], float))
         percentiles[name] = np.percentile(group.means, PERCENTILES).round(3).tolist()
         within[name] = round(group.within or 0, 3)
     profiles = np.array([page.profile for page in pages])

@@ -17,7 +17,7 @@ import numpy as np
 from rex.evidence import rates
 from rex.evidence.calibration import balanced, fit_logistic
 from rex.evidence.validation import RATES, measured, trial_table
-from rex.labelled import labelled_in
+from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample, Trial, trials
 from rex.signatures.fusion import COUNTS, Known
@@ -46,7 +46,7 @@ class Table:
 
 
 def read_set(folder: Path) -> list[Trial]:
-    rows = sorted(labelled_in(folder), key=lambda row: row["file"])
+    rows = sorted(read_label_rows(folder), key=lambda row: row["file"])
     return trials(
         [
             Sample(

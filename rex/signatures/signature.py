@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from rex.boxes import WHOLE_PAGE, Box, checked, cut
+from rex.boxes import WHOLE_PAGE, Box, crop_to_box, validate_box
 from rex.errors import UnreadableError, about
 from rex.ink.decode import read_page
 from rex.signatures.pen import matching as pen
@@ -75,7 +75,7 @@ def read_signature(
             raise UnreadableError(f"it cannot be opened ({error.strerror})") from error
         if pen_data:
             return Signature(name, read_recording(file))
-        image = cut(read_page(file, page, colour=True).image, checked(box))
+        image = crop_to_box(read_page(file, page, colour=True).image, validate_box(box))
     return signature_on(image, name)
 
 

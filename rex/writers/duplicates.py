@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rex.ink.contours import Contours
-from rex.ink.find import UNITS
+from rex.ink.find import UNITS_PER_SIZE
 from rex.kernel import kernel
 from rex.writers.nearest import Neighbours
 
@@ -77,6 +77,6 @@ def _measure(points: np.ndarray, spans: np.ndarray, found: np.ndarray) -> None:
             dx, dy = own[at, 0] - x, own[at, 1] - y
             xx, yy, xy, xxy = xx + dx * dx, yy + dy * dy, xy + dx * dy, xxy + dx * dx * dy
         row = found[curve]
-        row[0], row[1], row[2] = x / UNITS, y / UNITS, np.log(count) / 2
+        row[0], row[1], row[2] = x / UNITS_PER_SIZE, y / UNITS_PER_SIZE, np.log(count) / 2
         row[3], row[4] = np.log(xx / count) / 4, np.log(xx / yy) / 2
         row[5], row[6] = xy / np.sqrt(xx * yy), xxy / xx / np.sqrt(yy / count)

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import UNITS_PER_SIZE, Ink
 from rex.writers.model import shipped
 from rex.writers.space import Space
 from rex.writers.vectors import unit
@@ -94,7 +94,7 @@ class _Page:
         at, shape, coordinates = self.placed[name]
         at, coordinates = at[shape == centre], coordinates[shape == centre]
         order = np.argsort(-unit(coordinates - shipped().codebooks[name].centres[centre]) @ way)
-        spots = self.ink.contours.points[at[order]] // (2 * UNITS)
+        spots = self.ink.contours.points[at[order]] // (2 * UNITS_PER_SIZE)
         best = order[np.sort(np.unique(spots, axis=0, return_index=True)[1])[:INSTANCES]]
         return at[best], coordinates[best]
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rex.description import ink_in
+from rex.description import find_page_ink
 from rex.ink.contours import Contours
 from rex.ink.decode import Page, read_page
-from rex.labelled import labelled_in
+from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.writers.model import PATH, Model
 from rex.writers.vectors import principal, sums_by
@@ -36,16 +36,16 @@ def read_set(folder: Path) -> list[Sample]:
     def read(numbered: tuple[int, dict[str, str]]) -> Sample:
         number, row = numbered
         image = read_page(folder / row["file"]).image
-        ink, _ = ink_in(Page(image, None, 1))
+        ink, _ = find_page_ink(Page(image, None, 1))
         smaller = (round(image.width * SHRUNK), round(image.height * SHRUNK))
         changed = []
         if ink.size > 12:  # px. Smaller writing does not survive either change.
             coarse = image.resize(smaller, Image.Resampling.BOX)
             other = image.filter(ImageFilter.MinFilter(3)) if number % 2 else coarse
-            changed = [ink_in(Page(other, None, 1))[0].contours]
+            changed = [find_page_ink(Page(other, None, 1))[0].contours]
         return Sample(row["writer"], ink.contours, changed)
 
-    return list(in_parallel(read, enumerate(labelled_in(folder))))
+    return list(in_parallel(read, enumerate(read_label_rows(folder))))
 
 
 def fit(sets: list[list[Sample]]) -> Model:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rex.ink.find import Ink
-from rex.ink.rows import rows_of
+from rex.ink.reading_order import lines_in_reading_order
 from rex.readings import Profiles, profile_of
 from rex.writers.changes import Sequence
 from rex.writers.comparison.shapes import measure_contours
@@ -19,7 +19,7 @@ class Lines:
 
 
 def lines_of(ink: Ink) -> Lines:
-    contours = [ink.contours.of(own).packed() for own in rows_of(ink)]
+    contours = [ink.contours.of(own).packed() for own in lines_in_reading_order(ink)]
     vectors = np.array([measure_contours(own)[0] for own in contours])
     return Lines(
         [ink.in_pixels(own.points) for own in contours],

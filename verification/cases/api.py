@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from corpus.api.hands import FileSerializer
 from corpus.query import whole_number
-from rex.boxes import typed
+from rex.boxes import parse_box
 from rex.errors import InputError
 from rex.site.api import file_name, on_disk, parsed, who
 from rex.site.reports import REPORT, served
@@ -171,7 +171,7 @@ class ExhibitViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Exhibit])
         """Where the form in a box occurs in the case's exhibits."""
         given = request.query_params.dict()
         found = chart.elsewhere(
-            self.get_object(), whole_number(given, "page") or 1, typed(given.get("box", ""))
+            self.get_object(), whole_number(given, "page") or 1, parse_box(given.get("box", ""))
         )
         return Response({"found": [own | {"exhibit": own["exhibit"].pk} for own in found]})
 

@@ -16,7 +16,7 @@ from typing import IO, Any
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, models, transaction
 
-from rex.boxes import checked
+from rex.boxes import validate_box
 from rex.errors import DAMAGE, InputError
 from rex.limits import MOST_BYTES
 from rex.site import storage
@@ -180,7 +180,7 @@ def _save(found: Opened) -> None:
         row.save()
     for exhibit, crops in found.exhibits:
         for crop in crops:
-            crop.exhibit, crop.box = exhibit, checked(crop.box)
+            crop.exhibit, crop.box = exhibit, validate_box(crop.box)
             crop.save()
     for examination, results in found.examinations:
         for result in results:
@@ -189,7 +189,7 @@ def _save(found: Opened) -> None:
         # These raise if its report could not be drawn.
         casework.findings(examination)
         for crop in frozen_charts.crops_of(examination):
-            checked(crop.box)
+            validate_box(crop.box)
 
 
 def files_of(

@@ -11,9 +11,9 @@ from PIL import Image, ImageDraw
 from corpus import forms
 from corpus.labels.label import clean_text
 from corpus.pictures.sheet import Sheet, opened
-from rex.boxes import WHOLE_PAGE, Box, checked, cut
+from rex.boxes import WHOLE_PAGE, Box, crop_to_box, validate_box
 from rex.errors import InputError
-from rex.measures import MM
+from rex.measures import MM_PER_INCH
 from verification.cases import frozen_charts, keeping, log
 from verification.models import Case, Crop, Examination, Exhibit
 
@@ -47,13 +47,13 @@ def add(
     keeping.check_page(exhibit, page)
     log.lock(exhibit.case)
     for crop in exhibit.crops.filter(row=clean_text(row), page=page):
-        if tuple(crop.box) == tuple(checked(box)):
+        if tuple(crop.box) == tuple(validate_box(box)):
             return crop
     log.record(exhibit.case, who, f"Added a crop of {exhibit.name} to the chart's row {row}.")
     if Crop.objects.filter(exhibit__case=exhibit.case).count() >= MOST_CROPS:
         raise InputError(f"A chart holds {MOST_CROPS} crops at most.")
     return Crop.objects.create(
-        exhibit=exhibit, row=clean_text(row), page=page, box=checked(box), **marks
+        exhibit=exhibit, row=clean_text(row), page=page, box=validate_box(box), **marks
     )
 
 
@@ -101,11 +101,11 @@ def _page_width(exhibit: Exhibit, page: int) -> tuple[float, bool]:
     """In mm, and whether that rests on an assumed resolution."""
     sheet = sheet_in(exhibit, page)
     dpi = exhibit.dpi / sheet.decoded().reduction if exhibit.dpi else sheet.decoded().dpi
-    return MM * sheet.size()[0] / (dpi or ASSUMED_DPI), not dpi
+    return MM_PER_INCH * sheet.size()[0] / (dpi or ASSUMED_DPI), not dpi
 
 
 def picture(crop: Crop) -> Image.Image:
-    image = cut(sheet_in(crop.exhibit, crop.page).decoded().image, tuple(crop.box))
+    image = crop_to_box(sheet_in(crop.exhibit, crop.page).decoded().image, tuple(crop.box))
     scale = min(max(SHARP / max(image.size), 1), 4 * SHARP / max(image.size))
     image = image.resize(np.maximum(np.multiply(image.size, scale).round(), 1).astype(int).tolist())
     draw, pen = ImageDraw.Draw(image), max(image.size) / 90

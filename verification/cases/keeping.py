@@ -7,7 +7,7 @@ from django.db import transaction
 
 from corpus.labels.label import clean_text
 from corpus.originals import digest_of
-from rex.boxes import checked
+from rex.boxes import validate_box
 from rex.errors import InputError, about
 from rex.ink.decode import count_pages
 from rex.limits import check_dpi
@@ -82,7 +82,7 @@ def place(
 ) -> Exhibit:
     """Set its page and box. With a `role`, that is a further exhibit on the same file."""
     check_page(exhibit, page)
-    exhibit.page, exhibit.box = page, box and list(checked(box))
+    exhibit.page, exhibit.box = page, box and list(validate_box(box))
     if role:
         _check_room(exhibit.case)
         exhibit.pk, exhibit._state.adding = None, True

@@ -8,7 +8,7 @@ from PIL import Image
 from corpus.pictures.pyramid import encoded
 from corpus.pictures.sheet import opened
 from corpus.query import whole_number
-from rex.boxes import WHOLE_PAGE, cut, typed
+from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
 from rex.errors import InputError
 from rex.signatures.scanned.ink import PAD
 from rex.site.api import attachment
@@ -27,7 +27,9 @@ def file(request: HttpRequest, pk: int, digest: str) -> HttpResponse:
         raise Http404
     try:
         sheet = opened(case.path_of(digest), whole_number(given, "page") or 1, WHOLE_PAGE)
-        return _served(cut(sheet.decoded().image, typed(given.get("box") or "0,0,1,1")), LARGEST)
+        return _served(
+            crop_to_box(sheet.decoded().image, parse_box(given.get("box") or "0,0,1,1")), LARGEST
+        )
     except InputError as error:
         raise Http404 from error
 
@@ -44,7 +46,8 @@ def ink(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         if exhibit.kind == Kind.HANDWRITING:
             return _served(
-                cut(opened(path, exhibit.page, box).kinds().image, box).convert("RGB"), SMALL
+                crop_to_box(opened(path, exhibit.page, box).kinds().image, box).convert("RGB"),
+                SMALL,
             )
         if (signature := signature_in(exhibit.snapshot, path)).kind == "acceleration":
             raise Http404
@@ -55,7 +58,7 @@ def ink(request: HttpRequest, pk: int) -> HttpResponse:
     except InputError as error:
         if not exhibit.pages:
             raise Http404 from error
-        return _served(cut(opened(path, exhibit.page, box).decoded().image, box), SMALL)
+        return _served(crop_to_box(opened(path, exhibit.page, box).decoded().image, box), SMALL)
 
 
 def crop(request: HttpRequest, pk: int) -> HttpResponse:

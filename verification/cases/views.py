@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from corpus.models import Collection
 from corpus.query import whole_number
-from rex.boxes import typed
+from rex.boxes import parse_box
 from rex.errors import InputError
 from rex.evidence import scale
 from rex.site.access import reachable
@@ -88,8 +88,8 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
         if exhibit:
             context["page"] = page = min(whole_number(given, "page") or exhibit.page, exhibit.pages)
             if given.get("box"):
-                context["edges"] = [round(100 * edge, 2) for edge in typed(given["box"])]
-                context["found"] = charting.elsewhere(exhibit, page, typed(given["box"]))
+                context["edges"] = [round(100 * edge, 2) for edge in parse_box(given["box"])]
+                context["found"] = charting.elsewhere(exhibit, page, parse_box(given["box"]))
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "cases/chart.html", context)

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from rex.errors import NoHandwritingError
+from rex.ink.classification import MIN_RELATIVE_CONTRAST, InkEstimate, estimate_ink, is_visible
+from rex.ink.components import Components, find_components
 from rex.ink.contours import Contours, trace
-from rex.ink.find import UNITS, find_ink
-from rex.ink.layout import clear_nodes
-from rex.ink.pieces import Pieces, find_pieces
+from rex.ink.find import UNITS_PER_SIZE, find_ink
 from rex.ink.printed import find_print
 from rex.ink.ruling import lift_ruling
-from rex.ink.sorting import FAINT_ON_PAGE, Hand, estimate_hand, visible
+from rex.ink.text_regions import is_text_node
 from rex.ink.threshold import Marks, find_marks
 
 PAD = 4  # px of paper around the image
@@ -32,7 +32,7 @@ CRUMBS = 0.45  # and a pen finer than this many sizes. A dry stroke falls into r
 @dataclass(frozen=True)
 class SignatureInk:
     grey: np.ndarray  # with PAD around it
-    pieces: Pieces
+    pieces: Components
     kept: np.ndarray  # whether each piece is part of the signature
     contours: Contours  # in pixels
 
@@ -46,12 +46,14 @@ def find_signature(grey: np.ndarray) -> SignatureInk:
     """In a (height, width) uint8 image, or raise `NoHandwritingError`."""
     # A tight crop cuts through strokes, and a margin of paper lets them close.
     marks = find_marks(np.pad(grey, PAD, constant_values=int(np.median(grey[::4, ::4]))))
-    pieces = find_pieces(marks)
-    hand = estimate_hand(marks, pieces)
+    pieces = find_components(marks)
+    hand = estimate_ink(marks, pieces)
     if _lift_straight_lines(marks, hand):
-        pieces = find_pieces(marks)
-        hand = estimate_hand(marks, pieces)
-    kept = visible(marks, pieces) & (pieces.peak >= FAINT_ON_PAGE * hand.contrast)
+        pieces = find_components(marks)
+        hand = estimate_ink(marks, pieces)
+    kept = is_visible(marks, pieces) & (
+        pieces.peak_contrast >= MIN_RELATIVE_CONTRAST * hand.contrast
+    )
     kept &= ~_at_border(pieces, marks.mask.shape, hand)
     kept &= ~_in_rows(pieces, kept)
     contours = trace(marks, pieces, kept)
@@ -76,11 +78,11 @@ def _is_text(grey: np.ndarray) -> bool:
         ink = find_ink(grey)
     except NoHandwritingError:
         return False
-    long = np.bincount(ink.lines.line, clear_nodes(ink.lines)) >= TEXT_LENGTH
-    return bool(long.sum() >= TEXT_LINES and ink.contours.pen < CRUMBS * UNITS)
+    long = np.bincount(ink.lines.line, is_text_node(ink.lines)) >= TEXT_LENGTH
+    return bool(long.sum() >= TEXT_LINES and ink.contours.pen < CRUMBS * UNITS_PER_SIZE)
 
 
-def _lift_straight_lines(marks: Marks, hand: Hand) -> bool:
+def _lift_straight_lines(marks: Marks, hand: InkEstimate) -> bool:
     """What looks like a rule but wavers is a flourish, and is put back."""
     lifted = False
     for mask in (marks.mask, marks.mask.T):
@@ -102,7 +104,7 @@ def _lift_straight_lines(marks: Marks, hand: Hand) -> bool:
     return lifted
 
 
-def _in_rows(pieces: Pieces, kept: np.ndarray) -> np.ndarray:
+def _in_rows(pieces: Components, kept: np.ndarray) -> np.ndarray:
     """A caption is too short to be known as print by its twins, but no hand keeps such a line."""
     found = np.zeros(len(pieces), bool)
     small = kept & (pieces.height < 0.7 * pieces.height[kept].max(initial=0))
@@ -116,7 +118,7 @@ def _in_rows(pieces: Pieces, kept: np.ndarray) -> np.ndarray:
     return found
 
 
-def _at_border(pieces: Pieces, shape: tuple[int, ...], hand: Hand) -> np.ndarray:
+def _at_border(pieces: Components, shape: tuple[int, ...], hand: InkEstimate) -> np.ndarray:
     """Thin bars along the edge: what a crop left of the box around the signature."""
     edge = 2 * PAD + 3 * hand.pen
     upright = (pieces.right < edge) | (pieces.left > shape[1] - edge)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from rex.ink.contours import resample
-from rex.ink.find import STEP
+from rex.ink.find import CONTOUR_STEP
 from rex.instruments.chords import chords
 from rex.instruments.surroundings import surroundings
 from rex.kernel import kernel
@@ -66,9 +66,9 @@ def prepare(ink: SignatureInk) -> Scan:
     at = np.arange(POINTS) * len(traced.points) // POINTS
     looks = []
     for wanted in RADII:
-        scaled = resample(ink.contours, np.eye(2) * wanted / radius, STEP)
+        scaled = resample(ink.contours, np.eye(2) * wanted / radius, CONTOUR_STEP)
         looks.append(surroundings(scaled, traced.points[at] * np.float32(wanted / radius)))
-    fine = resample(ink.contours, np.eye(2) * FINE / radius, STEP)
+    fine = resample(ink.contours, np.eye(2) * FINE / radius, CONTOUR_STEP)
     every = np.arange(len(fine.points))
     nearest = every[:: len(every) // 3000 + 1]
     gaps = traced.points[at] * (FINE / radius) @ fine.points[nearest].T

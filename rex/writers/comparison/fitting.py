@@ -15,7 +15,7 @@ import numpy as np
 from rex.boxes import WHOLE_PAGE
 from rex.ink.contours import Contours
 from rex.ink.decode import read_page
-from rex.labelled import labelled_in
+from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.writers.comparison import calibrating
 from rex.writers.comparison.methods import DEFAULT, METHODS
@@ -46,7 +46,7 @@ def read_set(folder: Path, method: str) -> list[tuple[Member, ...]]:
             found.append(member(writing_of(turned, method, "", {}), [*cuts_of(turned, method)]))
         return found
 
-    return list(zip(*in_parallel(members, enumerate(labelled_in(folder))), strict=True))
+    return list(zip(*in_parallel(members, enumerate(read_label_rows(folder))), strict=True))
 
 
 def fit(method: str, sets: list[list[tuple[Member, ...]]]) -> Reference:

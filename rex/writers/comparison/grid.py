@@ -46,7 +46,7 @@ def measure(ink: Ink, chosen: np.ndarray) -> np.ndarray:
     from skimage.morphology import skeletonize
 
     mask = np.zeros(ink.shape, np.uint8)
-    ink.pieces.paint(chosen, mask)
+    ink.components.paint(chosen, mask)
     left, top, width, height = cv2.boundingRect(mask)
     scale, cropped = SIZE / ink.size, mask[top : top + height, left : left + width] * np.uint8(255)
     size = [max(1, round(side * scale)) for side in (width, height)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rex.descriptors import DESCRIPTORS
+from rex.descriptors import COMPARABLE_DESCRIPTORS, DESCRIPTORS
 from rex.writers.comparison.reference import Population
 from rex.writers.comparison.writing import Writing
 
@@ -18,7 +18,7 @@ def descriptor_table(
     for name, descriptor in DESCRIPTORS.items():
         values = [value for own in known if (value := own.values.get(name)) is not None]
         value = questioned.values.get(name)
-        if name != "size_px" and values and value is not None:
+        if name in COMPARABLE_DESCRIPTORS and values and value is not None:
             ends = dict.fromkeys(descriptor.in_figures(end(values)) for end in (min, max))
             rows.append(
                 {

@@ -8,13 +8,13 @@ population has in common is damped first, so a shared rarity counts for more tha
 import numpy as np
 
 from rex.ink.contours import Contours
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import UNITS_PER_SIZE, Ink
 from rex.writers.model import shipped
 from rex.writers.vectors import Arrays, principal, unit
 from rex.writers.vocabulary import FAMILIES
 
 LABEL = "Stroke shapes"
-SQUARE = 3 * UNITS  # The halves are the two colours of a chessboard of such squares.
+SQUARE = 3 * UNITS_PER_SIZE  # The halves are the two colours of a chessboard of such squares.
 DIRECTIONS = 50  # that a population's hands most often lie in
 SHAKY = 0.1  # keeps a ratio to a small expected likeness from being mere chance
 FLOOR = 30  # times the mean variance. A direction with less than that is hardly damped.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rex.boxes import WHOLE_PAGE, Box
-from rex.description import page_of
+from rex.description import load_page
 from rex.evidence.validation import trial_table
 from rex.ink.decode import Page
 from rex.writers.comparison.methods import DEFAULT
@@ -33,7 +33,7 @@ def read_member(
     source: str | os.PathLike[str] | np.ndarray, writer: str, page: int = 1, method: str = DEFAULT
 ) -> Member:
     """One document of a population, for `rex.calibrate`."""
-    return member_on(page_of(source, page), WHOLE_PAGE, method, writer, object())
+    return member_on(load_page(source, page), WHOLE_PAGE, method, writer, object())
 
 
 def member_on(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rex.boxes import WHOLE_PAGE, Box, checked
-from rex.description import describe_ink, ink_in, page_of
+from rex.boxes import WHOLE_PAGE, Box, validate_box
+from rex.description import describe_ink, find_page_ink, load_page
 from rex.errors import NoHandwritingError, about
 from rex.ink.decode import Page, count_pages
 from rex.ink.find import Ink
@@ -66,7 +66,7 @@ def read_writing(
         count = 1 if page or array else count_pages(Path(str(source)))
         for number in [page] if page else range(1, count + 1):
             with suppress(NoHandwritingError):
-                found, _ = writing_on(page_of(source, number), checked(box), method, name)
+                found, _ = writing_on(load_page(source, number), validate_box(box), method, name)
                 pages.append(replace(found, page=number))
     return joined(pages, method, name)
 
@@ -83,7 +83,7 @@ def joined(pages: Sequence[Writing], method: str, name: str) -> Writing:
 def writing_on(
     page: Page, box: Box, method: str, name: str, dpi: float | None = None
 ) -> tuple[Writing, Ink]:
-    ink, reduced = ink_in(page, box)
+    ink, reduced = find_page_ink(page, box)
     values = describe_ink(ink, reduced, page, box, dpi).values
     return writing_of(ink, method, name, {key: own.value for key, own in values.items()}), ink
 
@@ -100,7 +100,7 @@ def cuts_of(ink: Ink, method: str) -> Iterator[Writing]:
     """Whole pieces of ink, from around a random place."""
     first, end, piece = ink.contours.spans.T
     lengths, random = (
-        np.bincount(piece, end - first, len(ink.pieces)),
+        np.bincount(piece, end - first, len(ink.components)),
         np.random.default_rng(int(end[-1])),
     )
     places = np.full((len(lengths), 2), np.inf)

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from skimage import measure
 
+from rex.ink.components import find_components
 from rex.ink.contours import trace
-from rex.ink.pieces import find_pieces
 from rex.ink.threshold import Marks
 
 
@@ -14,7 +14,7 @@ def test_components_and_contours_agree_with_scikit_image(ink):
     mask = np.pad(ink, 1).astype(np.uint8)
     cells = np.full((6, 6), 128, np.uint8)
     marks = Marks(255 - 255 * mask, mask, cells, cells, cells, 0)
-    components = find_pieces(marks)
+    components = find_components(marks)
     regions = measure.regionprops(measure.label(mask))
     boxes = zip(components.top, components.left, components.bottom, components.right, strict=True)
     assert list(boxes) == [region.bbox for region in regions]

@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scipy import ndimage
 
 import rex
+from rex.ink.classification import Kind
 from rex.ink.find import find_ink
-from rex.ink.sorting import Kind
 from tests.pages import page
 
 PROMPT = "The committee met on the second Monday and settled the matter of the street lamps"

@@ -3,11 +3,11 @@ import pytest
 from scipy import stats
 
 from rex.descriptors import DESCRIPTORS
-from rex.populations.groups import Writers, difference
+from rex.populations.groups import WriterMeans, difference
 
 
 def group(values, first_writer=0, pages=1):
-    return Writers.of(
+    return WriterMeans.of(
         np.repeat(first_writer + np.arange(len(values)), pages), np.repeat(values, pages)
     )
 
@@ -42,6 +42,6 @@ def test_the_sentence_reads_the_result_correctly():
 
 
 def test_variation_within_a_writer_is_kept_apart():
-    writers = Writers.of(np.array([1, 1, 2, 2, 3]), np.array([0, 2, 10, 12, np.nan]))
+    writers = WriterMeans.of(np.array([1, 1, 2, 2, 3]), np.array([0, 2, 10, 12, np.nan]))
     assert writers.means.tolist() == [1, 11]
     assert writers.within == pytest.approx(2**0.5)

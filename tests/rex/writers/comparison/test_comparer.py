@@ -93,7 +93,7 @@ def test_a_stored_reference_gives_the_same_finding_and_the_shapes_add_up():
     one, other = (rex.Comparer([writing(1, 0)], own) for own in (reference(), stored))
     assert one.compare(writing(1, 1)) == other.compare(writing(1, 1))
     inks = [
-        rex.description.ink_in(rex.description.page_of(np.array(by_writer(1, own)), 1))[0]
+        rex.description.find_page_ink(rex.description.load_page(np.array(by_writer(1, own)), 1))[0]
         for own in (1, 0)
     ]
     why = one.explain(writing(1, 1), inks)

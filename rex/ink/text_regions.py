@@ -19,7 +19,7 @@ MIN_LOCAL_SHARE = 0.42  # of the ink in that neighbourhood must be in lines
 MIN_PAGE_SHARE = 0.15  # of all ink. With less in lines, the writing is not laid out in lines.
 
 
-def clear_nodes(lines: Lines) -> np.ndarray:
+def is_text_node(lines: Lines) -> np.ndarray:
     """Find the nodes of ridges that are long, strong and well separated, as lines of text are.
 
     Returns
@@ -59,7 +59,7 @@ def is_outside_text(
     (component_count,) ndarray of bool
     """
     # A point without a node has the index -1, which picks the False at the end.
-    is_in_line = np.append(clear_nodes(lines), False)[lines.node_at(x, y)]
+    is_in_line = np.append(is_text_node(lines), False)[lines.node_at(x, y)]
     if is_in_line.mean() < MIN_PAGE_SHARE:
         return np.zeros(component_count, bool)
     row = (y - y.min()).astype(np.int32)

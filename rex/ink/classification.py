@@ -7,17 +7,17 @@ import cv2
 import numpy as np
 
 from rex.errors import NoHandwritingError
+from rex.ink.components import Components
 from rex.ink.median import weighted_median
-from rex.ink.pieces import Pieces
 from rex.ink.threshold import CELL, MAX_REQUIRED_CONTRAST, MIN_CONTRAST, Marks
 
-# In this module, a "height" is that of a typical component: `Hand.height`.
+# In this module, a "height" is that of a typical component: `InkEstimate.height`.
 MIN_GRAIN_MULTIPLE = 3.6  # The darkest point of a stroke has this many times the paper's grain.
 MIN_AREA = 8  # px. Nothing smaller has a direction.
 # A component counts for no more than this share of the page's longer side in the first estimate, so
 # that one frame or picture cannot outvote the words.
 MAX_VOTE = 1 / 8
-FAINT_ON_PAGE = 0.3  # of the contrast of the page's typical ink
+MIN_RELATIVE_CONTRAST = 0.3  # of the contrast of the page's typical ink
 # A mark with less than this share of the contrast of the ink around it is the other side of the
 # leaf showing through.
 MIN_LOCAL_CONTRAST = 0.55
@@ -45,7 +45,7 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True)
-class Hand:
+class InkEstimate:
     """A first estimate of the writing, from the components that are clearly ink.
 
     Attributes
@@ -63,7 +63,7 @@ class Hand:
     height: float
 
 
-def estimate_hand(marks: Marks, components: Pieces) -> Hand:
+def estimate_ink(marks: Marks, components: Components) -> InkEstimate:
     """Take weighted medians of the visible components, where long and dark ones count for most.
 
     Raises
@@ -71,21 +71,21 @@ def estimate_hand(marks: Marks, components: Pieces) -> Hand:
     NoHandwritingError
         If no component is visible.
     """
-    labels = np.flatnonzero(visible(marks, components))
+    labels = np.flatnonzero(is_visible(marks, components))
     if not len(labels):
         raise NoHandwritingError("it is blank")
-    peaks = components.peak[labels]
+    peaks = components.peak_contrast[labels]
     weights = np.minimum(components.length[labels], MAX_VOTE * max(marks.mask.shape)) * peaks
     contrast = weighted_median(peaks, weights)
     weights = np.where(peaks >= MIN_LOCAL_CONTRAST * contrast, weights, 0)
-    return Hand(
+    return InkEstimate(
         contrast=contrast,
         pen=weighted_median(components.thickness[labels], weights),
         height=weighted_median(components.height[labels], weights),
     )
 
 
-def classify_components(marks: Marks, components: Pieces, estimate: Hand) -> np.ndarray:
+def classify_components(marks: Marks, components: Components, estimate: InkEstimate) -> np.ndarray:
     """Tell handwriting from blots, slivers, the rim of the leaf, specks and show-through.
 
     Returns
@@ -94,7 +94,7 @@ def classify_components(marks: Marks, components: Pieces, estimate: Hand) -> np.
         The `Kind` of each component. Print is not recognised here.
     """
     kinds = np.full(len(components), Kind.WRITING, np.uint8)
-    can_be_seen = visible(marks, components)
+    visible = is_visible(marks, components)
     long_side = np.maximum(components.width, components.height)
     short_side = np.minimum(components.width, components.height)
 
@@ -105,22 +105,22 @@ def classify_components(marks: Marks, components: Pieces, estimate: Hand) -> np.
     is_long = long_side > MIN_SLIVER_HEIGHTS * estimate.height
     kinds[is_narrow & is_long] = Kind.RULING
 
-    candidates = np.flatnonzero((kinds == Kind.WRITING) & can_be_seen)
+    candidates = np.flatnonzero((kinds == Kind.WRITING) & visible)
     on_uneven_paper = _is_on_uneven_paper(marks, components, candidates, estimate)
     kinds[candidates[on_uneven_paper]] = Kind.PICTURE
 
     is_speck = long_side < MAX_SPECK * estimate.pen
-    is_faint = components.peak < FAINT_ON_PAGE * estimate.contrast
-    kinds[is_speck | is_faint | ~can_be_seen] = Kind.FAINT
+    is_faint = components.peak_contrast < MIN_RELATIVE_CONTRAST * estimate.contrast
+    kinds[is_speck | is_faint | ~visible] = Kind.FAINT
 
     candidates = np.flatnonzero(kinds == Kind.WRITING)
     local_contrast = _local_ink_contrast(components, candidates, estimate)
-    shows_through = components.peak[candidates] < MIN_LOCAL_CONTRAST * local_contrast
+    shows_through = components.peak_contrast[candidates] < MIN_LOCAL_CONTRAST * local_contrast
     kinds[candidates[shows_through]] = Kind.FAINT
     return kinds
 
 
-def visible(marks: Marks, components: Pieces) -> np.ndarray:
+def is_visible(marks: Marks, components: Components) -> np.ndarray:
     """Find the components that are large and dark enough to stand out from the paper's grain.
 
     Returns
@@ -129,11 +129,11 @@ def visible(marks: Marks, components: Pieces) -> np.ndarray:
     """
     above_grain = min(MIN_GRAIN_MULTIPLE * marks.grain, MAX_REQUIRED_CONTRAST)
     required_contrast = max(255 * MIN_CONTRAST, above_grain)
-    return (components.peak >= required_contrast) & (components.area >= MIN_AREA)
+    return (components.peak_contrast >= required_contrast) & (components.area >= MIN_AREA)
 
 
 def _is_on_uneven_paper(
-    marks: Marks, components: Pieces, labels: np.ndarray, estimate: Hand
+    marks: Marks, components: Components, labels: np.ndarray, estimate: InkEstimate
 ) -> np.ndarray:
     """Find which of `labels` lie where the paper changes: at the rim of a leaf or a painting."""
     radius = int(EVEN_PAPER_RADIUS * estimate.height / CELL) + 2
@@ -149,7 +149,9 @@ def _is_on_uneven_paper(
     return brightness.min(axis=0) < MIN_PAPER_EVENNESS * brightness.max(axis=0)
 
 
-def _local_ink_contrast(components: Pieces, labels: np.ndarray, estimate: Hand) -> np.ndarray:
+def _local_ink_contrast(
+    components: Components, labels: np.ndarray, estimate: InkEstimate
+) -> np.ndarray:
     """Average the contrast of the ink around each of `labels`. Darker ink counts for more."""
     if not len(labels):
         return np.empty(0)
@@ -163,7 +165,7 @@ def _local_ink_contrast(components: Pieces, labels: np.ndarray, estimate: Hand) 
         grid = np.bincount(cell, values, np.prod(shape)).reshape(shape)
         return cv2.GaussianBlur(grid, (0, 0), NEIGHBOURHOOD).ravel()[cell]
 
-    peaks = components.peak[labels].astype(float)
+    peaks = components.peak_contrast[labels].astype(float)
     lengths = np.minimum(components.length[labels], MAX_NEIGHBOUR_LENGTH * estimate.height)
     weights = lengths * peaks**2
     return np.minimum(local_sum(weights * peaks) / local_sum(weights), estimate.contrast)

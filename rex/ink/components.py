@@ -11,16 +11,16 @@ import numpy as np
 from rex.ink.threshold import CELL, Marks
 from rex.kernel import kernel
 
-# The columns of `Pieces.runs`.
+# The columns of `Components.runs`.
 RUN_Y, RUN_START, RUN_STOP, RUN_LABEL = range(4)
-# The rows of the table that `_measure_components` fills, in the order of `Pieces`' fields.
+# The rows of the table that `_measure_components` fills, in the order of `Components`' fields.
 _LEFT, _TOP, _RIGHT, _BOTTOM, _AREA, _RUN_COUNT, _OVERLAP, _PEAK_CONTRAST = range(8)
 _STATISTICS = 8
 _WORD = 8  # bytes that are tested at once when a row is searched for edges
 
 
 @dataclass(frozen=True)
-class Pieces:
+class Components:
     """The 8-connected components of a mask. A component's label is its index in each array.
 
     Attributes
@@ -35,7 +35,7 @@ class Pieces:
         The number of runs.
     overlap : (n_components,) ndarray of int32
         The number of pixels that have ink straight above them.
-    peak : (n_components,) ndarray of int32
+    peak_contrast : (n_components,) ndarray of int32
         The highest contrast with the paper, up to 255.
     """
 
@@ -47,7 +47,7 @@ class Pieces:
     area: np.ndarray
     run_count: np.ndarray
     overlap: np.ndarray
-    peak: np.ndarray
+    peak_contrast: np.ndarray
 
     def __len__(self) -> int:
         return len(self.area)
@@ -90,13 +90,13 @@ class Pieces:
         _paint(self.runs, values.astype(np.uint8), image)
 
 
-def find_pieces(marks: Marks) -> Pieces:
+def find_components(marks: Marks) -> Components:
     """Label and measure the 8-connected components of a binarised page, in raster order."""
     runs = _find_runs(marks.mask)
     count = _label_runs(runs)
     table = np.zeros((_STATISTICS, count), np.int32)
     _measure_components(runs, marks.contrast, table)
-    return Pieces(runs, *table)
+    return Components(runs, *table)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rex.ink.find import UNITS, Ink
+from rex.ink.find import UNITS_PER_SIZE, Ink
 from rex.ink.lines import Lines
 
 STRONG_QUANTILE = 0.7  # of the strengths of all nodes, which stands for a well-filled line
@@ -15,7 +15,7 @@ MAX_DISTANCE = 3  # sizes across from a line, within which a component belongs t
 ALONG_DISCOUNT = 3  # A distance along the line counts this many times less than one across it.
 
 
-def rows_of(ink: Ink) -> list[np.ndarray]:
+def lines_in_reading_order(ink: Ink) -> list[np.ndarray]:
     """Assign components to lines. Lines run from the top, and columns of text from the left.
 
     Returns
@@ -71,11 +71,11 @@ def _nearest_lines(ink: Ink, x: np.ndarray, y: np.ndarray, line: np.ndarray) -> 
 
     starts, stops, labels = ink.contours.spans.T
     sums = np.add.reduceat(ink.contours.points, starts)
-    centres = sums / (stops - starts)[:, None] / UNITS
+    centres = sums / (stops - starts)[:, None] / UNITS_PER_SIZE
     nodes = KDTree(np.c_[x / ALONG_DISCOUNT, y])
     distance, nearest_node = nodes.query(centres / (ALONG_DISCOUNT, 1))
     line_of_curve = np.where(distance < MAX_DISTANCE, line[nearest_node], -1)
-    line_of_component = np.full(len(ink.pieces), -1)
+    line_of_component = np.full(len(ink.components), -1)
     # In reverse, a component's outer edge is written last, so it decides and the holes do not.
     line_of_component[labels[::-1]] = line_of_curve[::-1]
     return line_of_component
