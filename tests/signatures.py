@@ -8,11 +8,13 @@ from rex.signatures.synthetic import recording, samples
 
 
 def signature(kind, writer, attempt, forged=False):
-    pen = Signature(f"{writer}-{attempt}", recording(writer, attempt, forged))
-    return pen if kind == "pen" else Signature(pen.name, pen.image)
+    """Return a signature of the kind "pen" or "scan"."""
+    recorded = Signature(f"{writer}-{attempt}", recording(writer, attempt, forged))
+    return recorded if kind == "pen" else Signature(recorded.name, recorded.image)
 
 
 def save(path, writer, attempt, forged=False):
+    """Save pen data if the path ends in .csv, and otherwise an image. Return the path."""
     if path.suffix == ".csv":
         rows = samples(writer, attempt, forged)
         np.savetxt(path, rows, "%.4f", ",", header="x,y,time,pressure", comments="")

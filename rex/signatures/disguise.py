@@ -13,46 +13,70 @@ import numpy as np
 from rex.errors import InputError
 from rex.signatures.signature import Signature
 
-LEAST_SHEAR = 0.25  # about 14 degrees
-LEAST_STRETCH = 0.3  # in logarithms: a third wider
-USUAL = 3  # deviations of the known signatures' own that the change must also exceed
-MOST_CHANGE = 1.3  # of either. With more, it is simply another signature.
+MIN_SHEAR = 0.25  # about 14 degrees
+MIN_STRETCH = 0.3  # in logarithms: a third wider
+MIN_DEVIATIONS = 3  # standard deviations among the known signatures, which it must also exceed
+MAX_CHANGE = 1.3  # of shear or stretch. With more, it is simply another signature.
+CONTOUR_STRIDE = 8  # points of a scan's contour to a step, so that the pixel grid does not show
 
 
-def undone(questioned: Signature, known: Sequence[Signature], kind: str) -> Signature | None:
-    """At the known signatures' slant and proportions, if its own are clearly others."""
-    own, theirs = _lean(questioned, kind), np.array([_lean(one, kind) for one in known])
-    change = np.abs(own - (usual := theirs.mean(axis=0)))
-    least = np.maximum((LEAST_SHEAR, LEAST_STRETCH), USUAL * theirs.std(axis=0))
-    if (change < least).all() or change.max() > MOST_CHANGE:
+def undo_disguise(questioned: Signature, known: Sequence[Signature], kind: str) -> Signature | None:
+    """Shear and stretch a signature to the known ones' slant and proportions, keeping its area.
+
+    Parameters
+    ----------
+    questioned : Signature
+    known : sequence of Signature
+    kind : {"scan", "pen"}
+        The form in which they are compared.
+
+    Returns
+    -------
+    Signature or None
+        None if its slant and proportions are ordinary, or too far off to be a disguise.
+    """
+    shape = _shear_and_stretch(questioned, kind)
+    known_shapes = np.array([_shear_and_stretch(signature, kind) for signature in known])
+    usual_shape = known_shapes.mean(axis=0)
+    change = np.abs(shape - usual_shape)
+    min_change = np.maximum((MIN_SHEAR, MIN_STRETCH), MIN_DEVIATIONS * known_shapes.std(axis=0))
+    if (change < min_change).all() or change.max() > MAX_CHANGE:
         return None
-    stretch = np.exp(usual[1] - own[1])
-    matrix = np.array([[stretch, usual[0] - stretch * own[0]], [0, 1]]) / np.sqrt(stretch)
+    shear, log_width = shape
+    usual_shear, usual_log_width = usual_shape
+    stretch = np.exp(usual_log_width - log_width)
+    matrix = np.array([[stretch, usual_shear - stretch * shear], [0, 1]]) / np.sqrt(stretch)
     if kind == "pen":
         points = questioned.recording.points @ matrix.T
         return Signature(questioned.name, replace(questioned.recording, points=points))
-    image = questioned.image
-    corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * image.shape[::-1] @ matrix.T
-    size, paper = np.ptp(corners, axis=0).astype(int).tolist(), (float(np.median(image)),)
-    moved = np.c_[matrix, -corners.min(axis=0)]
-    changed = Signature(questioned.name, cv2.warpAffine(image, moved, size, borderValue=paper))
+    corrected = Signature(questioned.name, _transform_image(questioned.image, matrix))
     try:
-        changed.scan.weight[:2] = np.nan  # Bending the image has changed the widths of its strokes.
+        corrected.scan.weight[:2] = np.nan  # The transform has changed the widths of the strokes.
     except InputError:
         return None
-    return changed
+    return corrected
 
 
-def _lean(signature: Signature, kind: str) -> np.ndarray:
-    """The shear and the logarithm of the width that would make its strokes run evenly all ways."""
+def _transform_image(image: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Apply a 2 x 2 matrix, on a sheet that is large enough for the whole result."""
+    height, width = image.shape
+    corners = np.array([(0, 0), (width, 0), (0, height), (width, height)]) @ matrix.T
+    size = np.ptp(corners, axis=0).astype(int).tolist()
+    affine = np.c_[matrix, -corners.min(axis=0)]
+    return cv2.warpAffine(image, affine, size, borderValue=(float(np.median(image)),))
+
+
+def _shear_and_stretch(signature: Signature, kind: str) -> np.ndarray:
+    """Return the shear and log width that, once undone, leave strokes running evenly all ways."""
     if kind == "pen":
         steps = np.diff(signature.recording.points, axis=0)[signature.recording.down[1:]]
     else:
-        points, spans = signature.ink.contours.points, signature.ink.contours.spans
-        steps = np.concatenate([np.diff(points[first:end:8], axis=0) for first, end, _ in spans])
-    shape = np.eye(2)
+        contours = signature.ink.contours
+        curves = [contours.points[first:end:CONTOUR_STRIDE] for first, end, _ in contours.spans]
+        steps = np.concatenate([np.diff(curve, axis=0) for curve in curves])
+    scatter = np.eye(2)
     for _ in range(4):  # Each step counts by its length once evened, which no shear changes.
-        lengths = np.sqrt(((steps @ np.linalg.inv(shape)) * steps).sum(axis=1)) + 1e-9
-        shape = (steps.T / lengths) @ steps + 1e-9 * np.eye(2)
-        shape /= np.sqrt(np.linalg.det(shape))
-    return np.array([shape[0, 1] / shape[1, 1], -np.log(shape[1, 1])])
+        lengths = np.sqrt(((steps @ np.linalg.inv(scatter)) * steps).sum(axis=1)) + 1e-9
+        scatter = (steps.T / lengths) @ steps + 1e-9 * np.eye(2)
+        scatter /= np.sqrt(np.linalg.det(scatter))
+    return np.array([scatter[0, 1] / scatter[1, 1], -np.log(scatter[1, 1])])

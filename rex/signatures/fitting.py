@@ -7,7 +7,7 @@ the set that they score, and the error rates of those scores are printed.
 
 import argparse
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,169 +20,268 @@ from rex.evidence.validation import RATES, measured, trial_table
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample, Trial, trials
-from rex.signatures.fusion import COUNTS, Known
+from rex.signatures.fusion import FITTED_COUNTS, Prepared, WriterModel
 from rex.signatures.layouts import Origin
 from rex.signatures.methods import PATH, PUBLISHED
 from rex.signatures.scanned import decision_tree, graphometric, optical_flow
 from rex.signatures.signature import Signature, read_signature
 
-PENALTY = 0.004
-EVERY = 2  # of the questioned signatures is enough for the published methods
+FUSION_PENALTY = 0.004  # on the weights of the logistic regression
+CALIBRATION_PENALTY = 1e-4
+TRAIT_SPREAD_FLOOR = 0.01  # It is added to each trait's usual deviation, so that none is zero.
+PUBLISHED_STRIDE = 2  # Every second questioned signature is enough for the published methods.
 
-Model = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
+type Datasets = dict[str, list[Trial]]  # by name
+type Extractor = Callable[[Signature], Any]  # gives a questioned signature's features or score
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The errors on one set, by weights that were fitted on the other sets."""
+
+    skilled_eer: float  # per cent
+    random_eer: float  # per cent
+    cllr: float  # against skilled forgeries
+
+
+@dataclass
+class Fit:
+    """Arrays for the shipped model, and the errors by the name of a calibration and of a set."""
+
+    arrays: Arrays = field(default_factory=dict)
+    held_out: dict[tuple[str, str], HeldOut] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Table:
-    """A row to each questioned signature."""
+    """What a method extracted, with a row to each questioned signature."""
 
     values: list[Any]
-    kinds: np.ndarray
-    sets: np.ndarray
+    kinds: np.ndarray  # genuine, forged or random
+    sets: np.ndarray  # indices into `set_names`
+    set_names: list[str]
 
-    def fitted(self, rows: np.ndarray, among: np.ndarray, penalty: float) -> np.ndarray:
-        truth = self.kinds[among] == "genuine"
-        return fit_logistic(rows[among], truth, balanced(truth, self.sets[among]), penalty)
+    @property
+    def all_rows(self) -> np.ndarray:
+        """A mask that selects every row."""
+        return np.ones(len(self.sets), bool)
+
+    def regress(self, features: np.ndarray, training: np.ndarray, penalty: float) -> np.ndarray:
+        """Fit a logistic regression for "genuine" on a mask of the rows of `features`.
+
+        Classes and sets are balanced. The result has a weight to each column, and a constant last.
+        """
+        truth = self.kinds[training] == "genuine"
+        weights = balanced(truth, self.sets[training])
+        return fit_logistic(features[training], truth, weights, penalty)
 
 
 def read_set(folder: Path) -> list[Trial]:
-    rows = sorted(read_label_rows(folder), key=lambda row: row["file"])
-    return trials(
-        [
-            Sample(
-                Origin(own["writer"], own["kind"]), partial(read_signature, folder / own["file"])
-            )
-            for own in rows
-        ]
-    )
+    """Make the trials of a labelled folder, without reading its signatures yet."""
+    samples = []
+    for row in sorted(read_label_rows(folder), key=lambda row: row["file"]):
+        origin = Origin(row["writer"], row["kind"])
+        samples.append(Sample(origin, partial(read_signature, folder / row["file"])))
+    return trials(samples)
 
 
-def fit(kind: str, sets: dict[str, list[Trial]]) -> Model:
-    every = [(number, trial) for number, own in enumerate(sets.values()) for trial in own]
-
-    def prepared(signature: Signature) -> Any:
-        return signature.motion(True) if kind == "pen" else signature.scan
-
-    def enrolled(trial: Trial) -> Known:
-        return Known(kind, [prepared(own.read()) for own in trial.known], model)
-
-    model: Model = {f"{kind}_writers": np.array(len(every))}
-    variation = [
-        (np.mean(own.own, axis=0), own.traits.std(axis=0))
-        for own in in_parallel(enrolled, (own for _, own in every))
-    ]
-    model[f"{kind}_usual"] = np.nanmedian([own for own, _ in variation], axis=0)
-    model[f"{kind}_traits"] = np.nanmedian([own for _, own in variation], axis=0) + 0.01
-
-    def features(trial: Trial) -> Callable[[Signature], Any]:
-        whole = enrolled(trial)
-        fewer = [Known(kind, whole.samples[:count], model, whole.pairs) for count in COUNTS]
-
-        def of(signature: Signature) -> list[np.ndarray]:
-            matches = whole.compare(sample := prepared(signature)).matches
-            return [own.compare(sample, matches[: len(own.samples)]).features for own in fewer]
-
-        return of
-
-    table = _table(every, features, 1)
-    for at, count in enumerate(COUNTS):
-        rows, scores = np.array([own[at] for own in table.values]), np.empty(len(table.sets))
-        model[f"{kind}_weights_{count}"] = table.fitted(rows, table.sets >= 0, PENALTY)
-        model[f"{kind}_typical_{count}"] = np.median(rows[table.kinds == "genuine"], axis=0)
-        for number in range(len(sets)):
-            weights, own = table.fitted(rows, table.sets != number, PENALTY), table.sets == number
-            scores[own] = rows[own] @ weights[:-1] + weights[-1]
-        model |= _calibrated(table, scores, f"{kind}_{count}", list(sets))
+def fit(kind: str, datasets: Datasets) -> Arrays:
+    """Fit and calibrate every method for "scan" or for "pen", and print the held-out errors."""
+    fits = [fit_fusion(kind, datasets)]
     for name, method in PUBLISHED.items():
         if method.kind == kind:
-            model |= _published(name, every, list(sets))
-    return model
+            fits.append(_fit_published(name, datasets))
+    arrays: Arrays = {}
+    for method_fit in fits:
+        arrays |= method_fit.arrays
+        for (name, dataset), errors in method_fit.held_out.items():
+            print(
+                f"{name}, {dataset}: EER {errors.skilled_eer:.1f} ({errors.random_eer:.1f}), "
+                f"Cllr {errors.cllr:.2f}"
+            )
+    return arrays
 
 
-def _published(name: str, every: list[tuple[int, Trial]], sets: list[str]) -> Model:
-    module = PUBLISHED[name].module
-    enrol = module.enrol if hasattr(module, "enrol") else module.rows_against
-    table = _table(every, lambda trial: enrol([own.read() for own in trial.known]), EVERY)
-    if hasattr(module, "enrol"):
-        return _calibrated(table, np.array(table.values), name, sets)
-    train, scores = {optical_flow: _tree, graphometric: _network}[module], np.empty(len(table.sets))
-    for number in range(len(sets)):
-        model = train(table, table.sets != number)
-        for at in np.flatnonzero(table.sets == number):
-            scores[at] = module.score(table.values[at], model)
-    return train(table, table.sets >= 0) | _calibrated(table, scores, name, sets)
+def fit_fusion(kind: str, datasets: Datasets) -> Fit:
+    """Fit the default method by logistic regression, and calibrate it leaving one set out.
+
+    Parameters
+    ----------
+    kind : {"scan", "pen"}
+    datasets : dict of list of Trial
+        Two or more sets of that kind, by name.
+
+    Returns
+    -------
+    Fit
+        There is a calibration for each of `FITTED_COUNTS`, with a name such as "scan_5".
+    """
+    result = Fit()
+    arrays = result.arrays
+
+    def prepare(signature: Signature) -> Prepared:
+        return signature.motion(with_pressure=True) if kind == "pen" else signature.scan
+
+    def model_of(trial: Trial) -> WriterModel:
+        return WriterModel(kind, [prepare(sample.read()) for sample in trial.known], arrays)
+
+    def enrol(trial: Trial) -> Extractor:
+        writer = model_of(trial)
+        by_count = [
+            WriterModel(kind, writer.samples[:count], arrays, writer.match_cache)
+            for count in FITTED_COUNTS
+        ]
+
+        def features_by_count(signature: Signature) -> list[np.ndarray]:
+            sample = prepare(signature)
+            matches = writer.compare(sample).matches
+            return [
+                fewer.compare(sample, matches[: len(fewer.samples)]).features for fewer in by_count
+            ]
+
+        return features_by_count
+
+    # A comparison needs the variation of a usual writer, so that comes first.
+    all_trials = [trial for dataset in datasets.values() for trial in dataset]
+    distances = []
+    trait_spreads = []
+    for writer in in_parallel(model_of, all_trials):
+        distances.append(np.mean(writer.within_distances, axis=0))
+        trait_spreads.append(writer.traits.std(axis=0))
+    arrays[f"{kind}_writers"] = np.array(len(all_trials))
+    arrays[f"{kind}_usual"] = np.nanmedian(distances, axis=0)
+    arrays[f"{kind}_traits"] = np.nanmedian(trait_spreads, axis=0) + TRAIT_SPREAD_FLOOR
+
+    table = _tabulate(datasets, enrol, stride=1)
+    for index, count in enumerate(FITTED_COUNTS):
+        features = np.array([by_count[index] for by_count in table.values])
+        arrays[f"{kind}_weights_{count}"] = table.regress(features, table.all_rows, FUSION_PENALTY)
+        arrays[f"{kind}_typical_{count}"] = np.median(features[table.kinds == "genuine"], axis=0)
+        scores = np.empty(len(features))
+        for number in range(len(datasets)):
+            held_out = table.sets == number
+            weights = table.regress(features, ~held_out, FUSION_PENALTY)
+            scores[held_out] = features[held_out] @ weights[:-1] + weights[-1]
+        _add_calibration(result, f"{kind}_{count}", table, scores)
+    return result
 
 
-def _table(
-    every: list[tuple[int, Trial]],
-    enrol: Callable[[Trial], Callable[[Signature], Any]],
-    stride: int,
-) -> Table:
-    def rows(numbered: tuple[int, Trial]) -> list[tuple[Any, str, int]]:
-        number, trial = numbered
-        of = enrol(trial)
-        asked = trial.questioned[::stride]
-        return [(of(sample.read()), kind, number) for kind, sample in asked if kind != "disguised"]
+def _fit_published(name: str, datasets: Datasets) -> Fit:
+    """Calibrate a published method, and fit its classifier if it has one."""
+    method = PUBLISHED[name]
+    module = method.module
 
-    values, kinds, sets = zip(
-        *(row for own in in_parallel(rows, every) for row in own), strict=True
-    )
-    return Table(list(values), np.array(kinds), np.array(sets))
+    def enrol(trial: Trial) -> Extractor:
+        known = [sample.read() for sample in trial.known]
+        return module.pair_features(known) if method.has_classifier else module.enrol(known)
+
+    table = _tabulate(datasets, enrol, PUBLISHED_STRIDE)
+    result = Fit()
+    if method.has_classifier:
+        train = {optical_flow: _train_tree, graphometric: _train_network}[module]
+        scores = np.empty(len(table.values))
+        for number in range(len(datasets)):
+            classifier = train(table, table.sets != number)
+            for row in np.flatnonzero(table.sets == number):
+                scores[row] = module.score(table.values[row], classifier)
+        result.arrays |= train(table, table.all_rows)
+    else:
+        scores = np.array(table.values)
+    _add_calibration(result, name, table, scores)
+    return result
 
 
-def _calibrated(table: Table, scores: np.ndarray, title: str, sets: list[str]) -> Model:
-    """Also the error rates against skilled forgeries, which a report quotes."""
-    line = table.fitted(scores[:, None], table.kinds != "random", 1e-4)
-    for number, name in enumerate(sets):
-        own = (scores * line[0] + line[1])[table.sets == number]
-        genuine, forged, random = (
-            own[table.kinds[table.sets == number] == kind]
-            for kind in ("genuine", "forged", "random")
-        )
-        errors = [rates.equal_error_rate(genuine, false) for false in (forged, random)]
-        print(
-            f"{title}, {name}: EER {errors[0]:.1f} ({errors[1]:.1f}), "
-            f"Cllr {rates.cllr(genuine, forged):.2f}"
-        )
+def _tabulate(datasets: Datasets, enrol: Callable[[Trial], Extractor], stride: int) -> Table:
+    """Run a method on every `stride`-th questioned signature that is not disguised."""
+
+    def run(trial: Trial) -> list[tuple[str, Any]]:
+        extract = enrol(trial)
+        questioned = trial.questioned[::stride]
+        return [
+            (kind, extract(sample.read())) for kind, sample in questioned if kind != "disguised"
+        ]
+
+    values = []
+    kinds = []
+    sets = []
+    for number, dataset in enumerate(datasets.values()):
+        for rows in in_parallel(run, dataset):
+            for kind, value in rows:
+                values.append(value)
+                kinds.append(kind)
+                sets.append(number)
+    return Table(values, np.array(kinds), np.array(sets), list(datasets))
+
+
+def _add_calibration(result: Fit, name: str, table: Table, scores: np.ndarray) -> None:
+    """Calibrate held-out scores against skilled forgeries, and add the errors to `result` too.
+
+    The rates over all sets are shipped, since a report quotes them.
+    """
     skilled = table.kinds != "random"
-    ratios = scores[skilled] * line[0] + line[1]
-    found = measured(trial_table(0, table.kinds[skilled] == "genuine", ratios, ratios))
-    return {f"{title}_calibration": line, f"{title}_rates": np.array([found[own] for own in RATES])}
+    calibration = table.regress(scores[:, None], skilled, CALIBRATION_PENALTY)
+    slope, intercept = calibration
+    ratios = scores * slope + intercept
+    for number, dataset in enumerate(table.set_names):
+        in_set = table.sets == number
+        genuine = ratios[in_set & (table.kinds == "genuine")]
+        forged = ratios[in_set & (table.kinds == "forged")]
+        random = ratios[in_set & (table.kinds == "random")]
+        result.held_out[name, dataset] = HeldOut(
+            skilled_eer=rates.equal_error_rate(genuine, forged),
+            random_eer=rates.equal_error_rate(genuine, random),
+            cllr=rates.cllr(genuine, forged),
+        )
+    truth = table.kinds[skilled] == "genuine"
+    pooled = measured(trial_table(0, truth, ratios[skilled], ratios[skilled]))
+    result.arrays[f"{name}_calibration"] = calibration
+    result.arrays[f"{name}_rates"] = np.array([pooled[rate] for rate in RATES])
 
 
-def _pairs(table: Table, among: np.ndarray, false: str) -> tuple[np.ndarray, np.ndarray]:
-    chosen = np.flatnonzero(among & np.isin(table.kinds, ("genuine", false)))
-    truth = np.repeat(table.kinds[chosen] == "genuine", [len(table.values[at]) for at in chosen])
-    return np.concatenate([table.values[at] for at in chosen]), truth
+def _training_pairs(
+    table: Table, training: np.ndarray, forgery_kind: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the features of each pair of a questioned and a known signature, and its truth."""
+    rows = np.flatnonzero(training & np.isin(table.kinds, ("genuine", forgery_kind)))
+    blocks = [table.values[row] for row in rows]
+    truth = np.repeat(table.kinds[rows] == "genuine", [len(block) for block in blocks])
+    return np.concatenate(blocks), truth
 
 
-def _tree(table: Table, among: np.ndarray) -> Model:
-    rows, truth = _pairs(table, among, "forged")
+def _train_tree(table: Table, training: np.ndarray) -> Arrays:
+    features, truth = _training_pairs(table, training, "forged")
     weights = balanced(truth, np.zeros(len(truth), int))
-    return {"flow_tree": decision_tree.grow(rows, truth, weights, optical_flow.RULES)}
+    return {"flow_tree": decision_tree.grow(features, truth, weights, optical_flow.TREE_RULES)}
 
 
-def _network(table: Table, among: np.ndarray) -> Model:
+def _train_network(table: Table, training: np.ndarray) -> Arrays:
     from sklearn.neural_network import MLPClassifier
 
-    network = MLPClassifier([graphometric.HIDDEN], "tanh", alpha=3, max_iter=500, random_state=0)
-    network.fit(*_pairs(table, among, "random"))
-    hidden, output = (
-        np.vstack(own) for own in zip(network.coefs_, network.intercepts_, strict=True)
+    network = MLPClassifier(
+        [graphometric.HIDDEN_UNITS], "tanh", alpha=3, max_iter=500, random_state=0
     )
-    return {
-        "network_hidden": hidden.astype(np.float32),
-        "network_output": output.astype(np.float32),
-    }
+    network.fit(*_training_pairs(table, training, "random"))
+    layers = zip(network.coefs_, network.intercepts_, strict=True)
+    hidden, output = (np.vstack(layer).astype(np.float32) for layer in layers)
+    return {"network_hidden": hidden, "network_output": output}
+
+
+def main() -> None:
+    """Fit on the folders of the command line, and overwrite the shipped model."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    by_kind: dict[str, Datasets] = {"pen": {}, "scan": {}}
+    for folder in parser.parse_args().folders:
+        dataset = read_set(folder)
+        kind = dataset[0].known[0].read().kind
+        if kind in by_kind:
+            by_kind[kind][f"{folder.parent.name}/{folder.name}"] = dataset
+    arrays: Arrays = {}
+    for kind, datasets in by_kind.items():
+        arrays |= fit(kind, datasets)
+    np.savez(PATH, allow_pickle=False, **arrays)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path)
-    found = {f"{own.parent.name}/{own.name}": read_set(own) for own in parser.parse_args().folders}
-    whole: Model = {}
-    for form in ("pen", "scan"):
-        whole |= fit(
-            form, {name: own for name, own in found.items() if own[0].known[0].read().kind == form}
-        )
-    np.savez(PATH, allow_pickle=False, **whole)
+    main()

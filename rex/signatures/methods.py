@@ -21,18 +21,28 @@ PATH = Path(__file__).with_name("model.npz")
 
 @dataclass(frozen=True)
 class Published:
-    """Its module has `enrol`, or if it has fitted parts, `rows_against` and `score`."""
+    """A method from the literature.
+
+    Its module has `enrol`. If the method has a fitted classifier, the module has `pair_features`
+    and `score` in its place, so that the fitting can get at the features.
+    """
 
     label: str
     module: Any
-    kind: str  # of signature that it compares
-    fewest: int  # known signatures
+    kind: str  # of signature that it compares: scan or pen
+    fewest: int  # signatures that it needs
+
+    @property
+    def has_classifier(self) -> bool:
+        """Whether the method needs fitted numbers to give a score."""
+        return not hasattr(self.module, "enrol")
 
     def enrol(self, known: Sequence[Signature], model: Model) -> Callable[[Signature], float]:
-        if hasattr(self.module, "enrol"):
+        """Return a function that scores a questioned signature. Higher is more alike."""
+        if not self.has_classifier:
             return self.module.enrol(known)
-        rows = self.module.rows_against(known)
-        return lambda questioned: self.module.score(rows(questioned), model)
+        features_of = self.module.pair_features(known)
+        return lambda questioned: self.module.score(features_of(questioned), model)
 
 
 PUBLISHED = {
@@ -43,14 +53,16 @@ PUBLISHED = {
     "acceleration-dtw": Published("Warping of acceleration", acceleration_dtw, "pen", 1),
     "strong-features": Published("Each signer's strongest features", strong_features, "pen", 1),
 }
-LABELS = {DEFAULT: "Rex's own fusion"} | {name: own.label for name, own in PUBLISHED.items()}
+LABELS = {DEFAULT: "Rex's own fusion"} | {name: method.label for name, method in PUBLISHED.items()}
 
 
 def check_method(name: str) -> None:
+    """Raise an `InputError` unless a method has this name."""
     chosen("method", name, LABELS)
 
 
 @cache
 def shipped() -> Model:
+    """Return the fitted numbers that ship with Rex, which `fitting.py` makes."""
     with np.load(PATH) as file:
         return dict(file)

@@ -1,26 +1,25 @@
 """Known signatures, and the verdict on any number of questioned ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
-
-import numpy as np
 
 from rex.errors import InputError
 from rex.evidence.scale import in_words
 from rex.evidence.validation import RATES
-from rex.signatures.disguise import undone
-from rex.signatures.fusion import COUNTS, Comparison, Known, count_class
-from rex.signatures.methods import DEFAULT, PUBLISHED, Model, check_method, shipped
+from rex.signatures.calibration import calibrated
+from rex.signatures.enrolment import Enrolment
+from rex.signatures.fusion import FITTED_COUNTS, fitted_count
+from rex.signatures.methods import DEFAULT, PUBLISHED, check_method, shipped
 from rex.signatures.pen import acceleration_dtw
-from rex.signatures.pen.matching import is_upside_down
 from rex.signatures.signature import Signature
 
-MOST_KNOWN = 40  # Every pair of them is matched.
-GENUINE, SIMULATED = 0.7, -0.6  # log10 of the ratios beyond which a decision is given
-UNDISGUISED = 0.3  # the same, once a disguise is undone, which blurs a scan a little
-MISFIT = -1.5  # log10 of the ratio for a known signature against the rest, below which it is odd
+MAX_KNOWN = 40  # Every pair of them is matched.
+PUBLISHED_KNOWN = FITTED_COUNTS[-1]  # The published methods are calibrated on this many.
+# A decision is given beyond these, in log10 of the likelihood ratio.
+MIN_GENUINE_RATIO = 0.7
+MAX_SIMULATED_RATIO = -0.6
+ACCELERATION_METHOD = "acceleration-dtw"  # It is the only one that needs no positions.
 PROPOSITIONS = (
     "the writer of the known signatures wrote it",
     "someone else imitated the signature",
@@ -29,195 +28,198 @@ PROPOSITIONS = (
 
 @dataclass(frozen=True)
 class Verdict:
-    score: float  # higher is more alike
-    log10_lr: float | None  # of PROPOSITIONS; None where it would mislead
-    decision: str  # genuine, simulated, disguised or inconclusive
-    method: str  # that was used
-    kind: str  # what was compared: scan, pen or acceleration
-    known: int  # signatures that it rests on, without repeats
+    """The finding on one questioned signature.
+
+    Attributes
+    ----------
+    score : float
+        Higher is more alike.
+    log10_lr : float or None
+        The log10 likelihood ratio of the two `PROPOSITIONS`. It is None where it would mislead.
+    decision : {"genuine", "simulated", "disguised", "inconclusive"}
+    method : str
+        The one that was used.
+    kind : {"scan", "pen", "acceleration"}
+        The form in which the signatures were compared.
+    known : int
+        The number of known signatures that it rests on, without repeats.
+    warnings : list of str
+    """
+
+    score: float
+    log10_lr: float | None
+    decision: str
+    method: str
+    kind: str
+    known: int
     warnings: list[str] = field(default_factory=list)
 
     @property
     def words(self) -> str:
+        """The likelihood ratio on the verbal scale."""
         return in_words(self.log10_lr, *PROPOSITIONS)
 
 
 class Verifier:
-    """A verdict depends on the known signatures and its own questioned one, and on nothing else."""
+    """Verify questioned signatures against the known ones of one writer.
+
+    A verdict depends on the known signatures and its own questioned one, and on nothing else.
+
+    Parameters
+    ----------
+    known : sequence of Signature
+        From 1 to 40 genuine signatures. Scans and recordings may be mixed.
+    method : str
+        "fusion", or one of `rex.signatures.methods.PUBLISHED`.
+    """
 
     def __init__(self, known: Sequence[Signature], method: str = DEFAULT) -> None:
         check_method(method)
-        if not 1 <= len(known) <= MOST_KNOWN:
-            raise InputError(f"Give from 1 to {MOST_KNOWN} known signatures.")
-        self.known, self.method, self.model = list(known), method, shipped()
-        self._enrolled: dict[tuple[str, bool], Enrolment] = {}
-        self._published: dict[tuple[str, int], Callable[[Signature], float]] = {}
+        if not 1 <= len(known) <= MAX_KNOWN:
+            raise InputError(f"Give from 1 to {MAX_KNOWN} known signatures.")
+        self.known = list(known)
+        self.method = method
+        self.model = shipped()
+        self._enrolments: dict[tuple[str, bool], Enrolment] = {}
+        self._scorers: dict[tuple[str, int], Callable[[Signature], float]] = {}
 
     def enrolment(self, questioned: Signature) -> Enrolment:
-        """In the richest form that all of the signatures share."""
-        every = [*self.known, questioned]
-        kinds = {own.kind for own in every}
+        """Return the known signatures in the richest form that they and `questioned` all have."""
+        signatures = [*self.known, questioned]
+        kinds = {signature.kind for signature in signatures}
         if {"acceleration", "scan"} <= kinds:
             raise InputError(f"{questioned.name}: acceleration cannot be compared with a scan")
-        pen = kinds == {"pen"} and (self.method == DEFAULT or PUBLISHED[self.method].kind == "pen")
-        form = (
-            "pen" if pen else "scan",
-            pen and all(own.recording.pressure is not None for own in every),
-        )
-        if form not in self._enrolled:
-            self._enrolled[form] = Enrolment(self.known, *form, self.model)
-        return self._enrolled[form]
+        method_takes_pen = self.method == DEFAULT or PUBLISHED[self.method].kind == "pen"
+        if kinds == {"pen"} and method_takes_pen:
+            kind = "pen"
+            pressures = [signature.recording.pressure for signature in signatures]
+            with_pressure = all(pressure is not None for pressure in pressures)
+        else:
+            kind = "scan"
+            with_pressure = False
+        form = (kind, with_pressure)
+        if form not in self._enrolments:
+            self._enrolments[form] = Enrolment(self.known, kind, with_pressure, self.model)
+        return self._enrolments[form]
 
     def verify(self, questioned: Signature) -> Verdict:
-        kinds = {own.kind for own in (*self.known, questioned)}
+        """Score a signature, calibrate the score, and decide.
+
+        Parameters
+        ----------
+        questioned : Signature
+
+        Returns
+        -------
+        Verdict
+            It has no ratio if the signature looks copied or disguised, or if a second ink may be
+            why it does not fit.
+
+        Raises
+        ------
+        InputError
+            If the method cannot compare signatures of these kinds, or needs more known ones.
+        """
+        signatures = [*self.known, questioned]
+        kinds = {signature.kind for signature in signatures}
         if "acceleration" in kinds and "scan" not in kinds:
-            return self._by_acceleration(questioned)
-        enrolled = self.enrolment(questioned)
-        comparison, warnings = enrolled.compare(questioned), list(enrolled.warnings)
-        if enrolled.kind == "scan" and "pen" in kinds:
+            return self._verify_by_acceleration(questioned)
+        enrolment = self.enrolment(questioned)
+        comparison = enrolment.compare(questioned)
+        warnings = list(enrolment.warnings)
+        if enrolment.kind == "scan" and "pen" in kinds:
             warnings.append("Pen data was drawn and compared as an image, without its timing.")
         if self.method == DEFAULT:
-            score, ratio = enrolled.scored(enrolled.known, comparison)
-        elif PUBLISHED[self.method].kind != enrolled.kind:
+            score, ratio = enrolment.scored(enrolment.known, comparison)
+        elif PUBLISHED[self.method].kind != enrolment.kind:
             raise InputError(f"{questioned.name}: {self.method} needs pen data, and not scans")
         else:
-            score, ratio = self._as_published(self.method, enrolled.signatures, questioned)
-        decision, basis = _decision(ratio), (self.method, enrolled.kind, len(enrolled.signatures))
+            score, ratio = self._published_score(self.method, enrolment.signatures, questioned)
+        decision = _decide(ratio)
+        count = len(enrolment.signatures)
+        verdict = Verdict(score, ratio, decision, self.method, enrolment.kind, count, warnings)
+
         if comparison.too_close:
-            twin = enrolled.signatures[comparison.nearest].name
-            warnings.append(
-                f"It is too like {twin} to be natural: the same file, traced or pasted."
-            )
-            return Verdict(score, None, "inconclusive", *basis, warnings)
-        if decision == "simulated" and any(own.two_inks for own in (questioned, *self.known)):
-            warnings.append(
-                "There is ink of two colours, as under a stamp, which may be the cause."
-            )
-            return Verdict(score, None, "inconclusive", *basis, warnings)
-        if decision != "genuine" and self.method == DEFAULT and enrolled.fits_undone(questioned):
-            warnings.append("It fits once its slant and width are changed back, as in a disguise.")
-            return Verdict(score, None, "disguised", *basis, warnings)
-        return Verdict(score, ratio, decision, *basis, warnings)
+            original = enrolment.signatures[comparison.nearest].name
+            warning = f"It is too like {original} to be natural: the same file, traced or pasted."
+            return _without_ratio(verdict, "inconclusive", warning)
+        if decision == "simulated" and any(signature.two_inks for signature in signatures):
+            warning = "There is ink of two colours, as under a stamp, which may be the cause."
+            return _without_ratio(verdict, "inconclusive", warning)
+        may_be_disguised = decision != "genuine" and self.method == DEFAULT
+        if may_be_disguised and enrolment.fits_without_disguise(questioned):
+            warning = "It fits once its slant and width are changed back, as in a disguise."
+            return _without_ratio(verdict, "disguised", warning)
+        return verdict
 
     def tested_count(self, verdict: Verdict) -> int:
-        """The number of known signatures that `error_rates` were measured with."""
-        return count_class(verdict.known) if verdict.method == DEFAULT else COUNTS[-1]
+        """Return the number of known signatures that `error_rates` were measured with."""
+        return fitted_count(verdict.known) if verdict.method == DEFAULT else PUBLISHED_KNOWN
 
     def error_rates(self, verdict: Verdict) -> dict[str, float]:
-        """Against skilled forgeries, on sets that were left out of the fitting."""
-        fused = f"{verdict.kind}_{self.tested_count(verdict)}"
-        stored = self.model[f"{fused if verdict.method == DEFAULT else verdict.method}_rates"]
-        return dict(zip(RATES, stored.round(3).tolist(), strict=True))
+        """Return the method's rates against skilled forgeries, on sets held out of the fitting."""
+        if verdict.method == DEFAULT:
+            rates = self.model[f"{verdict.kind}_{self.tested_count(verdict)}_rates"]
+        else:
+            rates = self.model[f"{verdict.method}_rates"]
+        return dict(zip(RATES, rates.round(3).tolist(), strict=True))
 
-    def _by_acceleration(self, questioned: Signature) -> Verdict:
-        method = "acceleration-dtw"
+    def _verify_by_acceleration(self, questioned: Signature) -> Verdict:
+        method = ACCELERATION_METHOD
         if self.method not in (DEFAULT, method):
             raise InputError(f"{questioned.name}: {self.method} needs more than acceleration")
-        known, remarks = self._sound_accelerations
-        score, ratio = self._as_published(method, known, questioned)
-        warnings = [f"Only acceleration was compared, by {method}.", *remarks]
+        known, left_out = self._usable_accelerations
+        score, ratio = self._published_score(method, known, questioned)
+        warnings = [f"Only acceleration was compared, by {method}.", *left_out]
+        verdict = Verdict(
+            score, ratio, _decide(ratio), method, "acceleration", len(known), warnings
+        )
         if acceleration_dtw.is_replayed(self.known, questioned):
-            warnings.append("It is too like a known signature to be natural: it may be a copy.")
-            return Verdict(
-                score, None, "inconclusive", method, "acceleration", len(known), warnings
-            )
-        return Verdict(score, ratio, _decision(ratio), method, "acceleration", len(known), warnings)
+            warning = "It is too like a known signature to be natural: it may be a copy."
+            return _without_ratio(verdict, "inconclusive", warning)
+        return verdict
 
     @cached_property
-    def _sound_accelerations(self) -> tuple[list[Signature], list[str]]:
-        """The threshold is the known ones' own distance, which one odd file would widen."""
-        known: list[Signature] = []
-        for own in self.known:
-            known += [] if acceleration_dtw.is_replayed(known, own) else [own]
-        odd = acceleration_dtw.misfits(known)
-        return [own for own in known if own not in odd], [
-            f"{own.name} {'does not fit' if own in odd else 'repeats'} the rest: left out."
-            for own in self.known
-            if own in odd or own not in known
-        ]
+    def _usable_accelerations(self) -> tuple[list[Signature], list[str]]:
+        """The known signatures without repeats and outliers, and a warning for each of those.
 
-    def _as_published(
-        self, method: str, known: list[Signature], questioned: Signature
+        The threshold is the distance among the known signatures, which one odd file would widen.
+        """
+        distinct: list[Signature] = []
+        for signature in self.known:
+            if not acceleration_dtw.is_replayed(distinct, signature):
+                distinct.append(signature)
+        outliers = acceleration_dtw.outliers(distinct)
+        warnings = []
+        for signature in self.known:
+            if signature in outliers:
+                warnings.append(f"{signature.name} does not fit the rest: left out.")
+            elif signature not in distinct:
+                warnings.append(f"{signature.name} repeats the rest: left out.")
+        return [signature for signature in distinct if signature not in outliers], warnings
+
+    def _published_score(
+        self, name: str, known: list[Signature], questioned: Signature
     ) -> tuple[float, float]:
-        own = PUBLISHED[method]
-        if len(known) < own.fewest:
-            raise InputError(f"{method} needs at least {own.fewest} different known signatures.")
-        if (key := (method, id(known))) not in self._published:
-            self._published[key] = own.enrol(known, self.model)
-        score = float(self._published[key](questioned))
-        # These are calibrated on five known signatures, and say less from fewer.
-        ratio = _ratio(self.model, f"{method}_calibration", own.kind, score)
-        return round(score, 5), round(ratio * min(len(known) / COUNTS[-1], 1), 3)
+        """Return the score by a published method, and its log10 likelihood ratio."""
+        method = PUBLISHED[name]
+        if len(known) < method.fewest:
+            raise InputError(f"{name} needs at least {method.fewest} different known signatures.")
+        key = (name, id(known))
+        if key not in self._scorers:
+            self._scorers[key] = method.enrol(known, self.model)
+        score = float(self._scorers[key](questioned))
+        ratio = calibrated(score, self.model, name, method.kind)
+        # Fewer known signatures than the calibration had say less.
+        discount = min(len(known) / PUBLISHED_KNOWN, 1)
+        return round(score, 5), round(ratio * discount, 3)
 
 
-class Enrolment:
-    """The known signatures in one form, without repeats, and checked against each other."""
-
-    def __init__(
-        self, signatures: list[Signature], kind: str, pressure: bool, model: Model
-    ) -> None:
-        self.kind, self._pressure, self.model = kind, pressure, model
-        self._first = signatures[0]
-        self.warnings: list[str] = []
-        pairs: dict[Any, Any] = {}
-        self.signatures: list[Signature] = []
-        samples: list[Any] = []
-        for own in signatures:
-            sample, earlier = self.prepared(own), zip(self.signatures, samples, strict=True)
-            twins = (one for one, other in earlier if self._repeats(sample, other, pairs))
-            if twin := next(twins, None):
-                self.warnings.append(f"{own.name} repeats {twin.name}, and was left out.")
-            else:
-                self.signatures.append(own)
-                samples.append(sample)
-        self.known = Known(kind, samples, model, pairs)
-        self.own_scores: list[float] = []  # of each, as if it were questioned
-        if len(self.signatures) == 1:
-            return
-        for own, sample in zip(self.signatures, self.known.samples, strict=True):
-            rest = self.known.without(sample)
-            score, ratio = self.scored(rest, rest.compare(sample))
-            self.own_scores.append(score)
-            if ratio < MISFIT:
-                self.warnings.append(f"{own.name} does not fit the other known signatures.")
-
-    def prepared(self, signature: Signature) -> Any:
-        if self.kind == "scan":
-            return signature.scan
-        motion = signature.motion(self._pressure)
-        if is_upside_down(motion, self._first.motion(self._pressure)):
-            return signature.turned_over.motion(self._pressure)
-        return motion
-
-    def compare(self, questioned: Signature) -> Comparison:
-        return self.known.compare(self.prepared(questioned))
-
-    def fits_undone(self, questioned: Signature) -> bool:
-        if not (changed := undone(questioned, self.signatures, self.kind)):
-            return False
-        comparison = self.compare(changed)
-        return not comparison.too_close and self.scored(self.known, comparison)[1] >= UNDISGUISED
-
-    def scored(self, known: Known, comparison: Comparison) -> tuple[float, float]:
-        score = float(known.terms(comparison).sum())
-        name = f"{self.kind}_{count_class(len(known.samples))}_calibration"
-        return round(score, 5), round(_ratio(self.model, name, self.kind, score), 3)
-
-    def _repeats(self, sample: Any, other: Any, pairs: dict[Any, Any]) -> bool:
-        """Enrolling both first puts their match among `pairs`, where it is needed again."""
-        if other is sample:
-            return True
-        both = Known(self.kind, [other, sample], self.model, pairs)
-        return both.without(sample).compare(sample).too_close
-
-
-def _ratio(model: Model, calibration: str, kind: str, score: float) -> float:
-    """Bounded by the number of writers that it was fitted on: they can support no more."""
-    bound = np.log10(model[f"{kind}_writers"])
-    return float(np.clip(model[calibration] @ [score, 1], -bound, bound))
-
-
-def _decision(log10_lr: float) -> str:
-    if log10_lr >= GENUINE:
+def _decide(log10_lr: float) -> str:
+    if log10_lr >= MIN_GENUINE_RATIO:
         return "genuine"
-    return "simulated" if log10_lr <= SIMULATED else "inconclusive"
+    return "simulated" if log10_lr <= MAX_SIMULATED_RATIO else "inconclusive"
+
+
+def _without_ratio(verdict: Verdict, decision: str, warning: str) -> Verdict:
+    return replace(verdict, log10_lr=None, decision=decision, warnings=[*verdict.warnings, warning])

@@ -1,46 +1,92 @@
-"""Dynamic time warping."""
+"""Dynamic time warping (DTW).
+
+Rex has a kernel for it because it needs the path and a penalty for stalling at speed:
+`benchmarks.signatures` times it against dtaidistance and tslearn.
+"""
 
 import numpy as np
 
 from rex.kernel import kernel
 
 
-def warp(one: np.ndarray, other: np.ndarray, stall: float = 0) -> tuple[float, np.ndarray]:
-    """The least sum of Euclidean distances between two (samples, channels) series, and its path
-    as (steps, 2). `stall` is added for each step that advances only one of them."""
-    one, across = np.ascontiguousarray(one, np.float32), np.ascontiguousarray(other.T, np.float32)
-    totals = np.empty((len(one) + 1, len(other) + 1), np.float32)
-    path = np.empty((len(one) + len(other), 2), np.int64)
-    first = _warp(one, across, np.float32(stall), totals, path)
-    return float(totals[-1, -1]), path[first:]
+def warp(
+    first: np.ndarray, second: np.ndarray, stall_penalty: float = 0
+) -> tuple[float, np.ndarray]:
+    """Align two time series by dynamic time warping, without a band.
+
+    Parameters
+    ----------
+    first : (n, channels) ndarray
+    second : (m, channels) ndarray
+    stall_penalty : float
+        The cost that is added for each step that advances only one of the series.
+
+    Returns
+    -------
+    cost : float
+        The least sum of Euclidean distances and penalties along any path.
+    path : (steps, 2) ndarray of int
+        The index into `first` and the index into `second` at each step of that path.
+    """
+    samples = np.ascontiguousarray(first, np.float32)
+    channels = np.ascontiguousarray(second.T, np.float32)
+    totals = np.empty((len(first) + 1, len(second) + 1), np.float32)
+    path = np.empty((len(first) + len(second), 2), np.int64)
+    start = _warp(samples, channels, np.float32(stall_penalty), totals, path)
+    return float(totals[-1, -1]), path[start:]
 
 
 @kernel
 def _warp(
-    one: np.ndarray, across: np.ndarray, stall: np.float32, totals: np.ndarray, path: np.ndarray
+    samples: np.ndarray,
+    channels: np.ndarray,
+    stall_penalty: np.float32,
+    totals: np.ndarray,
+    path: np.ndarray,
 ) -> int:
-    """All that does not depend on the cell to the left is done first, in loops that vectorise."""
-    count = across.shape[1]
-    costs = np.empty(count, np.float32)
-    totals[0, :], totals[0, 0] = np.inf, 0
-    for row in range(len(one)):
+    """Fill `totals` with the cumulative costs, and `path` from its end. Return where it starts.
+
+    `samples` is the first series, and `channels` is the second one transposed. In each row, all
+    that does not depend on the cell to the left is done first, in loops that vectorise.
+    """
+    width = channels.shape[1]
+    costs = np.empty(width, np.float32)
+    totals[0, :] = np.inf
+    totals[0, 0] = 0
+    for row in range(len(samples)):
         costs[:] = 0
-        for channel in range(len(across)):
-            value, values = one[row, channel], across[channel]
-            for at in range(count):
-                costs[at] += (value - values[at]) * (value - values[at])
-        diagonal, above, own = totals[row, :-1], totals[row, 1:], totals[row + 1, 1:]
-        for at in range(count):
-            cost = np.sqrt(costs[at])
-            own[at], costs[at] = cost + min(diagonal[at], above[at] + stall), cost + stall
-        left = totals[row + 1, 0] = np.float32(np.inf)
-        for at in range(count):
-            left = own[at] = min(own[at], left + costs[at])
-    row, column, first = len(one), count, len(path)
+        for channel in range(len(channels)):
+            value = samples[row, channel]
+            values = channels[channel]
+            for column in range(width):
+                costs[column] += (value - values[column]) * (value - values[column])
+        diagonal = totals[row, :-1]
+        above = totals[row, 1:]
+        current = totals[row + 1, 1:]
+        for column in range(width):
+            distance = np.sqrt(costs[column])
+            current[column] = distance + min(diagonal[column], above[column] + stall_penalty)
+            costs[column] = distance + stall_penalty
+        left = np.float32(np.inf)
+        totals[row + 1, 0] = left
+        for column in range(width):
+            left = min(current[column], left + costs[column])
+            current[column] = left
+
+    row = len(samples)
+    column = width
+    start = len(path)
     while row and column:
-        first -= 1
-        path[first, 0], path[first, 1] = row - 1, column - 1
-        up, back = totals[row - 1, column] + stall, totals[row, column - 1] + stall
-        both = totals[row - 1, column - 1] <= min(up, back)
-        row, column = row - (both or up <= back), column - (both or up > back)
-    return first
+        start -= 1
+        path[start, 0] = row - 1
+        path[start, 1] = column - 1
+        from_above = totals[row - 1, column] + stall_penalty
+        from_left = totals[row, column - 1] + stall_penalty
+        if totals[row - 1, column - 1] <= min(from_above, from_left):
+            row -= 1
+            column -= 1
+        elif from_above <= from_left:
+            row -= 1
+        else:
+            column -= 1
+    return start

@@ -14,41 +14,75 @@ import numpy as np
 from rex.signatures.scanned.framing import stretched
 from rex.signatures.signature import Signature
 
-ROWS, COLUMNS, CELL = 8, 20, 25  # cells, and px to a cell
-HIDDEN = 12
-_STEPS = ((0, 1), (1, 1), (1, 0), (1, -1))  # of the chain code, without their opposites
+ROWS = 8
+COLUMNS = 20
+CELL_SIZE = 25  # px
+MIN_INK_SHARE = 0.3  # of a pixel of the stretched image, for it to count as ink
+HIDDEN_UNITS = 12
+_CHAIN_STEPS = ((0, 1), (1, 1), (1, 0), (1, -1))  # of the chain code, without their opposites
 
 
 def features(signature: Signature) -> np.ndarray:
-    """Occupation, pressure, curvature and regularity of each cell."""
+    """Compute the four graphometric features of each cell of the grid.
+
+    Parameters
+    ----------
+    signature : Signature
+
+    Returns
+    -------
+    (640,) ndarray
+        The occupation of all 160 cells, then their pressure, curvature and regularity. None has a
+        unit, and each is scaled to lie mostly between 0 and 1.
+    """
     from skimage.morphology import skeletonize
 
-    def by_cell(image: np.ndarray) -> np.ndarray:
-        return image.reshape(ROWS, CELL, COLUMNS, CELL).sum(axis=(1, 3)).ravel()
-
-    ink = stretched(signature.ink, COLUMNS * CELL, ROWS * CELL) > 0.3
+    ink = stretched(signature.ink, COLUMNS * CELL_SIZE, ROWS * CELL_SIZE) > MIN_INK_SHARE
     skeleton = skeletonize(ink)
-    links = [skeleton & np.roll(skeleton, step, (0, 1)) for step in _STEPS]
-    counts, area = np.array([by_cell(own) for own in links]), by_cell(ink)
-    length = counts.sum(axis=0) + 1
-    doubled = np.exp(1j * np.pi / 2 * np.arange(4)) @ counts
-    straight = sum(
-        by_cell(own & np.roll(own, step, (0, 1))) for own, step in zip(links, _STEPS, strict=True)
-    )
+    link_counts = []  # pairs of neighbours in the skeleton, by direction
+    straight_counts = []  # three in a row
+    for step in _CHAIN_STEPS:
+        links = skeleton & np.roll(skeleton, step, (0, 1))
+        link_counts.append(_sum_by_cell(links))
+        straight_counts.append(_sum_by_cell(links & np.roll(links, step, (0, 1))))
+    area = _sum_by_cell(ink)
+    length = np.sum(link_counts, axis=0) + 1
+    # With the angles doubled, the resultant is as long as the stroke only if that is straight.
+    resultant = np.exp(1j * np.pi / 2 * np.arange(4)) @ np.array(link_counts)
+
+    occupation = area / area.mean()
     pressure = area / length / (area.sum() / length.sum())
-    return np.r_[
-        area / area.mean() / 3,
-        pressure / 2,
-        (length - 1 - abs(doubled)) / length,
-        straight / length,
-    ]
+    curvature = (length - 1 - abs(resultant)) / length
+    regularity = np.sum(straight_counts, axis=0) / length
+    return np.r_[occupation / 3, pressure / 2, curvature, regularity]
 
 
-def rows_against(known: Sequence[Signature]) -> Callable[[Signature], np.ndarray]:
-    references = np.array([features(own) for own in known])
+def pair_features(known: Sequence[Signature]) -> Callable[[Signature], np.ndarray]:
+    """Return a function from a questioned signature to its (known, 640) absolute differences."""
+    references = np.array([features(signature) for signature in known])
     return lambda questioned: np.abs(references - features(questioned))
 
 
 def score(rows: np.ndarray, model: Mapping[str, np.ndarray]) -> float:
-    hidden = np.tanh(np.c_[rows, np.ones(len(rows))] @ model["network_hidden"])
-    return float(np.tanh(np.c_[hidden, np.ones(len(rows))] @ model["network_output"] / 4).mean())
+    """Average the network's soft votes.
+
+    Parameters
+    ----------
+    rows : (known, 640) ndarray
+        From `pair_features`.
+    model : mapping
+        It holds the weights of both layers, each with its biases as the last row.
+
+    Returns
+    -------
+    float
+        From -1 to 1. Higher is more alike.
+    """
+    ones = np.ones(len(rows))
+    hidden = np.tanh(np.c_[rows, ones] @ model["network_hidden"])
+    logits = np.c_[hidden, ones] @ model["network_output"]
+    return float(np.tanh(logits / 4).mean())
+
+
+def _sum_by_cell(image: np.ndarray) -> np.ndarray:
+    return image.reshape(ROWS, CELL_SIZE, COLUMNS, CELL_SIZE).sum(axis=(1, 3)).ravel()

@@ -1,227 +1,207 @@
-"""Compare two scanned signatures point by point, after bringing them to one size and place."""
+"""Compare two scanned signatures point by point, after an elastic alignment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from rex.ink.contours import resample
-from rex.ink.find import CONTOUR_STEP
-from rex.instruments.chords import chords
-from rex.instruments.surroundings import surroundings
 from rex.kernel import kernel
-from rex.signatures.scanned.ink import SignatureInk
-from rex.signatures.scanned.weight import weight_along
-from rex.writers.vectors import unit
+from rex.signatures.scanned.features import POINTS, Scan, squared_distances
 
-POINTS = 320  # that are matched
-RADII = (40, 90, 200)  # units that the signature's radius is brought to: three scales of detail
-FINE = 150  # the same, for the shape of the contour itself
-LOOSE, TIGHT = 0.25, 1.0  # the cost of lying one radius apart, before and after aligning
-STIFFNESS = 0.6  # radii over which the alignment may bend
-BINS = 24  # of direction
-FITS = 12  # steps of laying a suspected copy on its model
-TRACED = 0.032  # radii within which nearly all of a copy then lies
-IN_PIXELS = ("size", "width of pen")  # among the traits
-WAYS = ("the forms of whole letters", "the forms of strokes", "fine detail", "the run of the edge")
-WHOLES = (
-    *("the placing of the parts", "the bending needed to fit", "the directions of strokes"),
-    *(
-        "thick and thin along the stroke",
-        "heavy and light letters",
-        "dark and pale along the stroke",
-    ),
-    *("the continuity of strokes", "how clearly the parts pair off"),
+# The cost of lying one radius from a partner, which is added to the descriptors' squared distance.
+ALIGNING_POSITION_COST = 0.25
+ALIGNED_POSITION_COST = 1.0
+ALIGNMENT_ROUNDS = 2
+AFFINE_RIDGE = 0.02  # of the total weight. It holds the affine part near the identity.
+MAX_STRAY = 0.3  # radii. A partner that is further off than this is simply the wrong one.
+
+# The test for a copy.
+MAX_COPY_DISTANCE = 0.032  # radii within which nearly all of a copy lies, once laid on its model
+COPY_QUANTILE = 0.85  # is what "nearly all" means
+MAX_COPY_ITERATIONS = 12
+MAX_COPY_POINTS = 2000  # of the model's contour
+STALLED = 0.95  # of the last distance. An iteration that leaves more has stopped converging.
+
+# The names that a user sees. A local distance has a value at each point, and there is one to each
+# of `Scan.descriptors`. A global distance has one value for the whole signature.
+LOCAL_DISTANCES = (
+    "the forms of whole letters",
+    "the forms of strokes",
+    "fine detail",
+    "the run of the edge",
 )
-ASTRAY = 0.3  # radii. A partner that is further off than this is simply the wrong one.
-
-
-@dataclass(frozen=True)
-class Scan:
-    ink: SignatureInk
-    pixels: np.ndarray  # (POINTS, 2)
-    places: np.ndarray  # the same, from the centre, in radii
-    looks: list[np.ndarray]  # of each point, in several ways, as rows of about unit length
-    directions: np.ndarray  # the roots of the shares of pairs of directions along the contour
-    traits: dict[str, float]  # of the whole; those that cannot be negative, as logarithms
-    smoothing: np.ndarray  # (POINTS, POINTS): the weight of each point near each other
-    centre: np.ndarray  # px
-    unit_length: np.ndarray  # px to a radius, across and down
-    weight: np.ndarray  # (3, POINTS)
+GLOBAL_DISTANCES = (
+    "the placing of the parts",
+    "the bending needed to fit",
+    "the directions of strokes",
+    "thick and thin along the stroke",
+    "heavy and light letters",
+    "dark and pale along the stroke",
+    "the continuity of strokes",
+    "how clearly the parts pair off",
+)
 
 
 @dataclass(frozen=True)
 class Match:
-    """From one signature's points to another's."""
+    """The distances from the points of one signature to those of another."""
 
-    costs: np.ndarray  # (ways, POINTS): how unlike its best partner each point looks
-    moved: np.ndarray  # (POINTS, 2): its place, aligned to the other signature
-    wholes: tuple[float, ...]  # as named in WHOLES
+    costs: np.ndarray  # (LOCAL_DISTANCES, POINTS): how unlike its best partner each point is
+    moved: np.ndarray  # (POINTS, 2): where each lies on the other signature, in radii
+    global_distances: tuple[float, ...]  # as named in GLOBAL_DISTANCES
 
 
-def prepare(ink: SignatureInk) -> Scan:
-    traced = resample(ink.contours, np.eye(2), 1.5)
-    centre, spread = traced.points.mean(axis=0), traced.points.std(axis=0) + 1
-    radius = float(np.sqrt(spread.prod()))
-    at = np.arange(POINTS) * len(traced.points) // POINTS
-    looks = []
-    for wanted in RADII:
-        scaled = resample(ink.contours, np.eye(2) * wanted / radius, CONTOUR_STEP)
-        looks.append(surroundings(scaled, traced.points[at] * np.float32(wanted / radius)))
-    fine = resample(ink.contours, np.eye(2) * FINE / radius, CONTOUR_STEP)
-    every = np.arange(len(fine.points))
-    nearest = every[:: len(every) // 3000 + 1]
-    gaps = traced.points[at] * (FINE / radius) @ fine.points[nearest].T
-    nearest = nearest[(gaps - (fine.points[nearest] ** 2).sum(axis=1) / 2).argmax(axis=1)]
-    order = np.argsort(nearest)
-    looks.append(
-        chords(fine, nearest[order], (3, 6, 12, 20, 32))[np.argsort(order)] / np.float32(3)
-    )
+def match(first: Scan, second: Scan) -> tuple[Match, Match]:
+    """Align each signature to the other, and pair each point with its most similar one nearby.
 
-    legs = chords(fine, every, (2, 5, 12))
-    angles = np.arctan2(legs[:, 1::2], legs[:, ::2])
-    bins = np.rint(angles / (2 * np.pi) * BINS).astype(int) % BINS
-    hinge = np.bincount(bins[:, 1] * BINS + bins[:, 4], minlength=BINS**2)
-    turns = np.abs((angles[:, :3] - angles[:, 3:]) % (2 * np.pi) - np.pi)
-    area, length = ink.contours.extents
-    traits = {
-        "size": radius,
-        "proportion": spread[0] / spread[1],
-        "width of pen": ink.contours.pen,
-        "length": length.sum() / radius,
-        "pieces": 2 + ((area > 0) & (length > 0.3 * radius)).sum(),
-        "loops": 2 + (area < -0.002 * radius**2).sum(),
-        "tremor": 0.01 + np.median(turns[:, 0]),
-        "curvature": 0.01 + np.median(turns[:, 2]),
-    }
-    places = (traced.points[at] - centre) / (
-        unit_length := np.sqrt(spread * radius).astype(np.float32)
-    )
-    near = np.exp(-_squares(places, places) / np.float32(2 * STIFFNESS**2))
-    x, y = ((traced.points - centre) / spread).T
-    leaning = np.exp(2j * angles[:, 1]).mean()
-    signed = {
-        "rise of the line": (x * y).mean() * spread[1] / spread[0],
-        "slant": leaning.imag,
-        "flatness": leaning.real,
-        "weight to one side": (x**3).mean() / 3,
-        "weight above or below": (y**3).mean() / 3,
-    }
-    logarithms = {name: float(np.log(value)) for name, value in traits.items()}
-    logarithms |= {name: float(value) for name, value in signed.items()}
-    return Scan(
-        ink,
-        traced.points[at],
-        places,
-        looks,
-        unit(np.sqrt(hinge)),
-        logarithms,
-        near,
-        centre,
-        unit_length,
-        weight_along(ink.grey, ink.mask(), traced.points[at], places, ink.contours.pen),
+    Parameters
+    ----------
+    first, second : Scan
+
+    Returns
+    -------
+    forward, backward : Match
+        The costs at the points of `first`, and at those of `second`.
+    """
+    pairs = zip(first.descriptors, second.descriptors, strict=True)
+    distances = [squared_distances(*pair) for pair in pairs]
+    transposed = [np.asarray(cv2.transpose(matrix)) for matrix in distances]
+    forward, forward_partners = _match_one_way(first, second, transposed)
+    backward, backward_partners = _match_one_way(second, first, distances)
+    return (
+        _with_partner_distances(first, second, forward, forward_partners, backward_partners),
+        _with_partner_distances(second, first, backward, backward_partners, forward_partners),
     )
 
 
-def match(one: Scan, other: Scan) -> tuple[Match, Match]:
-    """Both ways."""
-    unlike = [_squares(mine, theirs) for mine, theirs in zip(one.looks, other.looks, strict=True)]
-    turned = [np.asarray(cv2.transpose(own)) for own in unlike]
-    there, back = _one_way(one, other, turned), _one_way(other, one, unlike)
-    return _completed(one, other, *there, back[1]), _completed(other, one, *back, there[1])
+def is_copy(suspect: Scan, model: Scan) -> bool:
+    """Test whether an affine map lays one signature exactly on another.
 
+    The map is found by iterative closest points. Only places are compared, so it does not
+    matter what a scanner did to the edges.
 
-def is_copy(one: Scan, other: Scan) -> bool:
-    """Whether a uniform stretch lays one exactly on the other, whatever a scan did to the edges."""
-    points = other.ink.contours.points
-    dense = ((points[:: len(points) // 2000 + 1] - other.centre) / other.unit_length).astype("f")
-    mine, theirs = ((own.pixels - own.centre) @ (1, 1j) for own in (one, other))
-    turned = mine[::3] * np.exp(0.5j * np.angle((theirs**2).sum() * (mine**2).sum().conjugate()))
-    moved = np.c_[turned.real, turned.imag]
-    moved = (moved * other.places.std(axis=0) / (moved.std(axis=0) + 1e-6)).astype("f")
-    basis = np.c_[moved, np.ones(len(moved), np.float32)]
-    solver = np.linalg.pinv(basis)
-    lifted, apart = np.c_[dense, -(dense**2).sum(axis=1) / 2].T.copy(), np.inf
-    for _ in range(FITS):
-        nearest = dense[(np.c_[moved, basis[:, 2]] @ lifted).argmax(axis=1)]
-        moved = basis @ (solver @ nearest)
-        before, apart = apart, np.sort(np.hypot(*(moved - nearest).T))[int(0.85 * len(moved))]
-        if apart < TRACED or apart > 0.95 * before:
+    Parameters
+    ----------
+    suspect, model : Scan
+
+    Returns
+    -------
+    bool
+    """
+    outline = model.ink.contours.points
+    outline = outline[:: len(outline) // MAX_COPY_POINTS + 1]
+    targets = ((outline - model.centre) / model.unit_length).astype(np.float32)
+    # In homogeneous coordinates, the largest product with these belongs to the nearest target.
+    lifted_targets = np.c_[targets, -(targets**2).sum(axis=1) / 2].T.copy()
+
+    points = _roughly_laid_on(suspect, model)
+    ones = np.ones(len(points), np.float32)
+    basis = np.c_[points, ones]
+    least_squares = np.linalg.pinv(basis)
+    distance = np.inf
+    for _ in range(MAX_COPY_ITERATIONS):
+        nearest = targets[(np.c_[points, ones] @ lifted_targets).argmax(axis=1)]
+        points = basis @ (least_squares @ nearest)
+        last_distance = distance
+        distance = np.sort(np.hypot(*(points - nearest).T))[int(COPY_QUANTILE * len(points))]
+        if distance < MAX_COPY_DISTANCE or distance > STALLED * last_distance:
             break
-    return bool(apart < TRACED)
+    return bool(distance < MAX_COPY_DISTANCE)
 
 
-def _one_way(one: Scan, other: Scan, unlike: list[np.ndarray]) -> tuple[Match, np.ndarray]:
-    """`unlike` has a row to each of the other's points. Also gives partners, by each finer look."""
-    rough, moved = (unlike[0] + unlike[1]) / np.float32(2), one.places
-    basis = np.c_[one.places, np.ones(POINTS, np.float32)]
-    for _ in range(2):
-        cost, partner = _best(rough, moved, other.places, LOOSE)
+def _roughly_laid_on(suspect: Scan, model: Scan) -> np.ndarray:
+    """Turn every third point onto the model's principal axis, and scale them to its spread."""
+    suspect_points = (suspect.pixels - suspect.centre) @ (1, 1j)
+    model_points = (model.pixels - model.centre) @ (1, 1j)
+    doubled_angle = np.angle((model_points**2).sum() * (suspect_points**2).sum().conjugate())
+    turned = suspect_points[::3] * np.exp(0.5j * doubled_angle)
+    points = np.c_[turned.real, turned.imag]
+    return (points * model.places.std(axis=0) / (points.std(axis=0) + 1e-6)).astype(np.float32)
+
+
+def _match_one_way(
+    source: Scan, target: Scan, distances: list[np.ndarray]
+) -> tuple[Match, np.ndarray]:
+    """Align `source` to `target` by an affine map and a smooth bend, and then pair the points.
+
+    `distances` has a (target points, source points) matrix for each descriptor. The match has only
+    the first three global distances. Beside it come the (3, POINTS) partners by each descriptor
+    but the coarsest.
+    """
+    coarse_distances = (distances[0] + distances[1]) / np.float32(2)
+    basis = np.c_[source.places, np.ones(POINTS, np.float32)]
+    aligned = source.places
+    for _ in range(ALIGNMENT_ROUNDS):
+        cost, partner = _best_partners(coarse_distances, aligned, target, ALIGNING_POSITION_COST)
         trust = np.exp(-3 * cost / (cost.mean() + np.float32(1e-6)))[:, None]
-        shift, held = other.places[partner] - one.places, 0.02 * trust.sum() * np.eye(3, dtype="f")
-        uniform = basis @ np.linalg.solve(
-            basis.T @ (trust * basis) + held, basis.T @ (trust * shift)
-        )
-        bend = one.smoothing @ (trust * (shift - uniform)) / (one.smoothing @ trust + 1e-6)
-        moved = one.places + uniform + bend
-    costs, partners = zip(*(_best(own, moved, other.places, TIGHT) for own in unlike), strict=True)
-    strain = float(np.median(np.hypot(*(other.places[partner] - moved).T)))
-    directions = float(np.linalg.norm(one.directions - other.directions))
-    wholes = (strain, float(np.hypot(*bend.T).mean()), directions)
-    return Match(np.sqrt(costs), moved, wholes), np.array(partners[1:])
+        shift = target.places[partner] - source.places
+        ridge = AFFINE_RIDGE * trust.sum() * np.eye(3, dtype=np.float32)
+        affine = np.linalg.solve(basis.T @ (trust * basis) + ridge, basis.T @ (trust * shift))
+        affine_shift = basis @ affine
+        weighted_rest = trust * (shift - affine_shift)
+        bend = source.smoothing @ weighted_rest / (source.smoothing @ trust + 1e-6)
+        aligned = source.places + affine_shift + bend
+
+    best = [_best_partners(matrix, aligned, target, ALIGNED_POSITION_COST) for matrix in distances]
+    costs, partners = zip(*best, strict=True)
+    misplacement = float(np.median(np.hypot(*(target.places[partner] - aligned).T)))
+    bending = float(np.hypot(*bend.T).mean())
+    hinge_distance = float(np.linalg.norm(source.hinge - target.hinge))
+    global_distances = (misplacement, bending, hinge_distance)
+    return Match(np.sqrt(costs), aligned, global_distances), np.array(partners[1:])
 
 
-def _completed(
-    one: Scan, other: Scan, found: Match, partners: np.ndarray, returning: np.ndarray
+def _with_partner_distances(
+    source: Scan, target: Scan, one_way: Match, partners: np.ndarray, partners_back: np.ndarray
 ) -> Match:
-    """With what the partners show: their weight, their order, and whether they point back."""
-    weights = np.abs(one.weight[:, None] - other.weight.take(partners, axis=1)).mean(axis=(1, 2))
-    mine, theirs, moved = (
-        own.view(np.complex64)[:, 0] for own in (one.places, other.places, found.moved)
-    )
-    jumps = np.diff(theirs[partners] - moved)
-    missed = mine[np.take_along_axis(returning, partners, 1)] - mine
-    strays = [np.minimum(np.abs(own), ASTRAY).mean() for own in (jumps, missed)]
-    return Match(found.costs, found.moved, (*found.wholes, *weights, *strays))
+    """Add what the partners show: their weight, their order, and whether they point back."""
+    partner_weight = target.weight.take(partners, axis=1)
+    weight_distances = np.abs(source.weight[:, None] - partner_weight).mean(axis=(1, 2))
+
+    source_points = _as_complex(source.places)
+    offsets = _as_complex(target.places)[partners] - _as_complex(one_way.moved)
+    jumps = np.diff(offsets)
+    round_trips = source_points[np.take_along_axis(partners_back, partners, 1)] - source_points
+    strays = [np.minimum(np.abs(errors), MAX_STRAY).mean() for errors in (jumps, round_trips)]
+    global_distances = (*one_way.global_distances, *weight_distances, *strays)
+    return replace(one_way, global_distances=global_distances)
 
 
-def _squares(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The squared distance of every pair of rows."""
-    squares = one @ (-2 * other.T)
-    squares += np.einsum("ij,ij->i", one, one)[:, None]
-    squares += np.einsum("ij,ij->i", other, other)
-    return np.maximum(squares, 0, out=squares)
+def _as_complex(points: np.ndarray) -> np.ndarray:
+    return points.view(np.complex64)[:, 0]
 
 
-def _best(
-    unlike: np.ndarray, mine: np.ndarray, theirs: np.ndarray, weight: float
+def _best_partners(
+    distances: np.ndarray, points: np.ndarray, target: Scan, position_cost: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each of my points' least cost, of look and place together, and the partner that gives it."""
-    x, y = np.ascontiguousarray(mine.T, np.float32)
-    costs, partners = np.full(len(x), np.inf, np.float32), np.zeros(len(x), np.int32)
-    _seek(unlike, x, y, theirs, np.float32(weight), costs, partners)
+    """Return each point's least cost, of descriptor and position together, and its partner."""
+    x, y = np.ascontiguousarray(points.T, np.float32)
+    costs = np.full(len(x), np.inf, np.float32)
+    partners = np.zeros(len(x), np.int32)
+    _find_partners(distances, x, y, target.places, np.float32(position_cost), costs, partners)
     return costs, partners
 
 
 @kernel
-def _seek(
-    unlike: np.ndarray,
+def _find_partners(
+    distances: np.ndarray,
     x: np.ndarray,
     y: np.ndarray,
-    theirs: np.ndarray,
-    weight: np.float32,
+    targets: np.ndarray,
+    position_cost: np.float32,
     costs: np.ndarray,
     partners: np.ndarray,
 ) -> None:
-    for other in range(len(theirs)):
-        row, there_x, there_y, index = (
-            unlike[other],
-            theirs[other, 0],
-            theirs[other, 1],
-            np.int32(other),
-        )
-        for at in range(len(x)):
-            dx, dy = x[at] - there_x, y[at] - there_y
-            cost, best = row[at] + weight * (dx * dx + dy * dy), costs[at]
-            partners[at] = index if cost < best else partners[at]
-            costs[at] = cost if cost < best else best
+    """Lower `costs` and set `partners`. The inner loop has no branch, so that it vectorises."""
+    for target in range(len(targets)):
+        row = distances[target]
+        target_x = targets[target, 0]
+        target_y = targets[target, 1]
+        index = np.int32(target)
+        for point in range(len(x)):
+            dx = x[point] - target_x
+            dy = y[point] - target_y
+            cost = row[point] + position_cost * (dx * dx + dy * dy)
+            best = costs[point]
+            partners[point] = index if cost < best else partners[point]
+            costs[point] = cost if cost < best else best

@@ -16,48 +16,84 @@ from rex.signatures.scanned.decision_tree import margins
 from rex.signatures.scanned.framing import stretched
 from rex.signatures.signature import Signature
 
-SIZE = (80, 40)  # px
-REGIONS = (5, 3)
+FRAME_SIZE = (80, 40)  # px, across and down
+REGIONS = (5, 3)  # across and down
 BLUR = 1.6  # px. The flow is found from gradients, which thin strokes have only close by.
 ALPHA = 0.3  # the weight of smoothness
 ITERATIONS = 40
-RULES = 25
-_AROUND = np.array([[1, 2, 1], [2, 0, 2], [1, 2, 1]], np.float32) / 12
+TREE_RULES = 25
+_NEIGHBOUR_MEAN = np.array([[1, 2, 1], [2, 0, 2], [1, 2, 1]], np.float32) / 12
 
 
 def frame(signature: Signature) -> np.ndarray:
-    image = cv2.GaussianBlur(stretched(signature.ink, *SIZE), (0, 0), BLUR)
+    """Return the ink as a blurred (40, 80) image whose mean is a third."""
+    image = cv2.GaussianBlur(stretched(signature.ink, *FRAME_SIZE), (0, 0), BLUR)
     return image / (3 * image.mean())
 
 
-def flow(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """(2, height, width), by Jacobi's iteration."""
-    (dy, dx), change = np.gradient((one + other) / 2), other - one
-    u, v, norm = np.zeros_like(one), np.zeros_like(one), ALPHA**2 + dx * dx + dy * dy
+def flow(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Compute Horn and Schunck's optical flow by Jacobi's iteration.
+
+    Parameters
+    ----------
+    source, target : (height, width) ndarray
+
+    Returns
+    -------
+    (2, height, width) ndarray
+        The displacement across and down, in pixels.
+    """
+    dy, dx = np.gradient((source + target) / 2)
+    change = target - source
+    norm = ALPHA**2 + dx * dx + dy * dy
+    across = np.zeros_like(source)
+    down = np.zeros_like(source)
     for _ in range(ITERATIONS):
-        u, v = cv2.filter2D(u, -1, _AROUND), cv2.filter2D(v, -1, _AROUND)
-        error = (dx * u + dy * v + change) / norm
-        u, v = u - dx * error, v - dy * error
-    return np.array([u, v])
+        across = cv2.filter2D(across, -1, _NEIGHBOUR_MEAN)
+        down = cv2.filter2D(down, -1, _NEIGHBOUR_MEAN)
+        residual = (dx * across + dy * down + change) / norm
+        across = across - dx * residual
+        down = down - dy * residual
+    return np.array([across, down])
 
 
-def rows_against(known: Sequence[Signature]) -> Callable[[Signature], np.ndarray]:
-    """A row to each known signature: its regions' excess flow, in rising order, and its mean."""
-    frames = [frame(own) for own in known]
-    stability = np.mean([_by_region(flow(*pair)) for pair in combinations(frames, 2)], axis=0)
+def pair_features(known: Sequence[Signature]) -> Callable[[Signature], np.ndarray]:
+    """Return a function from a questioned signature to a (known, 17) array.
+
+    A region's excess is the logarithm of its flow over its mean flow among the known signatures.
+    Each row has the 15 excesses in rising order, their mean, and the mean logarithm of the flow.
+    """
+    frames = [frame(signature) for signature in known]
+    known_flow = np.mean([_flow_by_region(*pair) for pair in combinations(frames, 2)], axis=0)
 
     def rows(questioned: Signature) -> np.ndarray:
         image = frame(questioned)
-        flows = np.log([_by_region(flow(image, own)) for own in frames])
-        excess = flows - np.log(stability)
-        return np.c_[np.sort(excess, axis=1), excess.mean(axis=1), flows.mean(axis=1)]
+        log_flows = np.log([_flow_by_region(image, reference) for reference in frames])
+        excess = log_flows - np.log(known_flow)
+        return np.c_[np.sort(excess, axis=1), excess.mean(axis=1), log_flows.mean(axis=1)]
 
     return rows
 
 
 def score(rows: np.ndarray, model: Mapping[str, np.ndarray]) -> float:
+    """Average the tree's soft votes.
+
+    Parameters
+    ----------
+    rows : (known, 17) ndarray
+        From `pair_features`.
+    model : mapping
+        It holds the tree.
+
+    Returns
+    -------
+    float
+        From -1 to 1. Higher is more alike.
+    """
     return float(np.tanh(margins(model["flow_tree"], rows)).mean())
 
 
-def _by_region(field: np.ndarray) -> np.ndarray:
-    return cv2.resize(np.hypot(*field), REGIONS, interpolation=cv2.INTER_AREA).ravel() + 0.01
+def _flow_by_region(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Return the mean length of the flow in each region, kept above zero for the logarithm."""
+    lengths = np.hypot(*flow(source, target))
+    return cv2.resize(lengths, REGIONS, interpolation=cv2.INTER_AREA).ravel() + 0.01
