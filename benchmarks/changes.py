@@ -6,11 +6,10 @@ Pages are spliced by writer. Lines are spliced as images, and Rex must find them
 folder whose labels have a column `page` holds lines; other pages are stacked whole.
 """
 
-import csv
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -19,86 +18,109 @@ from PIL import Image
 import rex
 from rex.description import find_page_ink
 from rex.ink.decode import Page, read_page
+from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.writers.changes import Sequence
 from rex.writers.handprint import QUANTUM, RECORD
 from rex.writers.lines import lines_of
 
-Trial = tuple[Sequence, list[int]]  # with its true changes
+type Stint = list[Path]  # the files that one writer wrote in a row
+type Group = tuple[str, Stint]  # with its writer
+type Trial = tuple[Sequence, list[int]]  # with the positions of its true changes
 
-SPLICED = 60
-MOST_LINES = 8  # of one writer in a splice
-
-
-def grouped(folder: Path, column: str) -> list[tuple[str, list[Path]]]:
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
-        rows = sorted(csv.DictReader(table), key=lambda row: (row["writer"], row["file"]))
-    groups = groupby(rows, lambda row: (row["writer"], row.get(column, row["file"])))
-    return [(writer, [folder / row["file"] for row in own]) for (writer, _), own in groups]
+SPLICES = 60
+SPLICED_WRITERS = 3
+MAX_STINT = 8  # files of one writer in a splice
+TOLERANCE = 1  # A proposed change is right if it is at most this many steps from a true one.
+MARGIN = 40  # px around a spliced page
 
 
-def splices(groups: list[tuple[str, list[Path]]], hands: int) -> Iterator[list[list[Path]]]:
-    random = np.random.default_rng(hands)
-    by_writer = dict(groups[at] for at in random.permutation(len(groups)))
-    stints = list(by_writer.values())
-    if hands == 1:
-        yield from ([own] for own in stints)
-    for _ in range(SPLICED * (hands > 1)):
-        yield [stints[at][:MOST_LINES] for at in random.choice(len(stints), hands, replace=False)]
+def group_files(folder: Path, column: str) -> list[Group]:
+    """Group a folder's files by writer and by a column. Without the column, each stands alone."""
+    rows = sorted(read_label_rows(folder), key=lambda row: (row["writer"], row["file"]))
+    groups = []
+    for (writer, _), group in groupby(
+        rows, lambda row: (row["writer"], row.get(column, row["file"]))
+    ):
+        groups.append((writer, [folder / row["file"] for row in group]))
+    return groups
+
+
+def splices(groups: list[Group], writer_count: int) -> Iterator[list[Stint]]:
+    """Yield random splices of several writers, or for one writer, a whole stint by each."""
+    random = np.random.default_rng(writer_count)
+    stint_by_writer = dict(groups[index] for index in random.permutation(len(groups)))
+    writer_stints = list(stint_by_writer.values())
+    if writer_count == 1:
+        for stint in writer_stints:
+            yield [stint]
+        return
+    for _ in range(SPLICES):
+        chosen = random.choice(len(writer_stints), writer_count, replace=False)
+        yield [writer_stints[index][:MAX_STINT] for index in chosen]
 
 
 @cache
-def handprint(path: Path) -> bytes:
+def handprint_bytes(path: Path) -> bytes:
     return rex.embed(path).data
 
 
-def of_pages(stints: list[list[Path]]) -> Trial:
-    records = np.frombuffer(b"".join(handprint(one) for own in stints for one in own), RECORD)
-    return Sequence(records["vector"] * QUANTUM, records["amount"]), [
-        *accumulate(map(len, stints))
-    ][:-1]
+def trial_of_pages(splice: list[Stint]) -> Trial:
+    """Put the pages in a sequence."""
+    records = np.frombuffer(b"".join(map(handprint_bytes, chain(*splice))), RECORD)
+    true_changes = list(accumulate(len(stint) for stint in splice[:-1]))
+    return Sequence(records["vector"] * QUANTUM, records["amount"]), true_changes
 
 
-def of_lines(stints: list[list[Path]]) -> Trial:
-    images = [[read_page(one).image for one in own] for own in stints]
-    every = [one for own in images for one in own]
-    page = Image.new(
-        "L", (max(own.width for own in every) + 80, sum(own.height for own in every) + 80), 255
-    )
-    for image, top in zip(
-        every, accumulate((own.height for own in every), initial=40), strict=False
-    ):
-        page.paste(image, (40, top))
+def trial_of_lines(splice: list[Stint]) -> Trial:
+    """Stack the images into one page, and let Rex find its lines."""
+    images = []
+    stint_bottoms = []  # px below the margin
+    for stint in splice:
+        images += [read_page(path).image for path in stint]
+        stint_bottoms.append(sum(image.height for image in images))
+    width = max(image.width for image in images)
+    page = Image.new("L", (width + 2 * MARGIN, stint_bottoms[-1] + 2 * MARGIN), 255)
+    top = MARGIN
+    for image in images:
+        page.paste(image, (MARGIN, top))
+        top += image.height
     ink, factor = find_page_ink(Page(page, None, 1))
-    lines, ends = lines_of(ink), accumulate(sum(one.height for one in own) for own in images[:-1])
-    heights = np.array([own[:, 1].mean() * factor - 40 for own in lines.points])
-    return lines.sequence, [int((heights < end).sum()) for end in ends]
+    lines = lines_of(ink)
+    line_middles = np.array([points[:, 1].mean() * factor - MARGIN for points in lines.points])
+    return lines.sequence, [int((line_middles < bottom).sum()) for bottom in stint_bottoms[:-1]]
 
 
-def trials(folder: Path) -> Iterator[tuple[str, list[Trial], list[Trial]]]:
-    """Of one hand, and spliced from three."""
-    kinds: list[tuple[str, Callable[[list[list[Path]]], Trial], list[tuple[str, list[Path]]]]] = []
-    pages = grouped(folder, "page")
-    if all(len(own) == 1 for _, own in pages):
-        kinds.append(
-            ("pages", of_pages, [own for own in grouped(folder, "writer") if len(own[1]) > 1])
-        )
-    for name, make, groups in [*kinds, ("lines", of_lines, pages)]:
-        yield name, *(list(in_parallel(make, splices(groups, hands))) for hands in (1, 3))  # type: ignore[misc]
-
-
-def rates(plain: list[Trial], spliced: list[Trial]) -> str:
-    proposed = [([own.at for own in sequence.changes()], true) for sequence, true in spliced]
-    found = [any(abs(at - own) <= 1 for own in every) for every, true in proposed for at in true]
-    wrong = [all(abs(at - own) > 1 for at in true) for every, true in proposed for own in every]
-    false = [bool(sequence.changes()) for sequence, _ in plain]
+def summary(make_trial: Callable[[list[Stint]], Trial], groups: list[Group]) -> str:
+    """Count false changes in sequences of one writer, and hits and misses in spliced ones."""
+    unspliced = in_parallel(make_trial, splices(groups, 1))
+    false_alarms = [bool(sequence.changes()) for sequence, _ in unspliced]
+    hits = []
+    wrong_proposals = []
+    for sequence, true_changes in in_parallel(make_trial, splices(groups, SPLICED_WRITERS)):
+        proposed = [change.at for change in sequence.changes()]
+        hits += [_is_near(position, proposed) for position in true_changes]
+        wrong_proposals += [not _is_near(position, true_changes) for position in proposed]
     return (
-        f"{np.mean(found):.1%} of {len(found)} found, {np.mean(wrong):.1%} of proposals wrong; "
-        f"a false change in {np.mean(false):.1%} of {len(false)} one-hand sequences"
+        f"{np.mean(hits):.1%} of {len(hits)} found, "
+        f"{np.mean(wrong_proposals):.1%} of proposals wrong; "
+        f"a false change in {np.mean(false_alarms):.1%} of {len(false_alarms)} one-hand sequences"
     )
+
+
+def _is_near(position: int, others: list[int]) -> bool:
+    return any(abs(position - other) <= TOLERANCE for other in others)
+
+
+def main(folder: Path) -> None:
+    pages = group_files(folder, "page")
+    if all(len(files) == 1 for _, files in pages):
+        by_writer = group_files(folder, "writer")
+        several_pages = [(writer, files) for writer, files in by_writer if len(files) > 1]
+        print(f"{folder.name}, pages: {summary(trial_of_pages, several_pages)}", flush=True)
+    print(f"{folder.name}, lines: {summary(trial_of_lines, pages)}", flush=True)
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:]):
-        for kind, *both in trials(path):
-            print(f"{path.name}, {kind}: {rates(*both)}", flush=True)
+    for argument in sys.argv[1:]:
+        main(Path(argument))

@@ -8,40 +8,50 @@ from corpus.models import Collection, Document, StoredHandprint
 from rex.writers.handprint import RECORD
 
 PAGES = 10  # to a writer
-LABELLED = 2  # of those
-BATCH = 1000
-NOISE = 12  # of a page about its writer, in stored units: a likeness of about 0.7 is left
+LABELLED_PAGES = 2  # of those
+BATCH = 1000  # documents
+NOISE = 12  # of a page about its writer, in stored units. It leaves a similarity of about 0.7.
 
 
 def fill(count: int) -> dict[str, int]:
-    """Each writer is a random mixture of the first collection's hands. Gives ids for addresses."""
-    measured, random = list(Document.objects.filter(collection=1)), np.random.default_rng(count)
+    """Make a collection of `count` documents, and return its id and that of its last document.
+
+    Each of its writers is a random mixture of the embeddings in the first collection.
+    """
+    random = np.random.default_rng(count)
+    measured = list(Document.objects.filter(collection=1))
     stored = StoredHandprint.objects.filter(document__collection=1)
-    records = np.frombuffer(b"".join(own.data for own in stored), RECORD)
+    records = np.frombuffer(b"".join(handprint.data for handprint in stored), RECORD)
     mean = records["vector"].mean(axis=0)
-    hands = (records["vector"] - mean) / len(records) ** 0.5
+    deviations = (records["vector"] - mean) / len(records) ** 0.5
     collection = Collection.objects.create(name=f"Synthetic {count}", public=True)
 
-    def made(number: int) -> Document:
-        own, noise = copy(measured[number % len(measured)]), random.normal(1, 0.05)
-        own.pk, own.collection, own.file = None, collection, f"box{number // 100}/{number}.jpg"
-        own.writer = f"W{number // PAGES}" * (number % PAGES < LABELLED)
-        own.metadata = {"date": str(1300 + number % 400)}
-        own.values = {
-            name: [one[0] and one[0] * noise, *one[1:]] for name, one in own.values.items()
+    def make_document(number: int) -> Document:
+        writer, page = divmod(number, PAGES)
+        factor = random.normal(1, 0.05)
+        document = copy(measured[number % len(measured)])
+        document.pk = None
+        document.collection = collection
+        document.file = f"box{number // 100}/{number}.jpg"
+        document.writer = f"W{writer}" if page < LABELLED_PAGES else ""
+        document.metadata = {"date": str(1300 + number % 400)}
+        document.values = {
+            name: [None if value is None else value * factor, *rest]
+            for name, (value, *rest) in document.values.items()
         }
-        return own
+        return document
 
     for start in range(0, count, BATCH):
-        documents = Document.objects.bulk_create(map(made, range(start, start + BATCH)))
-        new = random.choice(records, BATCH)
-        writers = mean + random.normal(size=(BATCH // PAGES, len(hands))) @ hands
-        vectors = writers.repeat(PAGES, axis=0) + random.normal(0, NOISE, new["vector"].shape)
-        new["vector"] = vectors.clip(-127, 127)
-        new["landmarks"][..., :2] = random.uniform(-30, 30, new["landmarks"][..., :2].shape)
+        documents = Document.objects.bulk_create(map(make_document, range(start, start + BATCH)))
+        batch = random.choice(records, BATCH)
+        writers = mean + random.normal(size=(BATCH // PAGES, len(deviations))) @ deviations
+        embeddings = writers.repeat(PAGES, axis=0) + random.normal(0, NOISE, batch["vector"].shape)
+        batch["vector"] = embeddings.clip(-127, 127)
+        # Random landmarks keep the pages from being taken for near-duplicates.
+        batch["landmarks"][..., :2] = random.uniform(-30, 30, batch["landmarks"][..., :2].shape)
         StoredHandprint.objects.bulk_create(
-            StoredHandprint(document=own, data=record.tobytes())
-            for own, record in zip(documents, new, strict=True)
+            StoredHandprint(document=document, data=record.tobytes())
+            for document, record in zip(documents, batch, strict=True)
         )
     collection.touch()
     return {"collection": collection.pk, "document": documents[-1].pk}

@@ -7,6 +7,7 @@
 
 import argparse
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -22,81 +23,149 @@ from rex.writers.fitting import fit, read_set
 from rex.writers.handprint import handprint_of
 from rex.writers.model import Model
 
-Rows = list[dict[str, str]]
+type Rows = list[dict[str, str]]  # of a folder's labels.csv
+
+WITHHELD_EVERY = 5  # In the open-set test, every fifth writer has no labels.
+METHODS = ("nearest", "cotraining")
 
 
-def embedded(folder: Path, model: Model, mixed: bool = False) -> tuple[rex.Hands, Rows]:
-    """`mixed` halves a third of the pages, and thickens the pen of another third."""
+@dataclass(frozen=True)
+class Retrieval:
+    """How well the pages of one set find each other. All are shares from 0 to 1."""
+
+    mean_average_precision: float
+    adjusted_rand_index: float  # of the clustering
+    same_writer_stands_out: float  # of the best matches by the query's writer
+    other_writer_stands_out: float  # of the best matches by anyone else
+
+    def __str__(self) -> str:
+        return (
+            f"mAP {100 * self.mean_average_precision:.1f}, "
+            f"ARI {100 * self.adjusted_rand_index:.1f}, "
+            f"stands out: own writer {self.same_writer_stands_out:.0%}, "
+            f"nearest other {self.other_writer_stands_out:.0%}"
+        )
+
+
+@dataclass(frozen=True)
+class Identification:
+    """How well unlabelled lines are given their writers. All are shares from 0 to 1."""
+
+    accuracy: float
+    confidence: float  # the mean
+    known_rejected: float  # of the lines of labelled writers, that get "none of these"
+    withheld_rejected: float | None  # of the lines of withheld writers, if there are any
+
+    def __str__(self) -> str:
+        text = (
+            f"{self.accuracy:.1%} at confidence {self.confidence:.1%}, "
+            f"none of these for {self.known_rejected:.1%} of known writers' lines"
+        )
+        if self.withheld_rejected is not None:
+            text += f" and {self.withheld_rejected:.1%} of withheld ones'"
+        return text
+
+
+def embed_folder(folder: Path, model: Model, mixed: bool = False) -> tuple[rex.Hands, Rows]:
+    """Embed a labelled folder. `mixed` halves a third of the pages, and thickens another third."""
+    rows = read_label_rows(folder)
 
     def embed(number: int) -> rex.Handprint:
         image: Image.Image = read_page(folder / rows[number]["file"]).image
-        if mixed and number % 3:
-            image = image.reduce(2) if number % 3 == 1 else image.filter(ImageFilter.MinFilter(3))
-        return handprint_of(find_page_ink(Page(image, None, 1))[0], np.zeros(180), model)
+        if mixed and number % 3 == 1:
+            image = image.reduce(2)
+        elif mixed and number % 3 == 2:
+            image = image.filter(ImageFilter.MinFilter(3))
+        ink, _ = find_page_ink(Page(image, None, 1))
+        return handprint_of(ink, np.zeros(180), model)
 
-    rows = read_label_rows(folder)
     return rex.Hands(in_parallel(embed, range(len(rows)))), rows
 
 
-def retrieval(hands: rex.Hands, rows: Rows) -> str:
-    writers, precisions = np.array([row["writer"] for row in rows]), []
-    stands, misleads = [], []
-    for query, found in enumerate(hands.all_similar(len(rows) - 1)):
-        same = writers[found.rows] == writers[query]
-        misleads.append(hands.stands_out(query, found.rows[~same][0]))
-        if len(ranks := 1 + np.flatnonzero(same)):
-            precisions.append(np.mean(np.arange(1, len(ranks) + 1) / ranks))
-            stands.append(hands.stands_out(query, found.rows[same][0]))
-    return (
-        f"mAP {100 * np.mean(precisions):.1f}, "
-        f"ARI {100 * adjusted_rand_score(writers, hands.group()):.1f}, "
-        f"stands out: own writer {np.mean(stands):.0%}, nearest other {np.mean(misleads):.0%}"
+def measure_retrieval(hands: rex.Hands, rows: Rows) -> Retrieval:
+    """Let each page query all the others, and cluster them without labels."""
+    writers = np.array([row["writer"] for row in rows])
+    average_precisions = []
+    same_stands_out = []
+    other_stands_out = []
+    for query, matches in enumerate(hands.all_similar(len(rows) - 1)):
+        same_writer = writers[matches.rows] == writers[query]
+        other_stands_out.append(hands.stands_out(query, matches.rows[~same_writer][0]))
+        if same_writer.any():
+            ranks = 1 + np.flatnonzero(same_writer)
+            average_precisions.append(np.mean(np.arange(1, len(ranks) + 1) / ranks))
+            same_stands_out.append(hands.stands_out(query, matches.rows[same_writer][0]))
+    return Retrieval(
+        mean_average_precision=float(np.mean(average_precisions)),
+        adjusted_rand_index=adjusted_rand_score(writers, hands.group()),
+        same_writer_stands_out=float(np.mean(same_stands_out)),
+        other_writer_stands_out=float(np.mean(other_stands_out)),
     )
 
 
-def identification(hands: rex.Hands, rows: Rows, labels: int, withheld: bool) -> str:
-    """Lines of each writer's fullest page are labelled, and lines of their other pages scored."""
-    pages: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for number, row in enumerate(rows):
-        pages[row["writer"]][row["page"]].append(number)
-    given: dict[int, str] = {}
-    scored = []
-    for number, (writer, own) in enumerate(pages.items()):
-        first, *others = sorted(own.values(), key=len, reverse=True)
-        given |= dict.fromkeys(first[:labels], writer) if number % 5 or not withheld else {}
-        scored += [line for page in others for line in page]
-    told = []
-    for method in ("nearest", "cotraining"):
-        found = {
-            own.row: own for own in hands.identify([*map(given.get, range(len(rows)))], method)
-        }
-        known = [found[at] for at in scored if rows[at]["writer"] in given.values()]
-        strange = [
-            found[at].none_of_these for at in scored if rows[at]["writer"] not in given.values()
-        ]
-        told.append(
-            f"{method} {np.mean([own.writer == rows[own.row]['writer'] for own in known]):.1%}"
-            f" at confidence {np.mean([own.confidence for own in known]):.1%}, none of these for"
-            f" {np.mean([own.none_of_these for own in known]):.1%} of known writers' lines"
-            + (f" and {np.mean(strange):.1%} of withheld ones'" if strange else "")
-        )
-    return "\n    ".join(told)
+def measure_identification(
+    hands: rex.Hands, rows: Rows, method: str, label_count: int, withhold: bool
+) -> Identification:
+    """Label some lines of each writer's fullest page, and score the lines of their other pages."""
+    labels, scored_lines = _split_lines(rows, label_count, withhold)
+    labelled_writers = set(labels)
+    suggestions = {suggestion.row: suggestion for suggestion in hands.identify(labels, method)}
+    of_known = []
+    of_withheld = []
+    for line in scored_lines:
+        if rows[line]["writer"] in labelled_writers:
+            of_known.append(suggestions[line])
+        else:
+            of_withheld.append(suggestions[line])
+    correct = [suggestion.writer == rows[suggestion.row]["writer"] for suggestion in of_known]
+    rejected = [suggestion.none_of_these for suggestion in of_withheld]
+    return Identification(
+        accuracy=float(np.mean(correct)),
+        confidence=float(np.mean([suggestion.confidence for suggestion in of_known])),
+        known_rejected=float(np.mean([suggestion.none_of_these for suggestion in of_known])),
+        withheld_rejected=float(np.mean(rejected)) if rejected else None,
+    )
 
 
-def main(folders: list[Path], lines: Path | None) -> None:
+def _split_lines(
+    rows: Rows, label_count: int, withhold: bool
+) -> tuple[list[str | None], list[int]]:
+    """Return each line's label or None, and the lines that are scored."""
+    by_writer: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for line, row in enumerate(rows):
+        by_writer[row["writer"]][row["page"]].append(line)
+    labels: list[str | None] = [None] * len(rows)
+    scored_lines = []
+    for number, (writer, by_page) in enumerate(by_writer.items()):
+        fullest_page, *other_pages = sorted(by_page.values(), key=len, reverse=True)
+        is_withheld = withhold and number % WITHHELD_EVERY == 0
+        if not is_withheld:
+            for line in fullest_page[:label_count]:
+                labels[line] = writer
+        for page in other_pages:
+            scored_lines += page
+    return labels, scored_lines
+
+
+def main(folders: list[Path], lines_folder: Path | None) -> None:
     sets = {folder: read_set(folder) for folder in folders}
     for folder in folders:
         model = fit([samples for other, samples in sets.items() if other != folder])
-        print(f"{folder.name}: {retrieval(*embedded(folder, model))}")
-        print(f"  mixed scans and pens: {retrieval(*embedded(folder, model, True))}", flush=True)
-        if lines and folder == folders[0]:
-            hands, rows = embedded(lines, model)
-            for labels, withheld in ((3, False), (1, False), (3, True)):
-                print(f"  {labels} labelled\n    {identification(hands, rows, labels, withheld)}")
+        print(f"{folder.name}: {measure_retrieval(*embed_folder(folder, model))}")
+        mixed = measure_retrieval(*embed_folder(folder, model, mixed=True))
+        print(f"  mixed scans and pens: {mixed}", flush=True)
+        if lines_folder and folder == folders[0]:
+            hands, rows = embed_folder(lines_folder, model)
+            for label_count, withhold in ((3, False), (1, False), (3, True)):
+                print(f"  {label_count} labelled")
+                for method in METHODS:
+                    result = measure_identification(hands, rows, method, label_count, withhold)
+                    print(f"    {method} {result}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--lines", type=Path)
-    main(**vars(parser.parse_args()))
+    options = parser.parse_args()
+    main(options.folders, options.lines)

@@ -10,13 +10,20 @@ from rex.lab.shapes import shape_named
 from rex.readings import profile_of
 from rex.site.cli import configure
 
-if __name__ == "__main__":
+REPEATS = 51
+
+
+def main() -> None:
     configure()
     django.setup()
     from corpus.lab import reading
 
     with threadpool_limits(1):
         for shape in ("writing", "circles", "strokes"):
-            alone = seconds(partial(profile_of, shape_named(shape).points), 51)
-            update = seconds(partial(reading, {"shape": shape, "rotate": "20"}, None), 51)
+            alone = seconds(partial(profile_of, shape_named(shape).points), REPEATS)
+            update = seconds(partial(reading, {"shape": shape, "rotate": "20"}, None), REPEATS)
             print(f"{shape}: {1000 * update:.1f} ms, x{update / alone:.2f} the instrument")
+
+
+if __name__ == "__main__":
+    main()

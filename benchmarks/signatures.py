@@ -19,40 +19,46 @@ from rex.signatures.pen.warping import warp
 from rex.signatures.signature import Signature
 from rex.signatures.synthetic import recording
 
+KNOWN = 5  # signatures in a case
+MAX_QUESTIONED = 100
 
-def warping() -> None:
-    """The peers give the distance alone, and Rex the path too."""
+
+def time_warping() -> None:
+    """Time one alignment. The peers give the distance alone, and Rex gives the path too."""
     for length, channels in ((300, 12), (1200, 12), (600, 1)):
-        one, other = np.random.default_rng(0).normal(size=(2, length, channels))
-        own, *peers = (
-            seconds(partial(method, one, other), 25)
-            for method in (warp, dtw_ndim.distance_fast, dtw)
+        pair = np.random.default_rng(0).normal(size=(2, length, channels))
+        rex_seconds = seconds(partial(warp, *pair), 25)
+        peer_seconds = min(
+            seconds(partial(peer, *pair), 25) for peer in (dtw_ndim.distance_fast, dtw)
         )
-        print(f"{length} x {channels}: {1000 * own:.2f} ms, x{min(peers) / own:.1f} the best peer")
+        print(
+            f"{length} x {channels}: {1000 * rex_seconds:.2f} ms, "
+            f"x{peer_seconds / rex_seconds:.1f} the best peer"
+        )
 
 
-def case(scratch: Path) -> None:
-    """Both on one core, from the files."""
-    files = [scratch / f"{attempt}.png" for attempt in range(105)]
+def time_case(scratch: Path) -> None:
+    """Time verifying signatures and measuring pages, both on one core and from the files."""
+    files = [scratch / f"{attempt}.png" for attempt in range(KNOWN + MAX_QUESTIONED)]
     for attempt, file in enumerate(files):
         Image.fromarray(Signature("", recording(1, attempt)).image).save(file)
     pages = list(save_synthetic_pages(scratch / "pages", 5).iterdir())
 
     def verify(count: int) -> None:
-        verifier = rex.Verifier([rex.read_signature(file) for file in files[:5]])
-        for file in files[5 : 5 + count]:
+        verifier = rex.Verifier([rex.read_signature(file) for file in files[:KNOWN]])
+        for file in files[KNOWN : KNOWN + count]:
             verifier.verify(rex.read_signature(file))
 
-    importing = seconds(lambda: [index_page(read_page(page), WHOLE_PAGE, None) for page in pages])
-    one, ten, hundred = (seconds(partial(verify, count)) for count in (1, 10, 100))
-    print(f"one case: {1000 * one:.0f} ms, x{one / importing:.2f} measuring five pages")
+    measuring = seconds(lambda: [index_page(read_page(page), WHOLE_PAGE, None) for page in pages])
+    for_1, for_10, for_100 = (seconds(partial(verify, count)) for count in (1, 10, MAX_QUESTIONED))
+    print(f"one case: {1000 * for_1:.0f} ms, x{for_1 / measuring:.2f} measuring five pages")
     print(
-        f"each further signature: {1000 * (ten - one) / 9:.1f} ms to 10, "
-        f"{1000 * (hundred - ten) / 90:.1f} ms to 100"
+        f"each further signature: {1000 * (for_10 - for_1) / 9:.1f} ms to 10, "
+        f"{1000 * (for_100 - for_10) / 90:.1f} ms to 100"
     )
 
 
 if __name__ == "__main__":
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        warping()
-        case(Path(folder))
+        time_warping()
+        time_case(Path(folder))
