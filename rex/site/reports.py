@@ -1,9 +1,9 @@
-"""Content as JSON, or as a PDF. typst gets it as data, so no user's text is ever markup."""
+"""Render the content of a report as JSON or as a PDF.
+
+typst receives the content as data, so no text that a user typed is ever read as markup.
+"""
 
 import json
-import tempfile
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -12,26 +12,25 @@ from drf_spectacular.types import OpenApiTypes
 
 from rex.site.api import download
 
-REPORT = {200: OpenApiTypes.BINARY}
-FACES = ("figo", "figbo")  # FiraGO has Arabic, Cyrillic, Devanagari, Greek, Hebrew and Thai.
+REPORT = {200: OpenApiTypes.BINARY}  # The responses of a view that serves a report, for OpenAPI.
 
 
-def rendered(layout: str, content: dict[str, Any], form: str) -> bytes:
+def rendered(layout: str, content: dict[str, Any], file_format: str) -> bytes:
+    """Return `content` as "json", or as a "pdf" set by `templates/reports/LAYOUT.typ`."""
     data = json.dumps(content, ensure_ascii=False, default=str)
-    if form == "json":
+    if file_format == "json":
         return data.encode()
     import typst
-    from pymupdf_fonts import fontbuffers
 
-    with tempfile.TemporaryDirectory() as fonts:
-        for face in FACES:
-            Path(fonts, f"{face}.ttf").write_bytes(fontbuffers[face]())
-        folders = [fonts, str(files("noto_cjk_sans_otc"))]
-        source = str(settings.TEMPLATE_DIR / "reports" / f"{layout}.typ")
-        return typst.compile(source, font_paths=folders, sys_inputs={"content": data})
-
-
-def served(layout: str, content: dict[str, Any], form: str) -> HttpResponse:
-    return download(
-        rendered(layout, content, form), f"{content['title']}.{form}", f"application/{form}"
+    folder = settings.TEMPLATE_DIR / "reports"
+    return typst.compile(
+        str(folder / f"{layout}.typ"),
+        font_paths=[str(folder / "fonts")],
+        sys_inputs={"content": data},
     )
+
+
+def served(layout: str, content: dict[str, Any], file_format: str) -> HttpResponse:
+    """Return the report as a download that is named after its title."""
+    report = rendered(layout, content, file_format)
+    return download(report, f"{content['title']}.{file_format}", f"application/{file_format}")
