@@ -12,12 +12,12 @@ from tslearn.metrics import dtw
 
 import rex
 from benchmarks.running import save_synthetic_pages, seconds
+from benchmarks.synthetic_signatures import recording
 from rex.boxes import WHOLE_PAGE
 from rex.description import index_page
 from rex.ink.decode import read_page
 from rex.signatures.pen.warping import warp
 from rex.signatures.signature import Signature
-from rex.signatures.synthetic import recording
 
 KNOWN = 5  # signatures in a case
 MAX_QUESTIONED = 100

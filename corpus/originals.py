@@ -44,11 +44,11 @@ def page_of(document: Document, colour: bool = False) -> Page:
 
 def signature_of(document: Document) -> Signature:
     """On the turned page, and within its region."""
-    from rex.signatures.signature import signature_on  # slow to load, and seldom needed
+    from rex.signatures.signature import signature_from_image  # slow to load, and seldom needed
 
     with about(document.title):
         image = crop_to_box(page_of(document, colour=True).image, document.box)
-    return signature_on(image, document.title)
+    return signature_from_image(image, document.title)
 
 
 def derived_name(digest: str, name: str) -> str:

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
+from benchmarks.synthetic_signatures import recording, samples
 from rex.signatures.signature import Signature
-from rex.signatures.synthetic import recording, samples
 
 
 def signature(kind, writer, attempt, forged=False):

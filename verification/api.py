@@ -15,7 +15,7 @@ from corpus.models import Collection, Suggestion
 from rex.site.access import Level
 from rex.site.api import Reachable, parsed
 from rex.site.jobs_api import JobSerializer
-from rex.site.reports import REPORT, served
+from rex.site.reports import REPORT, report_response
 from rex.writers.methods import DEFAULT, METHODS
 from verification import evaluating, identifying, reviewing
 from verification.handwriting import validating
@@ -118,7 +118,7 @@ class ValidationViewSet(RunViewSet):
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """As `pdf` or `json`."""
-        return served("validation", validation.of_handwriting(self.get_object()), form)
+        return report_response("validation", validation.of_handwriting(self.get_object()), form)
 
 
 class EvaluationViewSet(RunViewSet):

@@ -22,7 +22,7 @@ from corpus.query import Query
 from rex.boxes import validate_box
 from rex.limits import LONGEST_NAME
 from rex.site.api import Reachable, parsed, shares
-from rex.site.reports import REPORT, served
+from rex.site.reports import REPORT, report_response
 
 MOST_CORNERS = 500
 
@@ -210,7 +210,7 @@ def plate(request: Request) -> HttpResponse:
     """Forms with their captions, as a PDF."""
     given = parsed(PlateSerializer, request)
     cells = [(own["document"], validate_box(own["box"]), own["caption"]) for own in given["cells"]]
-    return served("plate", plates.content(given["title"], cells), "pdf")
+    return report_response("plate", plates.content(given["title"], cells), "pdf")
 
 
 def _named(request: Request) -> list[tuple[list[int], str]]:

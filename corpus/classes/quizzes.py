@@ -10,7 +10,7 @@ from corpus.catalogue import catalogue_of
 from corpus.models import Collection, Document, Gathering
 from corpus.query import documents_at
 from rex.errors import InputError
-from rex.signatures.layouts import kind_named
+from rex.signatures.file_labels import kind_named
 from rex.signatures.verifier import Verifier
 from rex.writers.comparison.comparer import Comparer
 from rex.writers.comparison.methods import DEFAULT

@@ -103,7 +103,8 @@ def plot(
     height = foot + FOOT + LINE * sum(bool(own.name) for own in series)
     return mark_safe(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="drawn" viewBox="0 0 {width} {height}" '
-        f'role="img" aria-label="{escape(title)}" font-size="12" font-family="FiraGO, sans-serif">'
+        f'role="img" aria-label="{escape(title)}" '
+        'font-size="12" font-family="Noto Sans, sans-serif">'
         f"{''.join(parts)}</svg>"
     )
 

@@ -31,7 +31,7 @@ class Enrolment:
         Without those that repeat an earlier one.
     known : WriterModel
         Of those signatures.
-    own_scores : list of float
+    leave_one_out_scores : list of float
         The score of each, as if it were questioned. The list is empty if there is only one.
     warnings : list of str
         They name the signatures that repeat another, or do not fit the rest.
@@ -44,7 +44,7 @@ class Enrolment:
         self.model = model
         self.warnings: list[str] = []
         self.signatures: list[Signature] = []
-        self.own_scores: list[float] = []
+        self.leave_one_out_scores: list[float] = []
         self._with_pressure = with_pressure
         self._upright = signatures[0]  # Other recordings are turned over to agree with this one.
         self._match_cache: MatchCache = {}
@@ -75,7 +75,7 @@ class Enrolment:
         """Compare a signature with the known ones."""
         return self.known.compare(self.prepared(questioned))
 
-    def scored(self, known: WriterModel, comparison: Comparison) -> tuple[float, float]:
+    def score_and_ratio(self, known: WriterModel, comparison: Comparison) -> tuple[float, float]:
         """Return the score of a comparison with `known`, and its log10 likelihood ratio."""
         score = known.score(comparison)
         name = f"{self.kind}_{fitted_count(len(known.samples))}"
@@ -87,7 +87,7 @@ class Enrolment:
         if corrected is None:
             return False
         comparison = self.compare(corrected)
-        _, ratio = self.scored(self.known, comparison)
+        _, ratio = self.score_and_ratio(self.known, comparison)
         return not comparison.too_close and ratio >= MIN_UNDISGUISED_RATIO
 
     def _original_of(self, sample: Prepared, samples: list[Prepared]) -> Signature | None:
@@ -104,7 +104,7 @@ class Enrolment:
     def _check_each_against_the_rest(self) -> None:
         for signature, sample in zip(self.signatures, self.known.samples, strict=True):
             rest = self.known.without(sample)
-            score, ratio = self.scored(rest, rest.compare(sample))
-            self.own_scores.append(score)
+            score, ratio = self.score_and_ratio(rest, rest.compare(sample))
+            self.leave_one_out_scores.append(score)
             if ratio < MIN_FITTING_RATIO:
                 self.warnings.append(f"{signature.name} does not fit the other known signatures.")

@@ -15,7 +15,7 @@ from rex.errors import InputError
 from rex.evidence import rates
 from rex.evidence.validation import det_curve, trial_table, with_intervals
 from rex.parallel import in_parallel
-from rex.signatures.layouts import Origin
+from rex.signatures.file_labels import Origin
 from rex.signatures.signature import Signature
 from rex.signatures.verifier import Verifier
 

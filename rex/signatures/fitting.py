@@ -20,8 +20,8 @@ from rex.evidence.validation import RATES, measured, trial_table
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample, Trial, trials
+from rex.signatures.file_labels import Origin
 from rex.signatures.fusion import FITTED_COUNTS, Prepared, WriterModel
-from rex.signatures.layouts import Origin
 from rex.signatures.methods import PATH, PUBLISHED
 from rex.signatures.scanned import decision_tree, graphometric, optical_flow
 from rex.signatures.signature import Signature, read_signature

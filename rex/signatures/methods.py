@@ -30,7 +30,7 @@ class Published:
     label: str
     module: Any
     kind: str  # of signature that it compares: scan or pen
-    fewest: int  # signatures that it needs
+    min_known: int  # signatures that it needs
 
     @property
     def has_classifier(self) -> bool:

@@ -122,10 +122,10 @@ def read_signature(
         if is_pen_data:
             return Signature(name, read_recording(file))
         image = crop_to_box(read_page(file, page, colour=True).image, validate_box(box))
-    return signature_on(image, name)
+    return signature_from_image(image, name)
 
 
-def signature_on(image: Image.Image, name: str) -> Signature:
+def signature_from_image(image: Image.Image, name: str) -> Signature:
     """Take any stamp off an image, and refuse a blank, a dot or a page of text."""
     image = image.reduce(max(image.size) // MAX_SIDE + 1)
     grey, two_inks = without_stamp(image)

@@ -130,7 +130,7 @@ class Verifier:
         if enrolment.kind == "scan" and "pen" in kinds:
             warnings.append("Pen data was drawn and compared as an image, without its timing.")
         if self.method == DEFAULT:
-            score, ratio = enrolment.scored(enrolment.known, comparison)
+            score, ratio = enrolment.score_and_ratio(enrolment.known, comparison)
         elif PUBLISHED[self.method].kind != enrolment.kind:
             raise InputError(f"{questioned.name}: {self.method} needs pen data, and not scans")
         else:
@@ -203,8 +203,10 @@ class Verifier:
     ) -> tuple[float, float]:
         """Return the score by a published method, and its log10 likelihood ratio."""
         method = PUBLISHED[name]
-        if len(known) < method.fewest:
-            raise InputError(f"{name} needs at least {method.fewest} different known signatures.")
+        if len(known) < method.min_known:
+            raise InputError(
+                f"{name} needs at least {method.min_known} different known signatures."
+            )
         key = (name, id(known))
         if key not in self._scorers:
             self._scorers[key] = method.enrol(known, self.model)

@@ -15,7 +15,7 @@ from rex.site.api import download
 REPORT = {200: OpenApiTypes.BINARY}  # The responses of a view that serves a report, for OpenAPI.
 
 
-def rendered(layout: str, content: dict[str, Any], file_format: str) -> bytes:
+def render_report(layout: str, content: dict[str, Any], file_format: str) -> bytes:
     """Return `content` as "json", or as a "pdf" set by `templates/reports/LAYOUT.typ`."""
     data = json.dumps(content, ensure_ascii=False, default=str)
     if file_format == "json":
@@ -30,7 +30,7 @@ def rendered(layout: str, content: dict[str, Any], file_format: str) -> bytes:
     )
 
 
-def served(layout: str, content: dict[str, Any], file_format: str) -> HttpResponse:
+def report_response(layout: str, content: dict[str, Any], file_format: str) -> HttpResponse:
     """Return the report as a download that is named after its title."""
-    report = rendered(layout, content, file_format)
+    report = render_report(layout, content, file_format)
     return download(report, f"{content['title']}.{file_format}", f"application/{file_format}")

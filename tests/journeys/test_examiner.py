@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from rex.signatures.synthetic import samples
+from benchmarks.synthetic_signatures import samples
 from tests.gestures import drag, open_case
 from tests.pages import by_writer, page
 from tests.pdfs import text_of

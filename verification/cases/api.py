@@ -16,7 +16,7 @@ from corpus.query import whole_number
 from rex.boxes import parse_box
 from rex.errors import InputError
 from rex.site.api import file_name, on_disk, parsed, who
-from rex.site.reports import REPORT, served
+from rex.site.reports import REPORT, report_response
 from verification.cases import archive, chart, examining, keeping, log, privacy
 from verification.cases.serializers import (
     CaseSerializer,
@@ -124,7 +124,7 @@ class ExaminationViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Exam
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """As `pdf` or `json`."""
         content = casework.content(own := self.get_object(), who(request))
-        response = served("casework", content, form)
+        response = report_response("casework", content, form)
         log.record(
             own.case,
             who(request),

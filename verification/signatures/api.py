@@ -11,7 +11,7 @@ from corpus.api.imports import UploadSerializer, receive
 from corpus.models import Collection
 from rex.site.api import Reachable, parsed
 from rex.site.jobs_api import JobSerializer
-from rex.site.reports import REPORT, served
+from rex.site.reports import REPORT, report_response
 from verification.models import SignatureEvaluation
 from verification.reports import validation
 from verification.signatures import evaluating
@@ -56,4 +56,4 @@ class SignatureEvaluationViewSet(viewsets.ReadOnlyModelViewSet[SignatureEvaluati
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """Its validation, as `pdf` or `json`."""
-        return served("validation", validation.of_signatures(self.get_object()), form)
+        return report_response("validation", validation.of_signatures(self.get_object()), form)

@@ -80,7 +80,7 @@ def _result(job: Job, samples: list[Sample], method: str, studies: bool) -> dict
     if not studies:
         return result | {"validation": validated(groups)}
     fewest, usual = (
-        1 if method == DEFAULT else PUBLISHED[method].fewest,
+        1 if method == DEFAULT else PUBLISHED[method].min_known,
         evaluation.skilled_eer(found),
     )
     counts = [own for own in evaluation.STUDIED_COUNTS if own >= fewest]

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from corpus.pictures.svg import outlined, spelt
+from rex.signatures.enrolment import Enrolment
 from rex.signatures.fusion import Comparison
 from rex.signatures.pen.acceleration_dtw import magnitude
 from rex.signatures.pen.matching import Motion
 from rex.signatures.pen.recording import RATE
 from rex.signatures.pen.warping import warp
-from rex.signatures.scanned.matching import Scan
+from rex.signatures.scanned.features import Scan
 from rex.signatures.signature import Signature
-from rex.signatures.verifier import Enrolment
 
 DEPARTS = 1.5  # times the known signatures' own variation, at that place and on the whole
 MOST_DEPARTURES = 0.2  # of the points that are marked
@@ -23,11 +23,14 @@ SIDE = 600  # units of a recording's longer side
 def why(enrolled: Enrolment, questioned: Signature) -> dict[str, Any]:
     comparison = enrolled.compare(questioned)
     own, nearest = enrolled.prepared(questioned), enrolled.known.samples[comparison.nearest]
-    score, others = enrolled.scored(enrolled.known, comparison)[0], enrolled.own_scores
+    score, others = (
+        enrolled.score_and_ratio(enrolled.known, comparison)[0],
+        enrolled.leave_one_out_scores,
+    )
     low, high = min([score, 0, *others]) - 0.5, max([score, 0, *others]) + 0.5
     (_, usual), *reasons = enrolled.known.reasons(comparison).items()
     variation = enrolled.known.variation[comparison.nearest]
-    level = np.ones(len(nearest.series if enrolled.kind == "pen" else nearest.places), int)
+    level = np.ones(len(nearest.series if enrolled.kind == "pen" else nearest.positions), int)
     if variation is not None:
         level = np.digitize(varied := variation.mean(axis=0), np.quantile(varied, (1 / 3, 2 / 3)))
     drawn = (_pen if enrolled.kind == "pen" else _scan)(own, nearest, comparison)
@@ -87,8 +90,10 @@ def _scan(own: Scan, known: Scan, comparison: Comparison) -> dict[str, Any]:
     from scipy.spatial import KDTree
 
     places = (known.ink.contours.points - known.centre) / known.unit_length
-    _, near = KDTree(known.places).query(places, 4)
-    shift = (comparison.matches[comparison.nearest][1].moved - known.places)[near].mean(axis=1)
+    _, near = KDTree(known.positions).query(places, 4)
+    shift = (comparison.matches[comparison.nearest][1].aligned_positions - known.positions)[
+        near
+    ].mean(axis=1)
     return {
         "questioned": outline(own),
         "known": outline(known),

@@ -13,7 +13,7 @@ from corpus.rows import reading_order
 from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample
-from rex.signatures.layouts import KINDS, Origin, kind_named, origin_of
+from rex.signatures.file_labels import KINDS, Origin, kind_named, origin_of
 from rex.signatures.signature import Signature, read_signature
 from rex.site import jobs
 from verification.models import SignatureEvaluation

@@ -41,7 +41,7 @@ class Scan:
     ink : SignatureInk
     pixels : (POINTS, 2) ndarray
         x and y of each point, in pixels.
-    places : (POINTS, 2) ndarray
+    positions : (POINTS, 2) ndarray
         The same points from the centre, in radii.
     descriptors : list of (POINTS, n) ndarray
         Local descriptors of about unit length: histograms of edge direction, as in RootSIFT, at
@@ -55,14 +55,14 @@ class Scan:
     centre : (2,) ndarray
         In pixels.
     unit_length : (2,) ndarray
-        The pixels to a unit of `places`, across and down.
+        The pixels to a unit of `positions`, across and down.
     weight : (3, POINTS) ndarray
         The width and darkness of the stroke, from `weight_along`.
     """
 
     ink: SignatureInk
     pixels: np.ndarray
-    places: np.ndarray
+    positions: np.ndarray
     descriptors: list[np.ndarray]
     hinge: np.ndarray
     traits: dict[str, float]
@@ -90,7 +90,7 @@ def prepare(ink: SignatureInk) -> Scan:
     pixels = outline[np.arange(POINTS) * len(outline) // POINTS]
     # Each axis is scaled halfway to its own spread, which evens out part of the proportions.
     unit_length = np.sqrt(spread * radius).astype(np.float32)
-    places = (pixels - centre) / unit_length
+    positions = (pixels - centre) / unit_length
 
     descriptors = []
     for scaled_radius in GRADIENT_RADII:
@@ -107,14 +107,14 @@ def prepare(ink: SignatureInk) -> Scan:
     return Scan(
         ink=ink,
         pixels=pixels,
-        places=places,
+        positions=positions,
         descriptors=descriptors,
         hinge=_hinge(angles),
         traits=traits,
-        smoothing=np.exp(-squared_distances(places, places) / np.float32(2 * STIFFNESS**2)),
+        smoothing=np.exp(-squared_distances(positions, positions) / np.float32(2 * STIFFNESS**2)),
         centre=centre,
         unit_length=unit_length,
-        weight=weight_along(ink.grey, ink.mask(), pixels, places, ink.contours.pen),
+        weight=weight_along(ink.grey, ink.mask(), pixels, positions, ink.contours.pen),
     )
 
 

@@ -47,7 +47,7 @@ class Match:
     """The distances from the points of one signature to those of another."""
 
     costs: np.ndarray  # (LOCAL_DISTANCES, POINTS): how unlike its best partner each point is
-    moved: np.ndarray  # (POINTS, 2): where each lies on the other signature, in radii
+    aligned_positions: np.ndarray  # (POINTS, 2): where each lies on the other signature, in radii
     global_distances: tuple[float, ...]  # as named in GLOBAL_DISTANCES
 
 
@@ -77,7 +77,7 @@ def match(first: Scan, second: Scan) -> tuple[Match, Match]:
 def is_copy(suspect: Scan, model: Scan) -> bool:
     """Test whether an affine map lays one signature exactly on another.
 
-    The map is found by iterative closest points. Only places are compared, so it does not
+    The map is found by iterative closest points. Only positions are compared, so it does not
     matter what a scanner did to the edges.
 
     Parameters
@@ -116,7 +116,7 @@ def _roughly_laid_on(suspect: Scan, model: Scan) -> np.ndarray:
     doubled_angle = np.angle((model_points**2).sum() * (suspect_points**2).sum().conjugate())
     turned = suspect_points[::3] * np.exp(0.5j * doubled_angle)
     points = np.c_[turned.real, turned.imag]
-    return (points * model.places.std(axis=0) / (points.std(axis=0) + 1e-6)).astype(np.float32)
+    return (points * model.positions.std(axis=0) / (points.std(axis=0) + 1e-6)).astype(np.float32)
 
 
 def _match_one_way(
@@ -129,22 +129,22 @@ def _match_one_way(
     but the coarsest.
     """
     coarse_distances = (distances[0] + distances[1]) / np.float32(2)
-    basis = np.c_[source.places, np.ones(POINTS, np.float32)]
-    aligned = source.places
+    basis = np.c_[source.positions, np.ones(POINTS, np.float32)]
+    aligned = source.positions
     for _ in range(ALIGNMENT_ROUNDS):
         cost, partner = _best_partners(coarse_distances, aligned, target, ALIGNING_POSITION_COST)
         trust = np.exp(-3 * cost / (cost.mean() + np.float32(1e-6)))[:, None]
-        shift = target.places[partner] - source.places
+        shift = target.positions[partner] - source.positions
         ridge = AFFINE_RIDGE * trust.sum() * np.eye(3, dtype=np.float32)
         affine = np.linalg.solve(basis.T @ (trust * basis) + ridge, basis.T @ (trust * shift))
         affine_shift = basis @ affine
         weighted_rest = trust * (shift - affine_shift)
         bend = source.smoothing @ weighted_rest / (source.smoothing @ trust + 1e-6)
-        aligned = source.places + affine_shift + bend
+        aligned = source.positions + affine_shift + bend
 
     best = [_best_partners(matrix, aligned, target, ALIGNED_POSITION_COST) for matrix in distances]
     costs, partners = zip(*best, strict=True)
-    misplacement = float(np.median(np.hypot(*(target.places[partner] - aligned).T)))
+    misplacement = float(np.median(np.hypot(*(target.positions[partner] - aligned).T)))
     bending = float(np.hypot(*bend.T).mean())
     hinge_distance = float(np.linalg.norm(source.hinge - target.hinge))
     global_distances = (misplacement, bending, hinge_distance)
@@ -158,8 +158,8 @@ def _with_partner_distances(
     partner_weight = target.weight.take(partners, axis=1)
     weight_distances = np.abs(source.weight[:, None] - partner_weight).mean(axis=(1, 2))
 
-    source_points = _as_complex(source.places)
-    offsets = _as_complex(target.places)[partners] - _as_complex(one_way.moved)
+    source_points = _as_complex(source.positions)
+    offsets = _as_complex(target.positions)[partners] - _as_complex(one_way.aligned_positions)
     jumps = np.diff(offsets)
     round_trips = source_points[np.take_along_axis(partners_back, partners, 1)] - source_points
     strays = [np.minimum(np.abs(errors), MAX_STRAY).mean() for errors in (jumps, round_trips)]
@@ -178,7 +178,7 @@ def _best_partners(
     x, y = np.ascontiguousarray(points.T, np.float32)
     costs = np.full(len(x), np.inf, np.float32)
     partners = np.zeros(len(x), np.int32)
-    _find_partners(distances, x, y, target.places, np.float32(position_cost), costs, partners)
+    _find_partners(distances, x, y, target.positions, np.float32(position_cost), costs, partners)
     return costs, partners
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rex.signatures.layouts import Origin, origin_of
+from rex.signatures.file_labels import Origin, origin_of
 from tests.values import CASES
 
 

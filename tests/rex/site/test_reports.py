@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 import typst
 
-from rex.site.reports import rendered
+from rex.site.reports import render_report
 
 SAMPLES = {
     "Latin": "Łukasz Nguyễn Þórðarson, ſ ß ş",
@@ -35,7 +35,7 @@ def plate_with(text):
         f'font-family="Noto Sans, sans-serif"><text x="4" y="24">{text}</text></svg>'
     )
     content = {"title": text, "pictures": [{"svg": svg, "caption": text}], "credit": text}
-    return rendered("plate", content, "pdf")
+    return render_report("plate", content, "pdf")
 
 
 @pytest.mark.parametrize("script", SAMPLES)

@@ -71,10 +71,12 @@ class Command(RunVerb):
         ]
 
     def write_report(self, content: dict[str, Any]) -> None:
-        from rex.site.reports import rendered
+        from rex.site.reports import render_report
 
         if self.report:
-            self.write(self.report, rendered("validation", content, self.report.suffix[1:].lower()))
+            self.write(
+                self.report, render_report("validation", content, self.report.suffix[1:].lower())
+            )
 
     def signatures(self, path: Path, methods: list[str], studies: bool) -> list[Row]:
         from corpus.importing.staging import Staging

@@ -7,9 +7,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import rex
+from benchmarks.synthetic_signatures import recording, samples
 from rex.errors import InputError
 from rex.signatures.pen.reading import read_recording
-from rex.signatures.synthetic import recording, samples
 from tests.needs import real
 from tests.values import CASES, ENCODINGS, LINE_ENDS, mistyped, sharing_fixtures
 
