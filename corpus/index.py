@@ -30,11 +30,9 @@ class Index:
         )
         self._listed = measured[np.argsort(ids[measured])]  # each row's place in the catalogues
         self.ids = ids[self._listed]
-        slants = np.concatenate(
-            [own.values["slant"] + own.values["roundness"] for own in catalogues]
-        )
+        revisions = np.concatenate([own.stored.columns["revision"] for own in catalogues])
         # A change of labels changes nothing here, and an import only adds to the end.
-        self.state: bytes = np.c_[self.ids, slants[self._listed]].tobytes()
+        self.state: bytes = np.c_[self.ids, revisions[self._listed]].tobytes()
         held = earlier.hands if earlier and self.state.startswith(earlier.state) else None
         added = stored_handprints(self.ids[len(held or ()) :].tolist())
         handprints = (Handprint(bytes(row.data)) for row in added)

@@ -1,5 +1,6 @@
 """A description as a document stores it. Values of two pipelines are never seen together."""
 
+import secrets
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,7 +12,7 @@ from rex.ink.decode import Page
 from rex.version import PIPELINE
 from rex.writers.handprint import Handprint
 
-FIELDS = ("pipeline", "size", "reduction", "values", "profile", "sample", "skew", "dpi")
+FIELDS = ("pipeline", "revision", "size", "reduction", "values", "profile", "sample", "skew", "dpi")
 PROFILE_TYPE = "<f4"
 
 
@@ -26,6 +27,7 @@ def measure(document: Document, page: Page) -> Handprint:
         name: [own.value, own.uncertainty, own.reason] for name, own in description.values.items()
     }
     document.profile = description.profile.astype(PROFILE_TYPE).tobytes()
+    document.revision = secrets.randbits(63)
     document.skew, document.dpi = description.skew, description.dpi
     return handprint
 

@@ -31,6 +31,8 @@ def new_token() -> str:
 
 
 class Collection(Shared):
+    JOB_LOOKUP = "subject"
+
     name = models.CharField(max_length=LONGEST_NAME)
     public = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
@@ -167,6 +169,7 @@ class Document(models.Model):
 
     # All below is derived from the original, by this version of the pipeline.
     pipeline = models.IntegerField(db_index=True)
+    revision = models.BigIntegerField(default=0)  # a random number, new whenever it is measured
     size = models.JSONField(default=list)  # px of the page as it is read, before it is turned
     reduction = models.IntegerField(default=1)  # pixels of the file to one of those
     values = models.JSONField(default=dict)  # by descriptor: value, uncertainty, reason

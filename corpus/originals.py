@@ -1,7 +1,6 @@
 """Originals, kept unchanged under their SHA-256, however many documents share them."""
 
 import datetime
-import hashlib
 from collections.abc import Iterable, Mapping
 from itertools import batched
 from pathlib import Path
@@ -22,11 +21,6 @@ if TYPE_CHECKING:
 REMEMBERED = datetime.timedelta(days=1)  # far longer than from keeping a file to recording it
 DISCARDS_AT_ONCE = 200  # to a transaction, so that other writers get their turn
 MAX_REFUSALS = 3  # in one transaction. More mean that the storage is away, and each takes long.
-
-
-def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def keep(path: Path, digest: str) -> None:

@@ -1,14 +1,17 @@
 """Measure stored originals again: after an edit, or an upgrade that changes the pipeline."""
 
+import posixpath
+from collections.abc import Iterable
+
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from corpus import measurements, originals
-from corpus.models import Collection, Document
+from corpus.models import STALE, Collection, Document, StoredHandprint
 from rex.errors import InputError
 from rex.ink.decode import read_page
 from rex.parallel import in_parallel
-from rex.site import jobs
+from rex.site import jobs, storage
 from rex.site.models import Job
 from rex.version import PIPELINE
 from rex.writers.handprint import Handprint
@@ -66,3 +69,16 @@ def _measure(document: Document) -> Handprint | None:
     except InputError as cause:
         measurements.store_failure(document, str(cause))
         return None
+
+
+def rebuild(damaged: Iterable[str]) -> int:
+    """Pictures and calibrations are made on next use. A damaged original's values are kept."""
+    storage.delete_below("derived")
+    lacking = Q(profile=b"") | ~Q(pk__in=StoredHandprint.objects.values("pk"))
+    sound = Document.objects.exclude(digest__in=[*map(posixpath.basename, damaged)])
+    with transaction.atomic():
+        for collection in Collection.objects.order_by("pk"):
+            collection.touch()
+        count = sound.filter(lacking).update(pipeline=STALE)
+    queue_if_needed()
+    return count

@@ -15,7 +15,7 @@ from corpus.models import Document, Suggestion
 from rex.descriptors import DESCRIPTORS
 from rex.version import PIPELINE
 
-PLAIN = ("file", "page", "pk", "pages", "part")  # The first three give the order.
+PLAIN = ("file", "page", "pk", "pages", "part", "revision")  # The first three give the order.
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def read_rows(collection_id: int, ids: list[int] | None = None) -> Rows:
         zip(*rows, strict=True) if rows else [()] * len(fields)
     )
     columns = {
-        name: np.array(own, int if name == "pk" else object)
+        name: np.array(own, int if name in ("pk", "revision") else object)
         for name, own in zip(PLAIN, plain, strict=True)
     }
     blank = [None, None] * len(DESCRIPTORS)

@@ -105,3 +105,11 @@ def library():
 
     with serving() as server:
         yield server
+
+
+@pytest.fixture
+def case(client, data_folder, tmp_path):
+    from tests.cases import OpenCase
+
+    (tmp_path / "exhibits").mkdir()
+    return OpenCase(client, tmp_path / "exhibits")

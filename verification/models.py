@@ -2,7 +2,6 @@ import uuid
 from pathlib import Path
 from typing import Any, NoReturn
 
-from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -37,6 +36,8 @@ class Kind(models.TextChoices):
 class Case(Shared):
     """Its files lie apart from every collection's, and nothing outside the case reads them."""
 
+    JOB_LOOKUP = "examination__case"
+
     title = models.CharField(max_length=LONGEST_NAME)  # its reference
     question = models.TextField(blank=True)
     notes = models.TextField(blank=True)
@@ -50,13 +51,6 @@ class Case(Shared):
     @property
     def folder(self) -> str:
         return f"cases/{self.key.hex}"
-
-    def share(self, user: User, level: str, who: str) -> None:
-        from verification.cases import log
-
-        right = {"viewers": "may view", "editors": "may edit"}.get(level, "may no longer see")
-        log.record(self, who, f"Said that {user.username} {right} the case.")
-        super().share(user, level, who)
 
     def path_of(self, digest: str) -> Path:
         return storage.local_path(f"{self.folder}/{digest}")

@@ -4,11 +4,13 @@ from rest_framework.routers import SimpleRouter
 from rex.site.accounts.views import leave, share
 from verification import api, views
 from verification.cases import api as cases_api
-from verification.cases import pictures
+from verification.cases import log, pictures
 from verification.cases import views as cases
 from verification.models import Case
 from verification.signatures import api as signatures_api
 from verification.signatures import views as signatures
+
+SHARING = {"model": Case, "on_change": log.record_sharing}
 
 router = SimpleRouter()
 router.register("identifications", api.IdentificationViewSet, "api-identification")
@@ -29,8 +31,8 @@ urlpatterns = [
     path("cases/<int:pk>/chart/", cases.chart, name="chart"),
     path("cases/<int:pk>/log/", cases.log, name="log"),
     path("cases/<int:pk>/files/<slug:digest>.jpg", pictures.file, name="case-file"),
-    path("cases/<int:pk>/share/", share, {"model": Case}, name="share-case"),
-    path("cases/<int:pk>/leave/", leave, {"model": Case}, name="leave-case"),
+    path("cases/<int:pk>/share/", share, SHARING, name="share-case"),
+    path("cases/<int:pk>/leave/", leave, SHARING, name="leave-case"),
     path("results/<int:pk>/", cases.result, name="result"),
     path("exhibits/<int:pk>/box/", cases.boxing, name="boxing"),
     path("exhibits/<int:pk>/ink.jpg", pictures.ink, name="exhibit-ink"),

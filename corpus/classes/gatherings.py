@@ -19,6 +19,7 @@ from rex.limits import MOST_PHOTO_BYTES
 from rex.site import traces
 from rex.site.access import new_owner
 from rex.site.guests import DOOR
+from rex.site.storage import sha256_of
 
 TEXT = (
     "The quick ferry jumps the grey waves by the old zinc boxes. We packed five dozen jugs of "
@@ -88,7 +89,7 @@ def take_in(gathering: Gathering, pseudonym: str, photo: Path) -> Document:
             raise InputError(f"Rex cannot use that photo: {cause}. Please take another.") from cause
         with transaction.atomic():
             gathering.collection.lock()
-            document.digest = originals.digest_of(bare)
+            document.digest = sha256_of(bare)
             same = gathering.collection.documents.filter(writer=name, digest=document.digest)
             if sent_before := same.first():
                 return sent_before

@@ -12,6 +12,7 @@ from rex.errors import InputError
 from rex.ink.decode import Page, count_pages, read_page
 from rex.layouts import read_layout
 from rex.preparation import Preparation, rectangle
+from rex.site.storage import sha256_of
 
 
 class Reader:
@@ -33,7 +34,7 @@ class Reader:
             if entry.page == 1:
                 entry.pages, entry.digest = (
                     count_pages(entry.source),
-                    originals.digest_of(entry.source),
+                    sha256_of(entry.source),
                 )
             present = (entry.digest, entry.page) in self.present
             if present and not entry.layout:

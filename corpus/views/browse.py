@@ -13,7 +13,7 @@ from corpus.asking import LONGEST_QUESTION, understand
 from corpus.catalogue import catalogue_of
 from corpus.fetching import all_named_in
 from corpus.measurements import values_of
-from corpus.models import Collection, Document
+from corpus.models import Collection, Document, Import
 from corpus.query import Query, documents_at
 from corpus.views.filters import chips, label_filters, sliders
 from rex.descriptors import DESCRIPTORS, declarations
@@ -55,9 +55,8 @@ def asked(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 
 def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
-    collection = get_object_or_404(Collection, pk=pk)
     # Jobs first: if none is running, the catalogue below is not about to change.
-    latest = collection.imports.select_related("job").order_by("-pk").first()
+    latest = Import.objects.filter(collection=pk).select_related("job").order_by("-pk").first()
     running = list(
         reachable(
             jobs.unfinished().filter(
@@ -65,7 +64,7 @@ def chosen(request: HttpRequest, pk: int) -> dict[str, Any]:
             )
         )
     )
-    collection.refresh_from_db()
+    collection = get_object_or_404(Collection, pk=pk)
     catalogue, problem = catalogue_of(collection), ""
     try:
         query = Query.parse(request.GET.dict(), FIRST_DESCRIPTOR)

@@ -1,6 +1,7 @@
 """Who is asking, and which rows they may reach.
 
-A model that belongs to a collection or a case names the way there in `ROOT`. With no accounts, and
+A model that belongs to a collection or a case names the way there in `ROOT`, and a collection
+or a case names the way from its jobs to itself in `JOB_LOOKUP`. With no accounts, and
 in commands and workers, nobody is asking, and everything is in reach.
 """
 
@@ -47,14 +48,21 @@ def new_owner() -> int | None:
     )
 
 
+def _jobs_within(person: Any, level: Level) -> Q:
+    """A job is reached through what it works on. One that works on nothing is its owner's."""
+    unattached = Q(owner=person.pk or 0)
+    attached = Q()
+    for model in apps.get_models():
+        if lookup := getattr(model, "JOB_LOOKUP", None):
+            subjects: QuerySet[Any] = reachable(model._default_manager.all(), level)
+            attached |= Q(**{f"{lookup}__in": subjects.values("pk")})
+            unattached &= Q(**{f"{lookup}__isnull": True})
+    return unattached | attached
+
+
 def _within(model: Any, person: Any, level: Level) -> Q:
     if model._meta.model_name == "job":
-        collections, cases = (
-            reachable(apps.get_model(own).objects.all(), level)
-            for own in ("corpus.Collection", "verification.Case")
-        )
-        own = Q(owner=person.pk or 0, subject=None, examination=None)
-        return own | Q(subject__in=collections.values("pk")) | Q(examination__case__in=cases)
+        return _jobs_within(person, level)
     if root := getattr(model, "ROOT", None):
         return Q(
             **{

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -11,12 +12,12 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
-from django.utils.module_loading import import_string
 
 from rex.limits import MOST_PHOTO_BYTES, MOST_REQUEST_BYTES
 from rex.site import access_token
 from rex.site.access import Level, as_id, asking, reachable
 from rex.site.accounts.tokens import holder_of
+from rex.site.discovery import app_modules
 
 RATE, BURST = 100, 2000  # requests to a second from one person to one process, and at once
 MOST_REMEMBERED = 50_000
@@ -38,6 +39,17 @@ class Rule:
         if method in ("GET", "HEAD", "OPTIONS"):
             return self.get
         return (method == "DELETE" and self.delete) or self.change
+
+
+@cache
+def all_rules() -> dict[str | None, Rule]:
+    """By the name of an address. Each app's `permissions.RULES` lists the names under each rule."""
+    return {
+        name: rule
+        for module in app_modules("permissions")
+        for rule, names in module.RULES
+        for name in names.split()
+    }
 
 
 def client_of(request: HttpRequest) -> str:
@@ -81,11 +93,9 @@ class Gate:
     def process_view(
         self, request: HttpRequest, view: Any, _: Any, place: Any
     ) -> HttpResponse | None:
-        method, name = (
-            str(request.method),
-            request.resolver_match and request.resolver_match.url_name,
-        )
-        if not (rule := import_string(settings.RULES).get(name)):
+        method = str(request.method)
+        name = request.resolver_match.url_name if request.resolver_match else None
+        if not (rule := all_rules().get(name)):
             raise Http404
         if (person := asking.get()) is None:
             if rule.needs_token and not access_token.is_presented(request):

@@ -35,7 +35,7 @@ class Shared(Owned):
         lists = (own.filter(pk=user.pk) if user else own for own in (self.viewers, self.editors))
         return any(own.exists() for own in lists)
 
-    def share(self, user: User, level: str, who: str) -> None:
+    def share(self, user: User, level: str) -> None:
         """`level` is viewers or editors. Anything else takes their access away."""
         for name in ("viewers", "editors"):
             getattr(getattr(self, name), "add" if name == level else "remove")(user)

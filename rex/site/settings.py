@@ -33,7 +33,7 @@ if URL.startswith("https:"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS, SECURE_REDIRECT_EXEMPT = 365 * 86400, ["^health/$"]
 LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "home", "home"
-SESSION_COOKIE_NAME, RULES = "rex_session", "verification.rules.RULES"
+SESSION_COOKIE_NAME = "rex_session"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{own}Validator"}
     for own in ("MinimumLength", "CommonPassword")

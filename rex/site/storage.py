@@ -67,11 +67,20 @@ def push(name: str) -> None:
         place_of(name).unlink()
 
 
-def digest_of(name: str) -> str:
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return _sha256(file)
+
+
+def stored_sha256(name: str) -> str:
     """Of the stored file itself, and never of a cached copy. Empty if it is missing."""
     with suppress(FileNotFoundError), default_storage.open(name) as file:
-        return hashlib.file_digest(cast(BufferedReader, file.file), "sha256").hexdigest()
+        return _sha256(cast(BufferedReader, file.file))
     return ""
+
+
+def _sha256(file: BufferedReader) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def names_below(name: str) -> list[str]:

@@ -2,7 +2,10 @@ import shutil
 
 import pytest
 
-from corpus.models import Document
+from corpus import measurements, remeasuring
+from corpus.index import index_of
+from corpus.models import Document, StoredHandprint
+from rex.writers.handprint import Handprint
 from tests.pages import by_writer
 
 
@@ -94,3 +97,15 @@ def test_a_tiny_collection_breaks_no_page(page, count, client, imported, box_of_
     assert ("Import" in text) == (
         page == "identify" or (page, count) in {("hands", 0), ("hands", 1), ("similar", 1)}
     )
+
+
+def test_a_new_handprint_is_searched_though_the_descriptors_stay_the_same(letters, monkeypatch):
+    first, second = letters.documents.order_by("pk")[:2]
+    before = index_of(letters).hands.records[0].tobytes()
+    others = Handprint(bytes(StoredHandprint.objects.get(pk=second.pk).data))
+    index_page = measurements.index_page
+    monkeypatch.setattr(measurements, "index_page", lambda *page: (index_page(*page)[0], others))
+    remeasuring.measure_again([first])
+    letters.refresh_from_db()
+    records = index_of(letters).hands.records
+    assert before != records[0].tobytes() == records[1].tobytes()

@@ -6,7 +6,7 @@ from PIL import Image
 from corpus.labels.editing import edit
 from corpus.pictures.sheet import sheet_of
 from rex.ink.find import find_ink
-from tests.pages import page
+from tests.pages import page, save_pages
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -22,10 +22,13 @@ def test_labels_stay_text_on_every_page(client, letters):
 
 
 def test_browsing_takes_the_same_few_queries_for_any_collection(
-    client, letters, django_assert_max_num_queries
+    client, letters, imported, tmp_path, django_assert_num_queries
 ):
-    with django_assert_max_num_queries(9):
-        assert "leans far left" in client.get(letters.get_absolute_url()).text
+    names = [f"{number}.png" for number in range(40)]  # more than one page of cards
+    larger = imported(save_pages(tmp_path / "larger", *names), "larger").collection
+    for collection in (letters, larger):
+        with django_assert_num_queries(8):
+            assert "leans far left" in client.get(collection.get_absolute_url()).text
 
 
 def test_the_ink_that_is_shown_is_the_ink_that_was_measured(letters):

@@ -163,10 +163,9 @@ def _export_entry(record: dict[str, Any]) -> str:
 def _unpack(archive: zipfile.ZipFile, digest: str, folder: Path) -> str:
     if not re.fullmatch("[0-9a-f]{64}", digest) or f"files/{digest}" not in archive.namelist():
         return "is missing"
-    with archive.open(f"files/{digest}") as packed, (folder / digest).open("w+b") as file:
+    with archive.open(f"files/{digest}") as packed, (folder / digest).open("wb") as file:
         shutil.copyfileobj(packed, file)
-        file.seek(0)
-        found = hashlib.file_digest(file, "sha256").hexdigest()
+    found = storage.sha256_of(folder / digest)
     return "" if found == digest else f"has been changed: its SHA-256 is {found}, and not {digest}"
 
 

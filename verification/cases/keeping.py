@@ -6,7 +6,6 @@ from pathlib import Path
 from django.db import transaction
 
 from corpus.labels.label import clean_text
-from corpus.originals import digest_of
 from rex.boxes import validate_box
 from rex.errors import InputError, about
 from rex.ink.decode import count_pages
@@ -63,7 +62,7 @@ def delete(case: Case) -> None:
 
 def add(case: Case, who: str, kind: str, role: str, name: str, path: Path) -> Exhibit:
     """An image that holds more or less than it should is kept, so that a box can be drawn."""
-    exhibit = Exhibit(case=case, kind=kind, role=role, name=name, digest=digest_of(path))
+    exhibit = Exhibit(case=case, kind=kind, role=role, name=name, digest=storage.sha256_of(path))
     if kind == Kind.SIGNATURE and is_recording(path):
         signature_in(exhibit.snapshot, path)
     else:

@@ -30,6 +30,11 @@ def record(case: Case, who: str, what: str) -> LogEntry:
     return entry
 
 
+def record_sharing(case: Case, who: str, username: str, level: str) -> None:
+    right = {"viewers": "may view", "editors": "may edit"}.get(level, "may no longer see")
+    record(case, who, f"Said that {username} {right} the case.")
+
+
 def first_broken(entries: Iterable[LogEntry], may_withhold: bool) -> LogEntry | None:
     """The first entry that was changed, or that follows a gap.
 

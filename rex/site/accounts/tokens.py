@@ -12,10 +12,9 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from rex.site.models import Invitation, Token
+from rex.site.models import Invitation, Owned, Token
 
 INVITED_FOR = datetime.timedelta(days=7)
-OWNED = ("corpus.Collection", "verification.Case", "site.Job")
 
 
 def new_token(user: User, name: str) -> str:
@@ -51,8 +50,10 @@ def accept(secret: str, user: User) -> bool:
     user.is_superuser = invitation.administrator or not User.objects.exists()
     user.save()
     invitation.delete()
-    for name in OWNED * user.is_superuser:
-        apps.get_model(name).objects.filter(owner=None).update(owner=user)
+    if user.is_superuser:
+        for model in apps.get_models():
+            if issubclass(model, Owned):
+                model._default_manager.filter(owner=None).update(owner=user)
     return True
 
 

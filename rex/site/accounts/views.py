@@ -1,12 +1,14 @@
 """Logging in, accepting an invitation, one's own account, and sharing."""
 
 import datetime
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth import get_user, login, update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,11 +17,14 @@ from rex.limits import LONGEST_NAME
 from rex.site.access import as_id
 from rex.site.accounts import tokens
 from rex.site.gate import client_of
-from rex.site.models import Attempt
+from rex.site.models import Attempt, Shared
 from rex.texts import storable
 
 PAUSE = datetime.timedelta(minutes=15)
 TO_A_NAME, FROM_AN_ADDRESS = 10, 100  # wrong passwords within that time
+
+# Is told what is shared, who changed that, for whom, and their new level.
+type OnChange = Callable[[Any, str, str, str], None]
 
 
 class LoginForm(AuthenticationForm):
@@ -110,12 +115,14 @@ def _acted(user: User, given: dict[str, Any]) -> str:
     return ""
 
 
-def share(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
+def share(
+    request: HttpRequest, pk: int, model: Any, on_change: OnChange | None = None
+) -> HttpResponse:
     shared, given, problem = get_object_or_404(model, pk=pk), request.POST, ""
     if "name" in given:
         name = storable(given["name"]).strip()
         if user := User.objects.filter(username__iexact=name).exclude(pk=shared.owner_id).first():
-            shared.share(user, given.get("level", ""), request.user.get_username())
+            _set_level(request, shared, user, given.get("level", ""), on_change)
         else:
             problem = f"Nobody else has the name {name}. An administrator can invite them."
     elif "public" in given and hasattr(model, "public"):
@@ -125,12 +132,23 @@ def share(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
     return render(request, "accounts/share.html", context)
 
 
-def leave(request: HttpRequest, pk: int, model: Any) -> HttpResponse:
+def leave(
+    request: HttpRequest, pk: int, model: Any, on_change: OnChange | None = None
+) -> HttpResponse:
     """Anyone may share with anyone, so each can be rid of what they were given."""
     shared = get_object_or_404(model, pk=pk)
     if not shared.is_shared_with(request.user):
         return redirect(shared)
     if request.method == "POST":
-        shared.share(request.user, "", request.user.get_username())
+        _set_level(request, shared, request.user, "", on_change)
         return redirect("home")
     return render(request, "accounts/leave.html", {"shared": shared})
+
+
+@transaction.atomic
+def _set_level(
+    request: HttpRequest, shared: Shared, user: Any, level: str, on_change: OnChange | None
+) -> None:
+    if on_change:
+        on_change(shared, request.user.get_username(), user.username, level)
+    shared.share(user, level)

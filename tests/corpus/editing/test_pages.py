@@ -96,9 +96,11 @@ def test_a_region_narrows_a_half_and_is_carried_to_like_parts_only(imported, sca
     post(first, "regions", use="include", corners=quarter, last=Document.objects.last().pk)
     for job in jobs.unfinished():
         jobs.run(job.pk)
-    alone = [rex.describe(np.array(page(ord(name), slant=-20)))["slant"] for name in "ab"]
+    same_ink = [page(ord(name), slant=-20) for name in "ab"]
+    same_ink += [beside(*[page(ord(name), slant=10)] * 2) for name in "ab"]
+    alone = [rex.describe(np.array(ink))["slant"] for ink in same_ink]
     found = [own.values["slant"][0] for own in Document.objects.order_by("pk")]
-    assert (found[:2], slants()[2:]) == (pytest.approx(alone, abs=1.5), [10, 10])
+    assert found == pytest.approx(alone, abs=0.001)
 
 
 def test_any_turn_keeps_a_region_on_its_ink(imported, scans, post):

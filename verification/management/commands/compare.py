@@ -21,7 +21,7 @@ class Command(ExaminingVerb):
         parser.add_argument("--method", default="shapes", help="or grid, the published one")
 
     def handle(self, *_: Any, population: str | None, method: str, **options: Any) -> None:
-        from corpus.originals import digest_of
+        from rex.site.storage import sha256_of
         from rex.writers.comparison.methods import method_named
         from rex.writers.comparison.writing import read_writing
         from verification.handwriting.comparing import Comparison, Sample
@@ -29,7 +29,7 @@ class Command(ExaminingVerb):
 
         @lru_cache(REMEMBERED)
         def read(path: Path, name: str) -> Sample:
-            return read_writing(path, None, method=method, name=name), digest_of(path)
+            return read_writing(path, None, method=method, name=name), sha256_of(path)
 
         def enrol(known: list[tuple[Path, str]]) -> Judge:
             comparison = Comparison([read(*own) for own in known], source, options["writer"])

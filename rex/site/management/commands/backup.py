@@ -5,6 +5,7 @@ from typing import Any
 
 from rex.site import backup
 from rex.site.folder import open_data_folder
+from rex.site.integrity import stored_files
 from rex.site.verb import Verb
 
 
@@ -13,8 +14,6 @@ class Command(Verb):
         parser.add_argument("path", type=Path, metavar="FILE", help="a ZIP to write")
 
     def handle(self, *_: Any, path: Path, **options: Any) -> None:
-        from verification.holdings import stored_files
-
         open_data_folder()
         # A file that was deleted meanwhile is no longer wanted by a second attempt.
         missing = backup.write(path, stored_files) and backup.write(path, stored_files)

@@ -12,10 +12,11 @@ from django.urls import URLResolver, get_resolver, reverse
 from corpus.collections import named
 from corpus.models import Collection, Edit, Gathering, Suggestion
 from rex.errors import InputError
+from rex.site.gate import all_rules
 from rex.site.models import Job
 from verification.models import Case, Crop, Exhibit, Run, SignatureEvaluation
-from verification.rules import RULES
 
+RULES = all_rules()
 SECRET = "Hidden-7f3"
 FILLING = {
     **dict.fromkeys(["level", "column", "row", "number", "question"], 0),

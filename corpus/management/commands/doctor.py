@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from rex.errors import InputError
-from rex.site import jobs, storage
+from rex.site import integrity, jobs, storage
 from rex.site.backup import put_back
 from rex.site.deletion import PostponedError
 from rex.site.folder import open_data_folder
@@ -19,23 +19,22 @@ class Command(Verb):
         )
 
     def handle(self, *_: Any, backup: Path | None, delete_strays: bool, **options: Any) -> None:
-        from corpus import deleting
-        from verification import holdings
+        from corpus import deleting, remeasuring
 
         open_data_folder()
         try:
             deleting.finish_interrupted()
         except PostponedError as error:
             self.tell(f"A deletion is unfinished. {error}")
-        files = holdings.stored_files()
-        damaged = holdings.damaged(files)
+        files = integrity.stored_files()
+        damaged = integrity.damaged(files)
         if backup:
             put_back(backup, damaged)
-            damaged = holdings.damaged(damaged)
+            damaged = integrity.damaged(damaged)
         for name, fault in damaged.items():
             self.tell(f"{files[name]}: its file {fault} ({name}). Mend it with --backup FILE.")
-        self._report_strays(holdings.strays(), delete_strays)
-        rebuilt = holdings.rebuild(damaged)
+        self._report_strays(integrity.strays(), delete_strays)
+        rebuilt = remeasuring.rebuild(damaged)
         self.finish_interrupted_jobs(None)
         self.stdout.write(
             f"Checked {len(files):,} files: {len(damaged):,} damaged. Measured {rebuilt:,} again."

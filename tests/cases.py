@@ -1,6 +1,6 @@
-import io
+"""A case, filled and examined through the API."""
 
-import pytest
+import io
 
 from rex.site import jobs
 from tests.pages import by_writer
@@ -46,9 +46,3 @@ class OpenCase:
     def archive(self, path):
         path.write_bytes(b"".join(self.client.get(f"{self.address}archive/").streaming_content))
         return path
-
-
-@pytest.fixture
-def case(client, data_folder, tmp_path):
-    (tmp_path / "exhibits").mkdir()
-    return OpenCase(client, tmp_path / "exhibits")

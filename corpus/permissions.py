@@ -1,0 +1,50 @@
+"""Who may use each address of collections and classes. A test fails if one is missing here."""
+
+from corpus.models import Collection, Document, Edit, Gathering, Import
+from rex.site.access import Level
+from rex.site.gate import Rule
+
+RULES = [
+    # A guest's link is its own key.
+    (
+        Rule(anonymous="GET HEAD POST", needs_token=False),
+        "guest guest-picture guest-own guest-page",
+    ),
+    # A plate checks each of its cells.
+    (Rule(anonymous="GET HEAD POST"), "api-plate"),
+    (Rule(), "home descriptors example lab lesson api-descriptors api-lab api-collection-list"),
+    (
+        Rule(anonymous=""),
+        "teach api-describe api-import-list api-import-demo api-import-iiif api-import-uploads "
+        "api-gathering-list api-gathering-quiz",
+    ),
+    (
+        Rule(Collection),
+        "browse population hands changes table draw compare manifest api-hands api-sort "
+        "api-misfits api-edits api-changes api-asked api-compared api-dismissal "
+        "api-collection-documents api-collection-export api-collection-labels "
+        "api-collection-population",
+    ),
+    # Posting to these only searches.
+    (
+        Rule(Collection, change=Level.VIEW, anonymous="GET HEAD POST"),
+        "similar api-similar api-drawn",
+    ),
+    (Rule(Collection, get=Level.EDIT), "manage"),
+    (Rule(Collection, change=Level.OWN), "api-collection-detail"),
+    (Rule(Collection, get=Level.OWN, change=Level.OWN), "share-collection"),
+    (Rule(Collection, change=Level.VIEW, anonymous=""), "leave-collection"),
+    (
+        Rule(Document),
+        "document lines plate image preview sample original sheet contour tile "
+        "api-document-detail api-preparing-adjust api-preparing-changes api-preparing-region "
+        "api-preparing-regions api-preparing-split api-preparing-dismissal",
+    ),
+    (Rule(Document, get=Level.EDIT), "prepare"),
+    (Rule(Import, get=Level.EDIT), "import api-import-detail"),
+    (Rule(Edit), "api-edit-detail"),
+    (
+        Rule(Gathering, get=Level.OWN, change=Level.OWN),
+        "gathering quiz-picture api-gathering-detail",
+    ),
+]

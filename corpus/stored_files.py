@@ -1,0 +1,14 @@
+"""The originals of documents, for backups and for `rex doctor`."""
+
+from corpus import originals
+from corpus.models import Document
+
+FOLDER = "originals"
+
+
+def listing() -> dict[str, str]:
+    """Each file's name in the storage, and what it is of."""
+    rows = Document.objects.values_list("digest", "collection__name", "file")
+    return {
+        originals.stored_name(digest): f"{collection}, {file}" for digest, collection, file in rows
+    }
