@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 
 from corpus import originals
 from corpus.editing import history
-from corpus.models import Collection, Discard, Document, Entry
+from corpus.models import Collection, Discard, Document, Entry, Suggestion
 from rex.site import deletion, jobs, traces
 from rex.site.models import Job, PendingDeletion
 
@@ -22,6 +22,7 @@ def delete_document(document: Document) -> None:
         files = _delete_rows(collection, Document.objects.filter(pk=document.pk))
         history.forget(collection, document.pk)
         _forget_import_of(document)
+        _forget_writer(collection, document.writer)
     _delete_files(*files)
 
 
@@ -67,3 +68,17 @@ def _forget_import_of(document: Document) -> None:
     if not document.collection.documents.filter(same_page).exists():
         entries = Entry.objects.filter(same_page, task__collection=document.collection)
         entries.exclude(state=Entry.State.WAITING).update(name="", labels=[], path=b"", leaf=None)
+
+
+def _forget_writer(collection: Collection, writer: str) -> None:
+    """With a writer's last document, their name leaves the suggestions for the other documents."""
+    if not writer or collection.documents.filter(writer=writer).exists():
+        return
+    suggestions = Suggestion.objects.filter(document__collection=collection)
+    of_writer = suggestions.filter(Q(writer=writer) | Q(given_writer=writer))
+    collection.touch(of_writer.values_list("document", flat=True))
+    of_writer.delete()
+    naming = [row for row in suggestions.only("runners_up") if writer in row.runners_up]
+    for suggestion in naming:
+        suggestion.runners_up.remove(writer)
+    Suggestion.objects.bulk_update(naming, ["runners_up"], batch_size=500)

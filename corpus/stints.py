@@ -40,6 +40,20 @@ class Step:
 
 
 @dataclass(frozen=True)
+class NamedStint:
+    steps: list[int]  # ids of documents, or lines from 0
+    writer: str
+    was: list[str] | None = None  # its writers, as the person saw them
+
+    def check_unchanged(self, document: Document) -> None:
+        if self.was is not None and document.writer not in ("", self.writer, *self.was):
+            raise InputError(
+                f"Nothing was saved: {document.title} has been labelled {document.writer} "
+                "meanwhile. Reload the page to see that."
+            )
+
+
+@dataclass(frozen=True)
 class Course:
     steps: list[Step]
     values: dict[str, np.ndarray]  # by descriptor, NaN where it is not measured
@@ -172,25 +186,27 @@ def _writers_in(collection: Collection) -> frozenset[str]:
     return frozenset(catalogue_of(collection).labels["writer"].texts)
 
 
-def name_pages(collection: Collection, named: list[tuple[list[int], str]]) -> None:
+def name_pages(collection: Collection, named: list[NamedStint]) -> None:
     """Each list of documents gets its writer, in place of any that it had."""
-    with editing(
-        collection, f"Named the stints of {' and '.join(name for _, name in named)}"
-    ) as editor:
-        for ids, name in named:
-            for document in collection.documents.in_bulk(ids).values():
-                editor.change(document, writer=clean_text(name))
+    names = " and ".join(stint.writer for stint in named)
+    with editing(collection, f"Named the stints of {names}") as editor:
+        for stint in named:
+            for document in collection.documents.in_bulk(stint.steps).values():
+                stint.check_unchanged(document)
+                editor.change(document, writer=clean_text(stint.writer))
 
 
-def name_lines(document: Document, named: list[tuple[list[int], str]]) -> None:
+def name_lines(document: Document, named: list[NamedStint]) -> None:
     """The stint with the first line keeps the page, and any other becomes a unit of its own."""
     course, points = _lines(document)
-    if not all(0 <= line < len(course.steps) for lines, _ in named for line in lines):
+    if not all(0 <= line < len(course.steps) for stint in named for line in stint.steps):
         raise InputError(PAGE_CHANGED)
     with editing(document.collection, f"Named the stints on {document.title}") as editor:
         document.refresh_from_db()
-        for lines, name in named:
+        for stint in named:
+            lines, name = stint.steps, stint.writer
             if 0 in lines:
+                stint.check_unchanged(document)
                 editor.change(document, writer=clean_text(name))
                 continue
             outline = cv2.convexHull(

@@ -17,6 +17,8 @@ MOST_REQUEST_BYTES = 20 << 30
 MOST_PHOTO_BYTES = 40 << 20  # from a student
 DPI_RANGE = (10, 20_000)
 
+TOO_MANY_FILES = f"Send at most {MOST_FILES_TO_A_REQUEST} files to a request."
+
 
 def check_dpi(dpi: float | None) -> None:
     if dpi is not None and not DPI_RANGE[0] <= dpi <= DPI_RANGE[1]:

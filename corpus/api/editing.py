@@ -68,6 +68,11 @@ class StintSerializer(serializers.Serializer[Any]):
         help_text="Ids of documents, or lines from 0.",
     )
     writer = serializers.CharField(max_length=LONGEST_NAME)
+    was = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Its writers as you last saw them. If it has another by now, nothing is saved.",
+    )
 
 
 class StintsSerializer(serializers.Serializer[Any]):
@@ -213,8 +218,8 @@ def plate(request: Request) -> HttpResponse:
     return report_response("plate", plates.content(given["title"], cells), "pdf")
 
 
-def _named(request: Request) -> list[tuple[list[int], str]]:
-    return [(own["steps"], own["writer"]) for own in parsed(StintsSerializer, request)["stints"]]
+def _named(request: Request) -> list[stints.NamedStint]:
+    return [stints.NamedStint(**stint) for stint in parsed(StintsSerializer, request)["stints"]]
 
 
 def _course(course: stints.Course) -> Response:

@@ -12,6 +12,7 @@ from corpus import remeasuring
 from corpus.fetching import in_parts
 from corpus.models import STALE, Collection, Document, Edit
 from rex.errors import InputError
+from rex.site import traces
 from rex.site.models import Job
 
 MEASURED_FROM = {"preparation", "given_dpi"}
@@ -99,6 +100,7 @@ def undo(edit: Edit, discard_labels: bool = False) -> None:
             )
         for units in _units_of(edit):
             units.delete()
+            traces.erase_after_commit()
         edit.delete()
     _measure(collection)
 
@@ -107,9 +109,11 @@ def losses_of(edit: Edit) -> str:
     """In words, the labels typed on the edit's units since it made them, if there are any."""
     losses = []
     for unit in chain.from_iterable(_units_of(edit)):
-        at_first = edit.before.get(str(unit.pk), {})
-        first_writer = at_first.get("writer", [""])[0]
-        first_labels = at_first.get("metadata", [{}])[0] | {"writer": first_writer}
+        if at_first := edit.before.get(str(unit.pk)):
+            first_labels = {"writer": at_first["writer"][0]} | at_first["metadata"][0]
+        else:  # Rex 0.1 did not record them. What the unit shares with its page is not lost.
+            page = unit.parent or unit
+            first_labels = {"writer": page.writer} | page.metadata
         labels = {"writer": unit.writer} | unit.metadata
         typed = [
             name for name, value in labels.items() if value and value != first_labels.get(name)

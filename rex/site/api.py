@@ -19,7 +19,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import FloatField, ListField, PrimaryKeyRelatedField, Serializer
 
 from rex.errors import InputError
-from rex.limits import MOST_FILES_TO_A_REQUEST
+from rex.limits import TOO_MANY_FILES
 from rex.site.access import Level, asking, reachable
 from rex.site.deletion import PostponedError
 
@@ -72,7 +72,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # which imports this module
 
     if isinstance(error, TooManyFilesSent):
-        error = InputError(f"Send at most {MOST_FILES_TO_A_REQUEST} files to a request.")
+        error = InputError(TOO_MANY_FILES)
     if isinstance(error, PostponedError):
         return Response({"detail": str(error)}, status=503)
     if isinstance(error, InputError):

@@ -19,11 +19,13 @@ from typing import Any
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.core.exceptions import TooManyFilesSent
 from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from rex.limits import TOO_MANY_FILES
 from rex.site import locks
 from rex.site.models import Receipt
 
@@ -64,7 +66,10 @@ class IdempotencyMiddleware:
         if request.method in SAFE_METHODS or not (key := _key_of(request)):
             return None
         attempt: Attempt = request.attempt
-        attempt.secret = _secret_of(request, key)
+        try:
+            attempt.secret = _secret_of(request, key)
+        except TooManyFilesSent:
+            return JsonResponse({"detail": TOO_MANY_FILES}, status=400)
         lock_name = f"request-{_digest(attempt.secret)[:LOCK_DIGITS]}"
         attempt.held_locks.enter_context(locks.holding(lock_name))
         attempt.replay = _recorded_response(attempt.secret)

@@ -2,8 +2,10 @@
 
 import { isBusy, setBusy } from "./busy.js";
 
-const REPEAT_WINDOW = 600_000; // ms within which a request that got no answer counts as sent again
-const UNANSWERED = "unanswered request"; // in the tab's storage, so that it outlives a reload
+// For how long, in ms, the very same request counts as sent again: without an answer, and after one.
+const UNANSWERED_WINDOW = 600_000;
+const ANSWERED_WINDOW = 5000;
+const LAST_REQUEST = "last request"; // in the tab's storage, so that it outlives a reload
 
 export const headers = { "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
 const alertBox = document.getElementById("alert");
@@ -35,24 +37,28 @@ export async function ask(method, address, body, options = {}) {
 /** The same, for any request. One that changes something is done once, however often it is sent. */
 export function call(method, address, body, options = {}) {
   if (method === "GET") return ask(method, address, body, options);
-  const key = idempotencyKey(method, address, body);
-  const onAnswer = () => unanswered()?.key === key && sessionStorage.removeItem(UNANSWERED);
+  if (method === "PATCH") {
+    sessionStorage.removeItem(LAST_REQUEST);
+    return ask(method, address, body, options); // To set a value twice does no harm.
+  }
+  const signature = signatureOf(method, address, body);
+  const last = lastRequest();
+  const isRepeat = last?.signature === signature && Date.now() < last.until;
+  const key = isRepeat ? last.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const rememberFor = (window) => sessionStorage.setItem(LAST_REQUEST, JSON.stringify({ signature, key, until: Date.now() + window }));
+  rememberFor(UNANSWERED_WINDOW);
+  const onAnswer = () => lastRequest()?.key === key && rememberFor(ANSWERED_WINDOW);
   return ask(method, address, body, { ...options, headers: { "Idempotency-Key": key }, onAnswer });
 }
 
-function unanswered() {
-  return JSON.parse(sessionStorage.getItem(UNANSWERED));
+function lastRequest() {
+  return JSON.parse(sessionStorage.getItem(LAST_REQUEST));
 }
 
-/** A new key, unless the last request was this very one and its answer never came. */
-function idempotencyKey(method, address, body) {
-  const content = body instanceof FormData ? [...body].map(([name, value]) => [name, value.name ?? value, value.size]) : body;
-  const signature = JSON.stringify([method, address, content]);
-  const last = unanswered();
-  if (last?.signature === signature && Date.now() < last.sent + REPEAT_WINDOW) return last.key;
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  sessionStorage.setItem(UNANSWERED, JSON.stringify({ signature, key, sent: Date.now() }));
-  return key;
+function signatureOf(method, address, body) {
+  if (!(body instanceof FormData)) return JSON.stringify([method, address, body]);
+  const fields = [...body].map(([name, value]) => [name, value.name ?? value, value.size, value.lastModified]);
+  return JSON.stringify([method, address, fields]);
 }
 
 /** Go to an address, or load this one again. It never resolves, so that a busy control stays so. */

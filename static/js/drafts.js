@@ -1,4 +1,8 @@
 // What is typed into a field marked data-draft outlives a refresh or a reload, until it is saved.
+//
+// A draft remembers the stored text that it was typed over. If someone has changed that since, the
+// draft is shown beside the field and not put in it, so that it overwrites nothing unseen. A field
+// marked data-offered holds only a name that Rex offers, and a draft always replaces that.
 
 function keyOf(field) {
   return `draft ${location.pathname} ${field.dataset.draft}`;
@@ -9,7 +13,7 @@ export function isUnsaved(field) {
 }
 
 function remember(field) {
-  if (isUnsaved(field)) sessionStorage.setItem(keyOf(field), field.value);
+  if (isUnsaved(field)) sessionStorage.setItem(keyOf(field), JSON.stringify({ text: field.value, typedOver: field.defaultValue }));
   else sessionStorage.removeItem(keyOf(field));
 }
 
@@ -21,12 +25,23 @@ export function markSaved(field, value = field.value) {
   remember(field);
 }
 
-export function restoreDrafts() {
+function showBeside(field, text) {
+  const notice = document.createElement("p");
+  notice.className = "notice";
+  notice.textContent = `This has been changed since you typed “${text}” here.`;
+  (field.closest("label") ?? field).after(notice);
+}
+
+function restoreDrafts() {
   for (const field of document.querySelectorAll("[data-draft]:not([readonly])")) {
-    const draft = sessionStorage.getItem(keyOf(field));
-    if (draft === null) continue;
-    if (field.value !== draft) field.value = draft;
-    field.closest("details")?.toggleAttribute("open", true);
+    const draft = JSON.parse(sessionStorage.getItem(keyOf(field)));
+    if (!draft) continue;
+    if (draft.typedOver === field.defaultValue || field.matches("[data-offered]")) {
+      if (field.value !== draft.text) field.value = draft.text;
+      field.closest("details")?.toggleAttribute("open", true);
+    } else if (draft.text.trim() !== field.defaultValue.trim()) {
+      showBeside(field, draft.text);
+    }
     remember(field);
   }
 }

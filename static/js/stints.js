@@ -22,7 +22,7 @@ act("click", "[data-accept]", async (button) => {
     throw new Error("Give both stints a name.");
   }
   if (before === after) throw new Error(`Both stints are named ${before}. Give one another name, or dismiss the change.`);
-  const stints = sections.map((section, side) => ({ steps: section.dataset.steps.split(","), writer: [before, after][side] }));
+  const stints = sections.map((section, side) => ({ steps: section.dataset.steps.split(","), writer: [before, after][side], was: JSON.parse(section.querySelector("script").textContent) }));
   await call("POST", address(), { stints });
   for (const field of fields) markSaved(field);
   await leave();

@@ -32,6 +32,10 @@ async function saveFields(options) {
 /** Resolves when Rex has stored all that was typed, and fails if it has not. */
 function save(options) {
   const attempt = saving.then(async () => {
+    if (!unsavedFields().length) {
+      if (status?.value.startsWith("Not saved")) tell("Nothing has been changed here.");
+      return;
+    }
     try {
       await saveFields(options);
     } catch (error) {

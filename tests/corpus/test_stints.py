@@ -56,3 +56,12 @@ def test_a_false_change_of_lines_is_dismissed_and_proposed_again(imported, scans
     address = f"/api/documents/{imported(scans).collection.documents.get().pk}/changes/"
     assert changes_after(client, address, step=4) == [[], [4]]
     assert changes_after(client, address, step=4, dismissed=False) == [[4], []]
+
+
+def test_a_page_that_is_out_of_date_overwrites_no_name(book, client):
+    first = book.documents.get(file="0.png")
+    client.patch(f"/api/documents/{first.pk}/", {"writer": "Ann"}, "application/json")
+    named = {"stints": [{"steps": [first.pk], "writer": "Hand 1", "was": []}]}
+    refusal = client.post(f"/api/collections/{book.pk}/changes/", named, "application/json")
+    assert "labelled Ann meanwhile" in refusal.json()["detail"]
+    assert book.documents.get(pk=first.pk).writer == "Ann"

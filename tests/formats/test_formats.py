@@ -10,7 +10,8 @@ from django.apps import apps
 
 from corpus.models import Collection
 from rex.site.models import Job
-from verification.models import Run
+from verification.cases.frozen_charts import crops_of
+from verification.models import Crop, Examination, Exhibit, Run
 
 HERE = Path(__file__).parent
 
@@ -44,3 +45,16 @@ def test_a_validation_that_was_stored_without_its_versions_gets_them(db):
     )
     import_module("verification.migrations.0007_versions").stamp(apps, None)
     assert Run.objects.get().results[0]["versions"]["calibration"] == 1
+
+
+def test_an_earlier_examination_of_release_one_keeps_its_chart(case):
+    case.filled("csv")
+    case.examine("csv")
+    Crop.objects.create(exhibit=Exhibit.objects.first(), row="g", box=[0, 0, 1, 1])
+    Examination.objects.update(chart=None)
+    import_module("verification.migrations.0008_frozen_charts").freeze_earlier_charts(apps, None)
+    Crop.objects.all().delete()
+    rows = [
+        [crop.row for crop in crops_of(examination)] for examination in Examination.objects.all()
+    ]
+    assert rows == [["g"], []]

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.gestures import drag
+from tests.gestures import drag, open_case
 from tests.pages import by_writer
 from tests.signatures import save
 
@@ -299,3 +299,16 @@ def test_a_slow_button_shows_it_and_takes_no_press_and_a_reload_does_not_repeat_
     button.click()
     site.wait_for_url("**/cases/1/*")
     assert len(api(site, "cases/")) == 1
+
+
+def test_a_second_click_that_comes_after_the_work_is_done_does_not_repeat_it(site, scans):
+    open_case(site)
+    for attempt, role in enumerate(("known", "questioned")):
+        site.get_by_label(f"Add {role} files").set_input_files(save(scans / "a.csv", 1, attempt))
+        expect(site.locator(f"#{role} li")).to_have_count(1)
+    site.clock.set_fixed_time(0)  # so that a slow machine makes the second click no later
+    for _ in range(2):
+        with site.expect_response("**/verify/"):
+            site.get_by_role("button", name="Verify").click()
+        expect(site.get_by_role("link", name="Report as PDF")).to_be_visible()
+    assert len(api(site, "cases/1/")["examinations"]) == 1

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.gestures import open_case
 from tests.pages import by_writer
 from tests.pdfs import text_of
+from tests.processes import wait_for
 from tests.signatures import save
 
 
@@ -104,3 +105,18 @@ def test_a_key_after_skip_never_answers_for_the_skipped_document(site, box_of_ha
     site.keyboard.press("u")
     expect(review).to_contain_text("9 to go")
     expect(question).to_have_attribute("data-to", second)
+
+
+def test_an_old_draft_never_overwrites_a_later_text(site):
+    open_case(site)
+    site.get_by_label("Your conclusion").fill("Early")
+    site.goto("/cases/")
+    wait_for(lambda: site.request.get("/api/cases/1/").json()["conclusion"] == "Early")
+    elsewhere = {"data": {"conclusion": "Final"}, "headers": {"X-Requested-With": "test"}}
+    assert site.request.patch("/api/cases/1/", **elsewhere).ok
+    site.goto("/cases/1/")
+    expect(site.locator("#texts")).to_contain_text("changed since you typed “Early”")
+    expect(site.get_by_label("Your conclusion")).to_have_value("Final")
+    site.get_by_role("button", name="Save").click()
+    site.wait_for_load_state("networkidle")
+    assert site.request.get("/api/cases/1/").json()["conclusion"] == "Final"

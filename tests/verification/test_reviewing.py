@@ -1,5 +1,6 @@
 import pytest
 
+from corpus import deleting
 from corpus.models import Document
 from rex.site import jobs
 from verification import identifying, reviewing
@@ -51,3 +52,16 @@ def test_taking_an_answer_back_spares_a_writer_that_was_typed_since(box, client)
     client.patch(f"/api/documents/{suggestion.document_id}/", {"writer": "Ann"}, "application/json")
     assert client.delete(f"/api/suggestions/{suggestion.pk}/answer/").status_code == 400
     assert Document.objects.get(pk=suggestion.document_id).writer == "Ann"
+
+
+def test_a_writers_name_goes_with_their_last_document(box):
+    run = identifying.start(box, "cotraining")
+    jobs.run(run.job_id)
+
+    def names():
+        rows = run.job.suggestions.values_list("writer", "runners_up")
+        return {name for writer, runners_up in rows for name in (writer, *runners_up)}
+
+    assert names() == {"W", "X", "Y"}
+    deleting.delete_document(box.documents.get(writer="W"))
+    assert names() == {"X", "Y"}

@@ -189,6 +189,9 @@ def _save(found: Opened) -> None:
         casework.findings(examination)
         for crop in frozen_charts.crops_of(examination):
             validate_box(crop.box)
+    latest = {examination.kind: examination.pk for examination, _ in found.examinations}
+    earlier = found.case.examinations.exclude(pk__in=latest.values())
+    frozen_charts.freeze(found.case, earlier)  # Format 1 has not done so.
 
 
 def files_of(

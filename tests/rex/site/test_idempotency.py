@@ -1,3 +1,4 @@
+import io
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -74,3 +75,9 @@ def test_calls_that_arrive_together_are_done_once(rex):
 
         assert {case["id"] for case in pool.map(send, range(6))} == {1}
         assert len(server.api("cases/")) == 1
+
+
+def test_too_many_files_are_refused_in_the_same_words_with_a_key(client):
+    files = [io.BytesIO(b"x") for _ in range(201)]
+    refusal = client.post("/api/imports/", {"files": files}, headers={"Idempotency-Key": "k"})
+    assert refusal.json() == {"detail": "Send at most 200 files to a request."}
