@@ -1,42 +1,111 @@
-"""Error rates, in per cent, from the scores of true and of false cases."""
+"""Error rates and costs, from the scores or the ratios of trials whose answers are known."""
 
 import numpy as np
 
-CERTAIN = 1e-12  # keeps a ratio finite
+MIN_PROBABILITY = 1e-12  # It keeps a recalibrated ratio finite.
 
 
-def curve(true: np.ndarray, false: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """False acceptances and false rejections at every threshold, from the lowest."""
-    thresholds: np.ndarray = np.r_[np.unique(np.r_[true, false]), np.inf]
-    accepted = 100 - 100 * np.searchsorted(np.sort(false), thresholds) / len(false)
-    return accepted, 100 * np.searchsorted(np.sort(true), thresholds) / len(true)
+def error_curve(same: np.ndarray, different: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Compute both error rates at every threshold, from the lowest to the highest.
+
+    Parameters
+    ----------
+    same : (S,) ndarray
+        The scores of same-writer trials. A score that reaches the threshold is accepted.
+    different : (D,) ndarray
+        The scores of different-writer trials.
+
+    Returns
+    -------
+    false_acceptance, false_rejection : (T,) ndarray
+        In per cent, at each distinct score and then at infinity.
+    """
+    thresholds: np.ndarray = np.r_[np.unique(np.r_[same, different]), np.inf]
+    false_acceptance = 100 - 100 * np.searchsorted(np.sort(different), thresholds) / len(different)
+    false_rejection = 100 * np.searchsorted(np.sort(same), thresholds) / len(same)
+    return false_acceptance, false_rejection
 
 
-def equal_error_rate(true: np.ndarray, false: np.ndarray) -> float:
-    accepted, rejected = curve(true, false)
-    return float(np.interp(0, rejected - accepted, accepted))
+def equal_error_rate(same: np.ndarray, different: np.ndarray) -> float:
+    """Compute the equal error rate (EER), at which false acceptance equals false rejection.
+
+    Parameters
+    ----------
+    same, different : 1-D ndarray
+        The scores of each kind of trial.
+
+    Returns
+    -------
+    rate : float
+        In per cent, interpolated between the two nearest thresholds.
+    """
+    false_acceptance, false_rejection = error_curve(same, different)
+    return float(np.interp(0, false_rejection - false_acceptance, false_acceptance))
 
 
-def cllr(true: np.ndarray, false: np.ndarray) -> float:
-    """The cost of log10 likelihood ratios: 0 is perfect, and 1 is no better than silence."""
-    return cross_entropy(true, false, 0)
+def cllr(same: np.ndarray, different: np.ndarray) -> float:
+    """Compute the log-likelihood-ratio cost (Cllr).
+
+    Parameters
+    ----------
+    same, different : 1-D ndarray
+        The log10 ratios of each kind of trial.
+
+    Returns
+    -------
+    cost : float
+        In bits. 0 is perfect, and 1 is no better than always giving a ratio of 1.
+    """
+    return cross_entropy(same, different, log10_odds=0)
 
 
-def recalibrated(true: np.ndarray, false: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The best log10 ratios that keep the order of these, by pooling adjacent violators (PAV)."""
+def recalibrate(same: np.ndarray, different: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Find the best ratios that keep the order of these, by pooling adjacent violators (PAV).
+
+    Parameters
+    ----------
+    same : (S,) ndarray
+        The scores, or the log10 ratios, of same-writer trials.
+    different : (D,) ndarray
+        Those of different-writer trials.
+
+    Returns
+    -------
+    same : (S,) ndarray
+    different : (D,) ndarray
+        The recalibrated log10 ratios.
+    """
     from scipy.optimize import isotonic_regression
 
-    _, level = np.unique(np.r_[true, false], return_inverse=True)
-    weights = np.r_[np.full(len(true), 1 / len(true)), np.full(len(false), 1 / len(false))]
-    totals = np.bincount(level, weights)
-    shares = np.bincount(level[: len(true)], weights[: len(true)], len(totals)) / totals
-    chances = isotonic_regression(shares, weights=totals).x.clip(CERTAIN, 1 - CERTAIN)[level]
-    ratios = np.log10(chances / (1 - chances))
-    return ratios[: len(true)], ratios[len(true) :]
+    same_count = len(same)
+    _, ranks = np.unique(np.r_[same, different], return_inverse=True)
+    # Both kinds of trial weigh the same in all, so the posterior odds are a likelihood ratio.
+    same_weights = np.full(same_count, 1 / same_count)
+    different_weights = np.full(len(different), 1 / len(different))
+    rank_weights = np.bincount(ranks, np.r_[same_weights, different_weights])
+    same_shares = np.bincount(ranks[:same_count], same_weights, len(rank_weights)) / rank_weights
+    monotonic_shares = isotonic_regression(same_shares, weights=rank_weights).x
+    probabilities = monotonic_shares.clip(MIN_PROBABILITY, 1 - MIN_PROBABILITY)[ranks]
+    ratios = np.log10(probabilities / (1 - probabilities))
+    return ratios[:same_count], ratios[same_count:]
 
 
-def cross_entropy(true: np.ndarray, false: np.ndarray, log10_odds: float) -> float:
-    """ECE, in bits: what stays unknown after these ratios, from those prior odds."""
-    chance = 1 / (1 + 10.0**-log10_odds)
-    missed = np.log2(1 + 10.0 ** -(true + log10_odds)).mean()
-    return float(chance * missed + (1 - chance) * np.log2(1 + 10.0 ** (false + log10_odds)).mean())
+def cross_entropy(same: np.ndarray, different: np.ndarray, log10_odds: float) -> float:
+    """Compute the empirical cross-entropy (ECE): what stays unknown once the ratios are given.
+
+    Parameters
+    ----------
+    same, different : 1-D ndarray
+        The log10 ratios of each kind of trial.
+    log10_odds : float
+        The prior odds of the same writer.
+
+    Returns
+    -------
+    entropy : float
+        In bits.
+    """
+    prior = 1 / (1 + 10.0**-log10_odds)
+    same_cost = np.log2(1 + 10.0 ** -(same + log10_odds)).mean()
+    different_cost = np.log2(1 + 10.0 ** (different + log10_odds)).mean()
+    return float(prior * same_cost + (1 - prior) * different_cost)

@@ -2,20 +2,37 @@
 
 from bisect import bisect
 
-BOUNDS = (2, 10, 100, 1_000, 10_000, 1_000_000)
-WORDS = ("no", "weak", "moderate", "moderately strong", "strong", "very strong", "extremely strong")
+# Each strength of support, and the ratio from which it is used. A lower ratio gives no support.
+VERBAL_SCALE = {
+    "weak": 2,
+    "moderate": 10,
+    "moderately strong": 100,
+    "strong": 1_000,
+    "very strong": 10_000,
+    "extremely strong": 1_000_000,
+}
 
 
 def steps() -> list[tuple[str, int]]:
-    """Each word, and the ratio from which it is used."""
-    return list(zip(WORDS[1:], BOUNDS, strict=True))
+    """Return each strength of support, and the ratio from which it is used."""
+    return list(VERBAL_SCALE.items())
 
 
 def in_words(log10_lr: float | None, first: str, second: str) -> str:
-    """How strongly a ratio of the `first` proposition to the `second` supports one of them."""
+    """Say how strongly a likelihood ratio supports one of two propositions.
+
+    Parameters
+    ----------
+    log10_lr : float or None
+        The log10 ratio of the first proposition to the second, or None if none was given.
+    first, second : str
+        The propositions, as clauses that can follow "support that".
+    """
     if log10_lr is None:
         return "no ratio is given"
-    step = bisect(BOUNDS, 10 ** abs(log10_lr))
-    if not step:
+    steps_reached = bisect(list(VERBAL_SCALE.values()), 10 ** abs(log10_lr))
+    if steps_reached == 0:
         return "no support for either explanation"
-    return f"{WORDS[step]} support that {first if log10_lr > 0 else second}"
+    strength = list(VERBAL_SCALE)[steps_reached - 1]
+    proposition = first if log10_lr > 0 else second
+    return f"{strength} support that {proposition}"

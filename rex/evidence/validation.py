@@ -1,18 +1,22 @@
 """How far likelihood ratios can be trusted: the same figures for handwriting and for signatures."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from rex.evidence import rates
+from rex.evidence.bootstrap import percentile_interval, resample_writers
 
-STRONG = 2  # log10 of a ratio that is strongly misleading if it points the wrong way
+STRONG_LOG10_LR = 2  # A ratio this large is strongly misleading if it points the wrong way.
 RESAMPLES = 200
 CURVE_POINTS = 60
-PRIOR_ODDS = np.linspace(-3, 3, 25)  # log10
+CURVE_MARGIN = 0.05  # in log10, by which a curve reaches past the lowest and the highest ratio
+DET_OFFSET = 0.1  # per cent, added to each error rate so that its logarithm is finite
+LOG10_PRIOR_ODDS = np.linspace(-3, 3, 25)  # at which the cross-entropy is plotted
 TRIAL = np.dtype([("writer", int), ("same", bool), ("score", float), ("ratio", float)])
-RATES = {  # Shares are in per cent.
+# What users read for each of the figures that `measured` gives.
+RATES = {
     "same": "Same-writer trials",
     "different": "Different-writer trials",
     "eer": "Equal error rate, %",
@@ -25,90 +29,171 @@ RATES = {  # Shares are in per cent.
 
 
 def trial_table(writer: Any, same: np.ndarray, score: np.ndarray, ratio: np.ndarray) -> np.ndarray:
-    """`writer` is the known one's. `ratio` is in log10, and 0 for an abstention."""
-    table = np.empty(len(same), TRIAL)
-    table["writer"], table["same"], table["score"], table["ratio"] = writer, same, score, ratio
-    return table
+    """Pack the outcomes of N trials into one array.
+
+    Parameters
+    ----------
+    writer : int or (N,) array_like of int
+        The writer of the known side.
+    same : (N,) ndarray of bool
+        Whether that writer also wrote the questioned side.
+    score : (N,) ndarray
+        Higher is more similar.
+    ratio : (N,) ndarray
+        The log10 likelihood ratio that was reported, or 0 for an abstention.
+
+    Returns
+    -------
+    trials : (N,) ndarray of TRIAL
+    """
+    trials = np.empty(len(same), TRIAL)
+    trials["writer"] = writer
+    trials["same"] = same
+    trials["score"] = score
+    trials["ratio"] = ratio
+    return trials
 
 
 def measured(trials: np.ndarray) -> dict[str, float]:
-    """Empty, unless there are trials of both kinds."""
-    true, false = _sides(trials, "ratio")
-    if not len(true) or not len(false):
+    """Compute the equal error rate, the Cllr and the rates of misleading evidence.
+
+    Parameters
+    ----------
+    trials : (N,) ndarray of TRIAL
+
+    Returns
+    -------
+    metrics : dict of float
+        By the keys of RATES. Rates are in per cent, and costs in bits. It is empty unless
+        there are trials of both kinds.
+    """
+    same, different = _split_by_truth(trials, "ratio")
+    if not len(same) or not len(different):
         return {}
+    strong_same = np.mean(same <= -STRONG_LOG10_LR)
+    strong_different = np.mean(different >= STRONG_LOG10_LR)
     return {
-        "same": len(true),
-        "different": len(false),
-        "eer": rates.equal_error_rate(*_sides(trials, "score")),
-        "cllr": rates.cllr(true, false),
-        "cllr_min": rates.cllr(*rates.recalibrated(true, false)),
-        "misleading_same": 100 * float(np.mean(true < 0)),
-        "misleading_different": 100 * float(np.mean(false > 0)),
-        "strongly_misleading": 50 * float(np.mean(true <= -STRONG) + np.mean(false >= STRONG)),
+        "same": len(same),
+        "different": len(different),
+        "eer": rates.equal_error_rate(*_split_by_truth(trials, "score")),
+        "cllr": rates.cllr(same, different),
+        "cllr_min": rates.cllr(*rates.recalibrate(same, different)),
+        "misleading_same": 100 * float(np.mean(same < 0)),
+        "misleading_different": 100 * float(np.mean(different > 0)),
+        "strongly_misleading": 100 * float((strong_same + strong_different) / 2),
     }
 
 
 def with_intervals(
-    trials: np.ndarray, figures: Callable[[np.ndarray], Mapping[str, float]]
+    trials: np.ndarray, metrics_of: Callable[[np.ndarray], Mapping[str, float]]
 ) -> dict[str, list[float]]:
-    """Each figure and its 95% interval, by resampling writers.
+    """Compute metrics, each with its 95% interval by the bootstrap over writers.
 
-    There is none if every resampling agrees, as with one writer or no error: that is no certainty.
+    Parameters
+    ----------
+    trials : (N,) structured ndarray
+        It has a field `writer`.
+    metrics_of : callable
+        It gives the metrics of some trials by name, or nothing if they allow none.
+
+    Returns
+    -------
+    metrics : dict of list of float
+        Each value, followed by the two ends of its interval. There is no interval if the
+        resamples agree, as with one writer or with no error. Costs are rounded to three decimals,
+        and the rest to one.
     """
-    by_writer = [trials[trials["writer"] == own] for own in np.unique(trials["writer"])]
-    found = {name: [value] for name, value in figures(trials).items()}
-    if found and len(by_writer) > 1:
-        draws = np.random.default_rng(0).integers(len(by_writer), size=(RESAMPLES, len(by_writer)))
-        again = [figures(np.concatenate([by_writer[at] for at in draw])) for draw in draws]
-        for name, own in found.items():
-            own += ends_of([one[name] for one in again if one])
-    return {name: np.round(own, 3 if "cllr" in name else 1).tolist() for name, own in found.items()}
-
-
-def ends_of(resampled: Sequence[float] | np.ndarray) -> list[float]:
-    low, high = np.quantile(resampled, (0.025, 0.975)).tolist()
-    return [low, high] * (low < high)
+    metrics = metrics_of(trials)
+    by_writer = [trials[trials["writer"] == writer] for writer in np.unique(trials["writer"])]
+    resampled_metrics = []
+    if metrics and len(by_writer) > 1:
+        for draw in resample_writers(len(by_writer), RESAMPLES):
+            resampled_trials = np.concatenate([by_writer[writer] for writer in draw])
+            resampled_metrics.append(metrics_of(resampled_trials))
+    summaries = {}
+    for name, value in metrics.items():
+        figures = [value]
+        if resampled_metrics:
+            estimates = [resample[name] for resample in resampled_metrics if resample]
+            figures += percentile_interval(estimates)
+        decimals = 3 if "cllr" in name else 1
+        summaries[name] = np.round(figures, decimals).tolist()
+    return summaries
 
 
 def validated(groups: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
-    """Figures and curves for each group of trials, such as an amount of writing."""
-    return [
-        {"amount": name, "figures": figures, "curves": _curves(trials)}
-        for name, trials in groups.items()
-        if (figures := with_intervals(trials, measured))
-    ]
+    """Compute the metrics and the curves of each group of trials, such as an amount of writing.
+
+    Parameters
+    ----------
+    groups : mapping of str to ndarray of TRIAL
+
+    Returns
+    -------
+    results : list of dict
+        For each group that has trials of both kinds: its name as `amount`, its `figures` with
+        their intervals, and its `curves` as lists of (x, y) points.
+    """
+    results = []
+    for name, trials in groups.items():
+        figures = with_intervals(trials, measured)
+        if figures:
+            results.append({"amount": name, "figures": figures, "curves": _curves(trials)})
+    return results
 
 
-def det_curve(true: np.ndarray, false: np.ndarray) -> list[list[float]]:
-    """Points are closer together where errors are rare, as a DET plot's axes are."""
-    points = np.transpose(rates.curve(true, false))
-    along = np.log((points[:, 1] + 0.1) / (points[:, 0] + 0.1))
-    kept = np.searchsorted(along, np.linspace(along[0], along[-1], CURVE_POINTS))
-    return points[np.unique(kept.clip(max=len(along) - 1))].round(2).tolist()
+def det_curve(same: np.ndarray, different: np.ndarray) -> list[list[float]]:
+    """Sample the detection error trade-off (DET) curve.
+
+    Parameters
+    ----------
+    same, different : 1-D ndarray
+        The scores of each kind of trial.
+
+    Returns
+    -------
+    points : list of [float, float]
+        Up to CURVE_POINTS pairs of false acceptance and false rejection, in per cent. They are
+        closer together where errors are rare, as the axes of a DET plot are.
+    """
+    false_acceptance, false_rejection = rates.error_curve(same, different)
+    positions = np.log((false_rejection + DET_OFFSET) / (false_acceptance + DET_OFFSET))
+    even_positions = np.linspace(positions[0], positions[-1], CURVE_POINTS)
+    kept = np.unique(np.searchsorted(positions, even_positions).clip(max=len(positions) - 1))
+    return np.c_[false_acceptance, false_rejection][kept].round(2).tolist()
 
 
 def _curves(trials: np.ndarray) -> dict[str, list[list[float]]]:
-    true, false = _sides(trials, "ratio")
-    best, silence = rates.recalibrated(true, false), np.zeros(1)
-    ratios, first = np.unique(np.r_[true, false], return_index=True)
-    across = np.linspace(ratios[0] - 0.05, ratios[-1] + 0.05, CURVE_POINTS)
-    pooled = np.interp(across, ratios, np.concatenate(best)[first])
+    """Return the points of the Tippett, PAV, ECE and DET plots."""
+    same, different = _split_by_truth(trials, "ratio")
+    best_same, best_different = rates.recalibrate(same, different)
+    ratios, first_with_ratio = np.unique(np.r_[same, different], return_index=True)
+    best_ratios = np.r_[best_same, best_different][first_with_ratio]
+    axis = np.linspace(ratios[0] - CURVE_MARGIN, ratios[-1] + CURVE_MARGIN, CURVE_POINTS)
+    neutral = np.zeros(1)  # a system that always gives a ratio of 1
     curves = {
-        "same": np.c_[across, 100 * (true >= across[:, None]).mean(axis=1)],
-        "different": np.c_[across, 100 * (false >= across[:, None]).mean(axis=1)],
-        "pav": np.c_[across, pooled],
+        "same": _tippett_curve(same, axis),
+        "different": _tippett_curve(different, axis),
+        "pav": np.c_[axis, np.interp(axis, ratios, best_ratios)],
+        "ece": _ece_curve(same, different),
+        "ece_min": _ece_curve(best_same, best_different),
+        "ece_none": _ece_curve(neutral, neutral),
     }
-    for name, (one, other) in (
-        ("ece", (true, false)),
-        ("ece_min", best),
-        ("ece_none", (silence, silence)),
-    ):
-        curves[name] = np.array(
-            [(odds, rates.cross_entropy(one, other, odds)) for odds in PRIOR_ODDS]
-        )
-    found = {name: own.round(4).tolist() for name, own in curves.items()}
-    return found | {"det": det_curve(*_sides(trials, "score"))}
+    rounded = {name: points.round(4).tolist() for name, points in curves.items()}
+    return rounded | {"det": det_curve(*_split_by_truth(trials, "score"))}
 
 
-def _sides(trials: np.ndarray, column: str) -> tuple[np.ndarray, np.ndarray]:
-    return trials[column][trials["same"]], trials[column][~trials["same"]]
+def _tippett_curve(ratios: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """Pair each log10 ratio on the axis with the per cent of the ratios that reach it."""
+    return np.c_[axis, 100 * (ratios >= axis[:, None]).mean(axis=1)]
+
+
+def _ece_curve(same: np.ndarray, different: np.ndarray) -> np.ndarray:
+    entropies = [rates.cross_entropy(same, different, odds) for odds in LOG10_PRIOR_ODDS]
+    return np.c_[LOG10_PRIOR_ODDS, entropies]
+
+
+def _split_by_truth(trials: np.ndarray, field: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return one field of the same-writer trials, and of the different-writer trials."""
+    is_same = trials["same"]
+    return trials[field][is_same], trials[field][~is_same]

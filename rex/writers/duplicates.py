@@ -1,6 +1,8 @@
-"""Two scans of one page, known by the same pieces of ink lying in the same places.
+"""Near-duplicates: two scans of one page have the same pieces of ink in the same places.
 
-Likeness of hand cannot tell that: one writer who copies a text twice is as alike as a second scan.
+The similarity of their hands cannot tell that, because one writer who copies a text twice is as
+similar as a second scan. So each page keeps its longest outlines as landmarks, and two pages are
+checked by geometric verification of those.
 """
 
 import cv2
@@ -9,74 +11,136 @@ import numpy as np
 from rex.ink.contours import Contours
 from rex.ink.find import UNITS_PER_SIZE
 from rex.kernel import kernel
-from rex.writers.nearest import Neighbours
+from rex.writers.disjoint_sets import DisjointSets
+from rex.writers.nearest import NeighbourGraph
 
-LANDMARKS = 128  # the longest outlines of a page
-LANDMARK = 7  # numbers: x and y in sizes, then five for its shape. Unused rows are zeros.
-TOLERANCE = 0.2  # sizes by which a landmark may be out of place
-LEAST_SHARE = 0.2  # of the landmarks that must coincide,
-FEWEST = 8  # and this many at least
-AMOUNT_TOLERANCE = 0.3  # in logarithms, between the lengths of contour on two scans
+LANDMARK_COUNT = 128  # the longest outlines of a page
+LANDMARK_LENGTH = 7  # numbers: x and y, in sizes of the writing, and then five for the shape
+MAX_DISPLACEMENT = 0.2  # sizes of the writing by which a landmark may be out of place
+MIN_INLIER_SHARE = 0.2  # of the landmarks, that must coincide
+MIN_INLIERS = 8  # landmarks that must coincide, however few the page has
+RANSAC_ITERATIONS = 300
+# Landmarks are in sizes of the writing, so the scale between two scans of one page is near 1.
+MIN_SCALE = 0.6
+MAX_SCALE = 1.6
+MAX_LOG_AMOUNT_RATIO = 0.3  # natural logarithm of the ratio of two scans' lengths of contour
 
 
 def landmarks_of(contours: Contours) -> np.ndarray:
+    """Describe the position and the shape of each of a page's longest outlines.
+
+    Returns
+    -------
+    landmarks : (LANDMARK_COUNT, LANDMARK_LENGTH) ndarray of float32
+        The longest first. Unused rows are zeros.
+    """
     spans = contours.spans
-    longest = spans[np.argsort(spans[:, 0] - spans[:, 1], kind="stable")[:LANDMARKS]]
-    found = np.zeros((LANDMARKS, LANDMARK), np.float32)
-    _measure(contours.points, longest, found)
-    found[: len(longest), :2] -= found[: len(longest), :2].mean(axis=0)  # small, for 16 bits
-    return found
+    lengths = spans[:, 1] - spans[:, 0]
+    longest = spans[np.argsort(-lengths, kind="stable")[:LANDMARK_COUNT]]
+    landmarks = np.zeros((LANDMARK_COUNT, LANDMARK_LENGTH), np.float32)
+    _measure_outlines(contours.points, longest, landmarks)
+    # Centred positions are small numbers, which lose little when they are stored in 16 bits.
+    positions = landmarks[: len(longest), :2]
+    positions -= positions.mean(axis=0)
+    return landmarks
 
 
-def same_page(one: np.ndarray, other: np.ndarray) -> bool:
-    one, other = (own[own.any(axis=1)].astype(np.float32) for own in (one, other))
-    if min(len(one), len(other)) < FEWEST:
-        return len(one) > 2 and np.array_equal(one, other)
-    _, likest = cv2.batchDistance(one[:, 2:], other[:, 2:], cv2.CV_32F, normType=cv2.NORM_L1, K=1)
-    mine, theirs = one[:, :2].copy(), other[likest.ravel().astype(int), :2].copy()
-    matrix, fitting = cv2.estimateAffinePartial2D(
-        mine, theirs, ransacReprojThreshold=TOLERANCE, maxIters=300
+def same_page(first: np.ndarray, second: np.ndarray) -> bool:
+    """Tell whether two sets of landmarks come from one page.
+
+    Each landmark is paired with the one of the nearest shape. RANSAC then seeks a rotation, scale
+    and shift that lays enough of the pairs on each other.
+
+    Parameters
+    ----------
+    first, second : (LANDMARK_COUNT, LANDMARK_LENGTH) ndarray
+        As `landmarks_of` gives them.
+    """
+    first = _used_landmarks(first)
+    second = _used_landmarks(second)
+    landmark_count = min(len(first), len(second))
+    if landmark_count < MIN_INLIERS:  # With so few, only an exact copy can be recognised.
+        return len(first) > 2 and np.array_equal(first, second)
+    _, partners = cv2.batchDistance(
+        first[:, 2:], second[:, 2:], cv2.CV_32F, normType=cv2.NORM_L1, K=1
     )
-    if matrix is None or not 0.6 < np.hypot(*matrix[0, :2]) < 1.6:
+    positions = first[:, :2].copy()
+    partner_positions = second[partners.ravel().astype(int), :2].copy()
+    transform, inliers = cv2.estimateAffinePartial2D(
+        positions,
+        partner_positions,
+        ransacReprojThreshold=MAX_DISPLACEMENT,
+        maxIters=RANSAC_ITERATIONS,
+    )
+    if transform is None or not MIN_SCALE < np.hypot(*transform[0, :2]) < MAX_SCALE:
         return False
-    return bool(fitting.sum() >= max(FEWEST, LEAST_SHARE * min(len(one), len(other))))
+    return bool(inliers.sum() >= max(MIN_INLIERS, MIN_INLIER_SHARE * landmark_count))
 
 
-def first_scans(vectors: np.ndarray, records: np.ndarray) -> np.ndarray:
-    """For each row, the first row that shows the same page. Scans of one are nearest neighbours."""
-    from scipy.cluster.hierarchy import DisjointSet
+def find_duplicates(embeddings: np.ndarray, records: np.ndarray) -> np.ndarray:
+    """Find the rows that are scans of one page.
 
-    pages, marks, amounts = (
-        DisjointSet(range(len(vectors))),
-        records["landmarks"],
-        records["amount"],
-    )
-    for row, nearest in enumerate(Neighbours(vectors).rows.tolist()):
-        for other in nearest:
-            alike = abs(np.log(amounts[row] / amounts[other])) < AMOUNT_TOLERANCE
-            if not (pages.connected(row, other) or (alike and same_page(marks[row], marks[other]))):
+    Such scans are each other's nearest neighbours, so a row's neighbours are checked in order
+    until one of them is another page.
+
+    Parameters
+    ----------
+    embeddings : (N, D) ndarray
+    records : (N,) ndarray of RECORD
+        The same documents' handprints.
+
+    Returns
+    -------
+    duplicate_of : (N,) ndarray of int
+        The first row that shows the same page as each row. For most, it is the row itself.
+    """
+    landmarks = records["landmarks"]
+    amounts = records["amount"]
+    pages = DisjointSets(len(embeddings))
+
+    def is_duplicate(row: int, neighbour: int) -> bool:
+        if pages.find(row) == pages.find(neighbour):
+            return True
+        amounts_agree = abs(np.log(amounts[row] / amounts[neighbour])) < MAX_LOG_AMOUNT_RATIO
+        return amounts_agree and same_page(landmarks[row], landmarks[neighbour])
+
+    for row, neighbours in enumerate(NeighbourGraph(embeddings).rows.tolist()):
+        for neighbour in neighbours:
+            if not is_duplicate(row, neighbour):
                 break
-            pages.merge(row, other)
-    firsts = np.empty(len(vectors), int)
-    for rows in pages.subsets():
-        firsts[list(rows)] = min(rows)
-    return firsts
+            pages.merge(row, neighbour)
+    return np.array([pages.find(row) for row in range(len(embeddings))], int)
+
+
+def _used_landmarks(landmarks: np.ndarray) -> np.ndarray:
+    return landmarks[landmarks.any(axis=1)].astype(np.float32)
 
 
 @kernel
-def _measure(points: np.ndarray, spans: np.ndarray, found: np.ndarray) -> None:
-    """The centre; the length and two spreads, as logarithms; the lean; and the lopsidedness."""
-    for curve in range(len(spans)):
-        own = points[spans[curve, 0] : spans[curve, 1]]
-        count, x, y = len(own), 0.0, 0.0
-        for at in range(count):
-            x, y = x + own[at, 0] / count, y + own[at, 1] / count
+def _measure_outlines(points: np.ndarray, spans: np.ndarray, landmarks: np.ndarray) -> None:
+    """Fill a row of `landmarks` from the moments of each outline."""
+    for index in range(len(spans)):
+        outline = points[spans[index, 0] : spans[index, 1]]
+        count = len(outline)
+        centre_x = centre_y = 0.0
+        for point in range(count):
+            centre_x += outline[point, 0] / count
+            centre_y += outline[point, 1] / count
+        # Central moments. Two start at 1, which keeps their logarithms finite.
         xx = yy = 1.0
         xy = xxy = 0.0
-        for at in range(count):
-            dx, dy = own[at, 0] - x, own[at, 1] - y
-            xx, yy, xy, xxy = xx + dx * dx, yy + dy * dy, xy + dx * dy, xxy + dx * dx * dy
-        row = found[curve]
-        row[0], row[1], row[2] = x / UNITS_PER_SIZE, y / UNITS_PER_SIZE, np.log(count) / 2
-        row[3], row[4] = np.log(xx / count) / 4, np.log(xx / yy) / 2
-        row[5], row[6] = xy / np.sqrt(xx * yy), xxy / xx / np.sqrt(yy / count)
+        for point in range(count):
+            dx = outline[point, 0] - centre_x
+            dy = outline[point, 1] - centre_y
+            xx += dx * dx
+            yy += dy * dy
+            xy += dx * dy
+            xxy += dx * dx * dy
+        landmark = landmarks[index]
+        landmark[0] = centre_x / UNITS_PER_SIZE
+        landmark[1] = centre_y / UNITS_PER_SIZE
+        landmark[2] = np.log(count) / 2  # length
+        landmark[3] = np.log(xx / count) / 4  # width
+        landmark[4] = np.log(xx / yy) / 2  # aspect ratio
+        landmark[5] = xy / np.sqrt(xx * yy)  # lean
+        landmark[6] = xxy / xx / np.sqrt(yy / count)  # lopsidedness

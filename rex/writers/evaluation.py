@@ -1,6 +1,6 @@
-"""The co-training paper's table: accuracy before and after, with ever fewer labels.
+"""The co-training paper's table: accuracy before and after co-training, with ever fewer labels.
 
-A third of each writer's pages are tested, whole, so no line is tested whose page was trained on.
+A third of each writer's pages are held out whole, so no line is tested whose page was trained on.
 Test documents take part in co-training without their labels, as unlabelled documents do in use.
 """
 
@@ -10,21 +10,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from rex.errors import InputError
-from rex.evidence.validation import ends_of
+from rex.evidence.bootstrap import percentile_interval, resample_writers
 from rex.writers.identification import numbered
 from rex.writers.methods import Method
 
-SHARES = {"all": 1, "half": 1 / 2, "quarter": 1 / 4, "tenth": 1 / 10}  # of the training labels
+# The share of the training labels that each row of the table keeps.
+SHARES = {"all": 1, "half": 1 / 2, "quarter": 1 / 4, "tenth": 1 / 10}
 RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
 class Result:
-    """Accuracies are in per cent, each with the ends of its 95% interval over writers, if any."""
+    """One row of the table.
 
-    labels: str
-    labelled: int
-    tested: int
+    Each accuracy is in per cent. The ends of its 95% interval over writers follow it, if any.
+    """
+
+    labels: str  # a key of SHARES
+    labelled: int  # documents
+    tested: int  # documents
     baseline: tuple[float, ...]
     cotraining: tuple[float, ...]
     gain: tuple[float, ...]
@@ -33,21 +37,38 @@ class Result:
 def split(
     writers: Sequence[str | None], pages: Sequence[Hashable]
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """Each writer's training rows, shuffled, and all the test rows."""
-    names, known = numbered(writers)
-    own_pages: list[dict[Hashable, list[int]]] = [{} for _ in names]
-    for row in np.flatnonzero(known >= 0).tolist():
-        own_pages[known[row]].setdefault(pages[row], []).append(row)
-    random, training, tested = np.random.default_rng(0), [], []
-    for own in own_pages:
-        groups = list(own.values())
-        random.shuffle(groups)
-        held = (len(groups) + 1) // 3
-        tested += [row for group in groups[:held] for row in group]
-        training.append(random.permutation([row for group in groups[held:] for row in group]))
-    if len(set(known[tested])) < 2:
+    """Split the labelled rows into training and test rows, keeping each page on one side.
+
+    Parameters
+    ----------
+    writers : sequence of str or None
+        Each row's writer, where it is known.
+    pages : sequence
+        A key for each row, which is equal for rows of one page.
+
+    Returns
+    -------
+    training_rows : list of ndarray of int
+        Each writer's, shuffled. The writers are in the order of their names.
+    test_rows : ndarray of int
+    """
+    names, labels = numbered(writers)
+    pages_by_writer: list[dict[Hashable, list[int]]] = [{} for _ in names]
+    for row in np.flatnonzero(labels >= 0).tolist():
+        pages_by_writer[labels[row]].setdefault(pages[row], []).append(row)
+    random = np.random.default_rng(0)
+    training_rows = []
+    test_rows = []
+    for rows_by_page in pages_by_writer:
+        shuffled_pages = list(rows_by_page.values())
+        random.shuffle(shuffled_pages)
+        test_count = round(len(shuffled_pages) / 3)
+        test_rows += [row for page in shuffled_pages[:test_count] for row in page]
+        remaining_rows = [row for page in shuffled_pages[test_count:] for row in page]
+        training_rows.append(random.permutation(remaining_rows))
+    if len(set(labels[test_rows])) < 2:
         raise InputError("An evaluation needs two or more writers with two labelled pages each.")
-    return training, np.array(tested)
+    return training_rows, np.array(test_rows)
 
 
 def evaluate(
@@ -56,23 +77,49 @@ def evaluate(
     writers: Sequence[str | None],
     pages: Sequence[Hashable],
 ) -> Iterator[Result]:
-    """Every writer keeps one label at least."""
+    """Measure a method's held-out accuracy with each share of the training labels.
+
+    Parameters
+    ----------
+    method : Method
+    views : list of ndarray
+        The two arrays of N rows that the method learns from.
+    writers, pages : sequence
+        Each row's writer and page, as `split` takes them.
+
+    Yields
+    ------
+    Result
+        One for each of SHARES. Every writer keeps one label at least.
+    """
     _, truth = numbered(writers)
-    training, tested = split(writers, pages)
+    training_rows, test_rows = split(writers, pages)
+    test_writers = truth[test_rows]
     for name, share in SHARES.items():
-        known = np.full(len(truth), -1)
-        for writer, rows in enumerate(training):
-            known[rows[: max(1, round(share * len(rows)))]] = writer
-        right = [(own.best == truth)[tested] * 1 for own in method.run(views, known)]
-        figures = (
-            _interval(own, truth[tested]) for own in (right[0], right[-1], right[-1] - right[0])
+        labels = np.full(len(truth), -1)
+        for writer, rows in enumerate(training_rows):
+            kept_count = max(1, round(share * len(rows)))
+            labels[rows[:kept_count]] = writer
+        correct_by_round = [
+            (state.best[test_rows] == test_writers).astype(int)
+            for state in method.run(views, labels)
+        ]
+        before, after = correct_by_round[0], correct_by_round[-1]
+        yield Result(
+            labels=name,
+            labelled=int((labels >= 0).sum()),
+            tested=len(test_rows),
+            baseline=_percent_with_interval(before, test_writers),
+            cotraining=_percent_with_interval(after, test_writers),
+            gain=_percent_with_interval(after - before, test_writers),
         )
-        yield Result(name, int((known >= 0).sum()), len(tested), *figures)
 
 
-def _interval(values: np.ndarray, writer: np.ndarray) -> tuple[float, ...]:
-    _, writer = np.unique(writer, return_inverse=True)
-    sums, counts = np.bincount(writer, values), np.bincount(writer)
-    drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
-    ends = ends_of(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1))
-    return tuple(round(100 * float(own), 1) for own in (values.mean(), *ends))
+def _percent_with_interval(values: np.ndarray, writers: np.ndarray) -> tuple[float, ...]:
+    """Return the mean of the values in per cent, and its bootstrap interval over writers."""
+    _, writer_indices = np.unique(writers, return_inverse=True)
+    sums = np.bincount(writer_indices, values)
+    counts = np.bincount(writer_indices)
+    draws = resample_writers(len(sums), RESAMPLES)
+    interval = percentile_interval(sums[draws].sum(axis=1) / counts[draws].sum(axis=1))
+    return tuple(round(100 * float(share), 1) for share in (values.mean(), *interval))

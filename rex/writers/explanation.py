@@ -1,4 +1,4 @@
-"""Why two documents are alike: their direct likeness is a sum, with one term to each shape."""
+"""Why two documents are alike: their cosine similarity is a sum, with one term for each shape."""
 
 import math
 from collections.abc import Callable
@@ -8,102 +8,186 @@ from itertools import islice
 import numpy as np
 
 from rex.ink.find import UNITS_PER_SIZE, Ink
-from rex.writers.model import shipped
-from rex.writers.space import Space
+from rex.writers.model import shipped_model
+from rex.writers.space import Projection
 from rex.writers.vectors import unit
 from rex.writers.vocabulary import FAMILIES
 
-INSTANCES = 12  # of a shape that are shown on each page
+MAX_INSTANCES = 12  # of a shape, that are shown on each page
+SPOT_WIDTH = 2 * UNITS_PER_SIZE  # Only one instance is shown from each square of this width.
 
-_NAMES = [(name, shape) for name, own in FAMILIES.items() for shape in range(own.shapes)]
-_ENDS = np.cumsum([0, *(FAMILIES[name].numbers for name, _ in _NAMES)])
+# Each shape's family and its row in that family's codebook, in the order of an embedding.
+_SHAPES = [(name, row) for name, family in FAMILIES.items() for row in range(family.shape_count)]
+# The column of an embedding at which each shape starts, and then the end of the last.
+_SHAPE_STARTS = np.cumsum([0, *(FAMILIES[name].dimensions for name, _ in _SHAPES)])
 
 
 @dataclass(frozen=True)
 class Shape:
+    """One shape of the codebook, as two documents write it.
+
+    Attributes
+    ----------
+    family : str
+    adds : float
+        Its term in the cosine similarity. It is negative if the two write it in opposite ways.
+    share : float
+        The share of the collection that departs from the mean in the same direction, as far as
+        both documents do. It is NaN where there is no collection.
+    instances : list of list of (P, 2) ndarray
+        For each of the two pages, stretches of contour in pixels, the clearest first.
+    """
+
     family: str
-    adds: float  # to the direct likeness; negative if the two write it in opposite ways
-    share: float  # of the collection that leans the same way as far as both of them do
-    instances: list[list[np.ndarray]]  # on each page: stretches of contour in px, the best first
+    adds: float
+    share: float
+    instances: list[list[np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Explanation:
-    terms: np.ndarray  # of every shape. Their sum is the direct likeness.
-    shared: list[Shape]
-    differing: list[Shape]  # those that add least
+    """The similarity of two documents, split by shape."""
+
+    terms: np.ndarray  # one for every shape. Their sum is the cosine similarity.
+    shared: list[Shape]  # the shapes that add most
+    differing: list[Shape]  # the shapes that add least
 
 
-def explain_in(
-    space: Space, vectors: np.ndarray, inks: list[Ink], shared: int, differing: int
+def explain_in_collection(
+    projection: Projection, vectors: np.ndarray, inks: list[Ink], shared: int, differing: int
 ) -> Explanation:
-    """Of two stored vectors, and the ink that they were made from."""
-    centred = space.centred(vectors)
-    pulls = np.array([space.pull(vectors[0], vectors[1]), space.pull(vectors[1], vectors[0])])
+    """Split the similarity of two documents, in a collection's coordinates, by shape.
 
-    def share(own: slice, way: np.ndarray) -> float:
-        crowd = space.centred(space.fitted[:, own], own) @ way
-        return float((crowd >= (centred[:, own] @ way).min() - 1e-7).mean())
+    Parameters
+    ----------
+    projection : Projection
+    vectors : (2, LENGTH) ndarray of int8
+        The two stored embeddings.
+    inks : list of Ink
+        The ink that each was made from.
+    shared, differing : int
+        The numbers of shapes of each kind to show.
+    """
+    centred = projection.centre(vectors)
+    weights = np.array(
+        [
+            projection.similarity_weights(vectors[0], vectors[1]),
+            projection.similarity_weights(vectors[1], vectors[0]),
+        ]
+    )
 
-    return explain(centred, pulls, inks, shared, differing, share)
+    def share_of_collection(columns: slice, direction: np.ndarray) -> float:
+        departures = projection.centre(projection.fitted[:, columns], columns) @ direction
+        lesser_departure = (centred[:, columns] @ direction).min()
+        # The margin lets the two documents count themselves, whatever the rounding.
+        return float((departures >= lesser_departure - 1e-7).mean())
+
+    return explain(centred, weights, inks, shared, differing, share_of_collection)
 
 
 def explain(
     centred: np.ndarray,
-    pulls: np.ndarray,
+    weights: np.ndarray,
     inks: list[Ink],
     shared: int,
     differing: int,
-    share: Callable[[slice, np.ndarray], float] = lambda own, way: math.nan,
+    share_of_collection: Callable[[slice, np.ndarray], float] | None = None,
 ) -> Explanation:
-    """Of two vectors, and what each of their numbers adds to the likeness, per unit."""
-    terms = np.add.reduceat((centred * pulls).mean(axis=0), _ENDS[:-1])
-    pages = [_Page(ink) for ink in inks]
+    """Split a similarity by shape, and find instances of the telling shapes on both pages.
 
-    def shape(number: int, alike: bool) -> Shape | None:
-        name, centre = _NAMES[number]
-        own = slice(_ENDS[number], _ENDS[number + 1])
-        way, gap = pulls[:, own].mean(axis=0), centred[0, own] - centred[1, own]
-        mine, here = pages[0].instances(name, centre, way if alike else gap)
-        theirs, there = pages[1].instances(name, centre, way if alike else -gap)
-        if not len(mine) or not len(theirs):
+    Parameters
+    ----------
+    centred : (2, LENGTH) ndarray
+        The two embeddings.
+    weights : (2, LENGTH) ndarray
+        The dot product of each row with the same row of `centred` is the similarity.
+    inks : list of Ink
+        The ink that each embedding was made from.
+    shared, differing : int
+        The numbers of shapes of each kind to show. A shape that either page lacks is skipped.
+    share_of_collection : callable, optional
+        It gives `Shape.share`, from a shape's columns and a direction in them.
+    """
+    terms = np.add.reduceat((centred * weights).mean(axis=0), _SHAPE_STARTS[:-1])
+    first_page, second_page = (_AssignedPage(ink) for ink in inks)
+
+    def describe_shape(index: int, is_shared: bool) -> Shape | None:
+        family, row = _SHAPES[index]
+        columns = slice(_SHAPE_STARTS[index], _SHAPE_STARTS[index + 1])
+        common_direction = weights[:, columns].mean(axis=0)
+        if is_shared:
+            first_direction = second_direction = common_direction
+        else:
+            first_direction = centred[0, columns] - centred[1, columns]
+            second_direction = -first_direction
+        first_points, first_features = first_page.instances(family, row, first_direction)
+        second_points, second_features = second_page.instances(family, row, second_direction)
+        if not len(first_points) or not len(second_points):
             return None
-        if alike:  # The two that are most alike come first.
-            first, second = divmod(((here[:, None] - there) ** 2).sum(axis=2).argmin(), len(there))
-            mine, theirs = np.roll(mine, -first), np.roll(theirs, -second)
-        instances = [pages[0].stretches(name, mine), pages[1].stretches(name, theirs)]
-        return Shape(name, float(terms[number]), share(own, way), instances)
+        if is_shared:  # The two instances that are most alike come first.
+            first_index, second_index = _closest_pair(first_features, second_features)
+            first_points = np.roll(first_points, -first_index)
+            second_points = np.roll(second_points, -second_index)
+        instances = [
+            [first_page.stretch_around(family, point) for point in first_points],
+            [second_page.stretch_around(family, point) for point in second_points],
+        ]
+        share = share_of_collection(columns, common_direction) if share_of_collection else math.nan
+        return Shape(family, float(terms[index]), share, instances)
 
+    # These are lazy, so that only the shapes that are shown are looked for on the pages.
     order = np.argsort(-terms)
-    most = filter(None, (shape(number, True) for number in order if terms[number] > 0))
-    least = filter(None, (shape(number, False) for number in order[::-1]))
-    return Explanation(terms, list(islice(most, shared)), list(islice(least, differing)))
+    adding_most = (describe_shape(index, is_shared=True) for index in order if terms[index] > 0)
+    adding_least = (describe_shape(index, is_shared=False) for index in order[::-1])
+    return Explanation(
+        terms,
+        shared=list(islice(filter(None, adding_most), shared)),
+        differing=list(islice(filter(None, adding_least), differing)),
+    )
 
 
-class _Page:
-    """The same points, and the same nearest shapes, that the handprint was pooled from."""
+def _closest_pair(first: np.ndarray, second: np.ndarray) -> tuple[int, int]:
+    """Return the row of `first` and the row of `second` that are nearest to each other."""
+    squared_distances = ((first[:, None] - second) ** 2).sum(axis=2)
+    return divmod(int(squared_distances.argmin()), len(second))
+
+
+class _AssignedPage:
+    """A page's sampled points and their nearest shapes, just as its embedding was pooled."""
 
     def __init__(self, ink: Ink) -> None:
-        self.ink, self.placed = ink, {}
+        self.ink = ink
+        self.codebooks = shipped_model().codebooks
+        self.assignments = {}
         for name, family in FAMILIES.items():
-            at = family.spread_over(ink.contours)
-            self.placed[name] = at, *shipped().codebooks[name].place(family.look(ink.contours, at))
+            points = family.sample_points(ink.contours)
+            shapes, features = self.codebooks[name].assign(family.extract(ink.contours, points))
+            self.assignments[name] = (points, shapes, features)
 
-    def instances(self, name: str, centre: int, way: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The points of a shape that lean furthest one way, no two on the same spot."""
-        at, shape, coordinates = self.placed[name]
-        at, coordinates = at[shape == centre], coordinates[shape == centre]
-        order = np.argsort(-unit(coordinates - shipped().codebooks[name].centres[centre]) @ way)
-        spots = self.ink.contours.points[at[order]] // (2 * UNITS_PER_SIZE)
-        best = order[np.sort(np.unique(spots, axis=0, return_index=True)[1])[:INSTANCES]]
-        return at[best], coordinates[best]
+    def instances(
+        self, family: str, shape: int, direction: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Find the instances of a shape that depart from it most nearly in one direction.
 
-    def stretches(self, name: str, points: np.ndarray) -> list[np.ndarray]:
-        return [self._stretch(name, point) for point in points]
+        Return their indices in the contour and their projected features. No two share a spot.
+        """
+        points, shapes, features = self.assignments[family]
+        points = points[shapes == shape]
+        features = features[shapes == shape]
+        residuals = unit(features - self.codebooks[family].centres[shape])
+        order = np.argsort(-residuals @ direction)
+        spots = self.ink.contours.points[points[order]] // SPOT_WIDTH
+        _, first_in_spot = np.unique(spots, axis=0, return_index=True)
+        best = order[np.sort(first_in_spot)[:MAX_INSTANCES]]
+        return points[best], features[best]
 
-    def _stretch(self, name: str, point: int) -> np.ndarray:
+    def stretch_around(self, family: str, point: int) -> np.ndarray:
+        """Return the stretch of contour that shows a point's shape, as (P, 2) pixels."""
         contours = self.ink.contours
-        first, end, _ = contours.spans[np.searchsorted(contours.spans[:, 1], point, "right")]
-        reach = min(FAMILIES[name].reach, (end - first) // 2)
-        along = first + (point - first + np.arange(-reach, reach + 1)) % (end - first)
-        return self.ink.in_pixels(contours.points[along])
+        outline = np.searchsorted(contours.spans[:, 1], point, "right")
+        start, end, _ = contours.spans[outline]
+        length = end - start
+        reach = min(FAMILIES[family].reach, length // 2)
+        # An outline is closed, so the stretch wraps around its end.
+        indices = start + (point - start + np.arange(-reach, reach + 1)) % length
+        return self.ink.in_pixels(contours.points[indices])

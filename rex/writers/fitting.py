@@ -15,78 +15,115 @@ from rex.ink.contours import Contours
 from rex.ink.decode import Page, read_page
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
-from rex.writers.model import PATH, Model
-from rex.writers.vectors import principal, sums_by
-from rex.writers.vocabulary import FAMILIES, VIEWS, Codebook, Family
+from rex.writers.model import MODEL_PATH, Model
+from rex.writers.vectors import principal_axes, sums_by
+from rex.writers.vocabulary import FAMILIES, VIEWS, Codebook, FeatureFamily
 
-POINTS_TO_A_SET = 30_000  # so that each script counts the same
-WHITENING = 0.25  # the power of each variance that a point's numbers are divided by
-NUISANCES = 40  # directions in each view
-SHRUNK = 0.6  # of its size: the page as a coarser scan
+POINTS_PER_SET = 30_000  # that a codebook is fitted on, so that each script counts the same
+WHITENING_POWER = 0.25  # of each variance, that a local feature's numbers are divided by
+NUISANCE_DIRECTIONS = 40  # in each view
+COARSE_SCALE = 0.6  # of a page's size, to imitate a coarser scan
+MIN_AUGMENTED_SIZE = 12  # px. Smaller writing survives neither a coarser scan nor a thicker pen.
 
 
 @dataclass(frozen=True)
 class Sample:
+    """One labelled page."""
+
     writer: str
     contours: Contours
-    changed: list[Contours]  # the same page, at another resolution or with another pen
+    augmented: list[Contours]  # the same page, at another resolution or with another pen
 
 
 def read_set(folder: Path) -> list[Sample]:
-    def read(numbered: tuple[int, dict[str, str]]) -> Sample:
-        number, row = numbered
+    """Trace the labelled pages of a folder, and an augmented copy of each."""
+
+    def read_sample(numbered_row: tuple[int, dict[str, str]]) -> Sample:
+        number, row = numbered_row
         image = read_page(folder / row["file"]).image
         ink, _ = find_page_ink(Page(image, None, 1))
-        smaller = (round(image.width * SHRUNK), round(image.height * SHRUNK))
-        changed = []
-        if ink.size > 12:  # px. Smaller writing does not survive either change.
-            coarse = image.resize(smaller, Image.Resampling.BOX)
-            other = image.filter(ImageFilter.MinFilter(3)) if number % 2 else coarse
-            changed = [find_page_ink(Page(other, None, 1))[0].contours]
-        return Sample(row["writer"], ink.contours, changed)
+        if ink.size <= MIN_AUGMENTED_SIZE:
+            return Sample(row["writer"], ink.contours, [])
+        augmented_image = _with_thicker_pen(image) if number % 2 else _as_coarser_scan(image)
+        augmented_ink, _ = find_page_ink(Page(augmented_image, None, 1))
+        return Sample(row["writer"], ink.contours, [augmented_ink.contours])
 
-    return list(in_parallel(read, enumerate(read_label_rows(folder))))
+    return list(in_parallel(read_sample, enumerate(read_label_rows(folder))))
 
 
 def fit(sets: list[list[Sample]]) -> Model:
-    books = {name: _codebook(family, sets) for name, family in FAMILIES.items()}
-    model, pooled, moves = Model(books, np.empty(0), np.empty(0)), [], []
+    """Fit the codebooks by PCA and k-means, and then the nuisance projection and the mean.
+
+    Parameters
+    ----------
+    sets : list of list of Sample
+        The pages of each data set. Each set counts the same in the codebooks and in the mean.
+    """
+    codebooks = {name: _fit_codebook(family, sets) for name, family in FAMILIES.items()}
+    model = Model(codebooks, nuisance=np.empty(0), mean=np.empty(0))
+    set_means = []
+    differences = []
     for samples in sets:
-        vectors = np.array(list(in_parallel(model.pool, (own.contours for own in samples))))
-        names, writer = np.unique([own.writer for own in samples], return_inverse=True)
-        means = sums_by(vectors, writer, len(names)) / np.bincount(writer)[:, None]
-        moves += list(vectors - means[writer])
-        for sample, vector in zip(samples, vectors, strict=True):
-            moves += [model.pool(changed) - vector for changed in sample.changed]
-        pooled.append(vectors.mean(axis=0))
-    ways = []
-    for view in VIEWS:
-        squares, directions = principal(np.array(moves, np.float32)[:, view], NUISANCES)
-        # Scaled so that `steadied` brings each direction down to the spread of the last.
-        ways.append((directions * np.sqrt(1 - np.sqrt(squares[-1] / squares))).T)
-    model = replace(model, nuisance=np.hstack(ways))
-    return replace(model, mean=model.steadied(np.mean(pooled, axis=0)))
+        vectors = np.array(list(in_parallel(model.pool, (sample.contours for sample in samples))))
+        set_means.append(vectors.mean(axis=0))
+        differences += _nuisance_differences(model, samples, vectors)
+    model = replace(model, nuisance=_fit_nuisance(np.array(differences, np.float32)))
+    return replace(model, mean=model.remove_nuisance(np.mean(set_means, axis=0)))
 
 
-def _codebook(family: Family, sets: list[list[Sample]]) -> Codebook:
+def _with_thicker_pen(image: Image.Image) -> Image.Image:
+    return image.filter(ImageFilter.MinFilter(3))
+
+
+def _as_coarser_scan(image: Image.Image) -> Image.Image:
+    size = (round(image.width * COARSE_SCALE), round(image.height * COARSE_SCALE))
+    return image.resize(size, Image.Resampling.BOX)
+
+
+def _fit_codebook(family: FeatureFamily, sets: list[list[Sample]]) -> Codebook:
     from sklearn.cluster import KMeans
 
-    random, looks = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    features_by_page = []
     for samples in sets:
+        points_per_page = POINTS_PER_SET // len(samples)
         for sample in samples:
-            at = random.integers(len(sample.contours.points), size=POINTS_TO_A_SET // len(samples))
-            looks.append(family.look(sample.contours, np.sort(at)))
-    every = np.concatenate(looks)
-    variances, directions = np.linalg.eigh(np.cov(every.T))
-    kept = slice(-family.numbers, None)
-    projection = (directions[:, kept] / variances[kept] ** WHITENING).astype(np.float32)
-    means = KMeans(family.shapes, n_init=1, max_iter=50, random_state=0).fit(every @ projection)
-    return Codebook(projection, means.cluster_centers_)
+            indices = random.integers(len(sample.contours.points), size=points_per_page)
+            features_by_page.append(family.extract(sample.contours, np.sort(indices)))
+    features = np.concatenate(features_by_page)
+    variances, axes = np.linalg.eigh(np.cov(features.T))
+    largest = slice(-family.dimensions, None)
+    projection = (axes[:, largest] / variances[largest] ** WHITENING_POWER).astype(np.float32)
+    kmeans = KMeans(family.shape_count, n_init=1, max_iter=50, random_state=0)
+    return Codebook(projection, kmeans.fit(features @ projection).cluster_centers_)
+
+
+def _nuisance_differences(
+    model: Model, samples: list[Sample], vectors: np.ndarray
+) -> list[np.ndarray]:
+    """List how each page differs from its writer's mean, and how its augmented copy differs."""
+    names, writers = np.unique([sample.writer for sample in samples], return_inverse=True)
+    writer_means = sums_by(vectors, writers, len(names)) / np.bincount(writers)[:, None]
+    differences = list(vectors - writer_means[writers])
+    for sample, vector in zip(samples, vectors, strict=True):
+        differences += [model.pool(contours) - vector for contours in sample.augmented]
+    return differences
+
+
+def _fit_nuisance(differences: np.ndarray) -> np.ndarray:
+    """Return the principal axes of the differences in each view, side by side, as rows."""
+    directions = []
+    for view in VIEWS:
+        eigenvalues, axes = principal_axes(differences[:, view], NUISANCE_DIRECTIONS)
+        # At these lengths, `remove_nuisance` brings each direction down to the spread of the last.
+        lengths = np.sqrt(1 - np.sqrt(eigenvalues[-1] / eigenvalues))
+        directions.append((axes * lengths).T)
+    return np.hstack(directions)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--output", type=Path, default=PATH)
+    parser.add_argument("--output", type=Path, default=MODEL_PATH)
     options = parser.parse_args()
     fit([read_set(folder) for folder in options.folders]).save(options.output)

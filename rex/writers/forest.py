@@ -1,9 +1,9 @@
-"""Co-training as published in "A Co-training based Framework for Writer Identification in Offline
-Handwriting" (AFHA 2011): a random forest on each of two views.
+"""Co-training as published: a random forest on each of two views.
 
-Each round takes a cache of unlabelled documents, adopts those on which both forests agree with
-enough confidence, and discards the rest. The paper gives no size of forest or cache and no
-threshold, so those are ours. "None of these writers" is our addition.
+The source is "A Co-training based Framework for Writer Identification in Offline Handwriting"
+(AFHA 2011). Each round takes a cache of unlabelled documents, adopts those on which both forests
+agree with enough confidence, and discards the rest. The paper gives no size of forest or cache and
+no threshold, so those are ours. The answer "none of these writers" is our addition.
 """
 
 import warnings
@@ -13,44 +13,82 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.parallel import THREADS
-from rex.writers.rounds import Round, chance_of_stranger, every_writer, not_best
+from rex.writers.open_set import stranger_by_scores
+from rex.writers.rounds import Round, all_candidates, scores_below_best
 
 TREES = 100
-ROUNDS = 5  # and so each cache is a fifth of the unlabelled documents
-THRESHOLD = 0.75  # of a forest's usual first confidence, which falls as the writers grow many
-MOST_CELLS = 2_000_000  # documents times writers. A forest holds 1 kB for each.
+ROUNDS = 5  # Each has one cache, which is a fifth of the unlabelled documents.
+# A forest's threshold is this share of its mean confidence in the first round. A fixed one would
+# not do, because confidence falls as the writers grow many.
+THRESHOLD_SHARE = 0.75
+MAX_PAIRS = 2_000_000  # of a document and a writer. A forest holds 1 kB for each.
 
-Fusion = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Fusion = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def cotrain_forests(
-    views: list[np.ndarray], known: np.ndarray, fusion: Fusion, rounds: int = ROUNDS
+    views: list[np.ndarray], labels: np.ndarray, fusion: Fusion, rounds: int = ROUNDS
 ) -> Iterator[Round]:
-    """With no rounds, this is the paper's baseline."""
-    unlabelled, taught = known < 0, known.copy()
-    if len(known) * (known.max() + 1) > MOST_CELLS:
+    """Identify writers by co-training two random forests.
+
+    Parameters
+    ----------
+    views : list of ndarray
+        An (N, D1) and an (N, D2) array: the paper's two kinds of feature.
+    labels : (N,) ndarray of int
+        Each document's writer, from 0, or -1.
+    fusion : callable
+        It combines the two forests' (N, W) probabilities, such as by their sum or their maximum.
+    rounds : int
+        The number of rounds after the first. With none, this is the paper's baseline.
+
+    Yields
+    ------
+    Round
+    """
+    if len(labels) * (labels.max() + 1) > MAX_PAIRS:
         raise InputError("There are too many documents and writers for forests. Use the default.")
-    caches = np.array_split(
-        np.random.default_rng(0).permutation(np.flatnonzero(unlabelled)), ROUNDS
-    )
-    thresholds: list[float] = []
+    unlabelled = labels < 0
+    shuffled = np.random.default_rng(0).permutation(np.flatnonzero(unlabelled))
+    caches = np.array_split(shuffled, ROUNDS)
+    training_labels = labels.copy()
     for number in range(rounds + 1):
-        one, other = chances = [_chances(view, taught) for view in views]
-        thresholds = thresholds or [THRESHOLD * own[unlabelled].max(1).mean() for own in chances]
-        scores, votes = np.sqrt(fusion(one, other)), (one.argmax(axis=1), other.argmax(axis=1))
-        stranger, adopted = chance_of_stranger(scores, unlabelled), unlabelled & (taught >= 0)
-        yield Round(every_writer(known), scores, not_best(scores), stranger, adopted, votes)
+        first, second = (_predict_probabilities(view, training_labels) for view in views)
+        first_confidence = first.max(axis=1)
+        second_confidence = second.max(axis=1)
+        if number == 0:
+            first_threshold = THRESHOLD_SHARE * first_confidence[unlabelled].mean()
+            second_threshold = THRESHOLD_SHARE * second_confidence[unlabelled].mean()
+        first_votes = first.argmax(axis=1)
+        second_votes = second.argmax(axis=1)
+        scores = np.sqrt(fusion(first, second))
+        yield Round(
+            all_candidates(labels),
+            scores,
+            impostor_scores=scores_below_best(scores),
+            stranger=stranger_by_scores(scores, unlabelled),
+            adopted=unlabelled & (training_labels >= 0),
+            votes=(first_votes, second_votes),
+        )
         if number < rounds:
-            sure = (one.max(axis=1) > thresholds[0]) & (other.max(axis=1) > thresholds[1])
-            rows = caches[number][(sure & (votes[0] == votes[1]))[caches[number]]]
-            taught[rows] = votes[0][rows]
+            qualifies = (
+                (first_votes == second_votes)
+                & (first_confidence > first_threshold)
+                & (second_confidence > second_threshold)
+            )
+            cache = caches[number]
+            adopted = cache[qualifies[cache]]
+            training_labels[adopted] = first_votes[adopted]
 
 
-def _chances(view: np.ndarray, taught: np.ndarray) -> np.ndarray:
+def _predict_probabilities(view: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Fit a forest on the labelled rows, and return every row's probability for each writer."""
     from sklearn.ensemble import RandomForestClassifier
 
-    rows = taught >= 0
-    # Balanced, or the writers who gain documents first would draw all the rest.
+    is_labelled = labels >= 0
+    # Without balancing, the writers who gain documents first would draw all the rest.
     forest = RandomForestClassifier(TREES, class_weight="balanced", n_jobs=THREADS, random_state=0)
-    with warnings.catch_warnings(action="ignore"):  # about having few documents to a writer
-        return forest.fit(view[rows], taught[rows]).predict_proba(view).astype(np.float32)
+    # scikit-learn warns when each writer has few documents, which is usual here.
+    with warnings.catch_warnings(action="ignore"):
+        forest.fit(view[is_labelled], labels[is_labelled])
+        return forest.predict_proba(view).astype(np.float32)

@@ -1,4 +1,4 @@
-"""What Rex keeps of a page in order to compare its hand with others."""
+"""The handprint: what Rex keeps of a page in order to compare its hand with others."""
 
 from dataclasses import dataclass
 
@@ -6,48 +6,93 @@ import numpy as np
 
 from rex.ink.find import Ink
 from rex.instruments.orientation import ANGLES
-from rex.writers.duplicates import LANDMARK, LANDMARKS, landmarks_of
-from rex.writers.model import Model, shipped
+from rex.writers.duplicates import LANDMARK_COUNT, LANDMARK_LENGTH, landmarks_of
+from rex.writers.model import Model, shipped_model
 from rex.writers.vectors import unit
 from rex.writers.vocabulary import LENGTH
 
-QUANTUM = 1 / 1500  # of a stored number. The largest are about 0.07.
-HALF_STEADY = 3300  # points of contour, about one line, at which half of a vector is chance
-ONE_HAND = 0.76  # on the common scale, the usual likeness of two pages of one writer
-SURELY_TWO, SURELY_ONE = 0.47, 0.70  # hands, on that scale, for piles of pages
+# An embedding is stored as 8-bit multiples of this. Its largest numbers are about 0.07.
+QUANTUM = 1 / 1500
+# With this many points of contour, about one line, half of an embedding's variance is chance.
+HALF_RELIABLE_POINTS = 3300
+
+# Similarities on the common scale, which `on_common_scale` defines.
+USUAL_SAME_HAND = 0.76  # between two pages of one writer
+SURELY_TWO_HANDS = 0.47  # Two clusters of pages that are less similar are by different hands.
+SURELY_ONE = 0.70  # Two clusters that are more similar are by one hand.
+
+# The layout of a handprint's bytes, which are stored.
 RECORD = np.dtype(
     [
-        ("vector", "i1", LENGTH),
-        ("landmarks", "<f2", (LANDMARKS, LANDMARK)),
-        ("profile", "<f2", ANGLES),
-        ("amount", "<i4"),
+        ("vector", "i1", LENGTH),  # the quantized embedding
+        ("landmarks", "<f2", (LANDMARK_COUNT, LANDMARK_LENGTH)),  # for finding near-duplicates
+        ("profile", "<f2", ANGLES),  # the orientation profile
+        ("amount", "<i4"),  # of writing, in points of contour
     ]
 )
 
 
 @dataclass(frozen=True)
 class Handprint:
-    """Opaque: compare handprints with `rex.Hands`. `data` can be stored, within one pipeline."""
+    """The embedding of one page. It is opaque: compare handprints with `rex.Hands`.
+
+    Attributes
+    ----------
+    data : bytes
+        It can be stored, and compared with others that the same pipeline made.
+    published : pair of ndarray, or None
+        The two views of the co-training paper, which the forest methods need.
+    """
 
     data: bytes
-    published: tuple[np.ndarray, np.ndarray] | None = None  # the co-training paper's two views
+    published: tuple[np.ndarray, np.ndarray] | None = None
 
 
 def handprint_of(
     ink: Ink, profile: np.ndarray, model: Model | None = None, vector: np.ndarray | None = None
 ) -> Handprint:
-    """A `vector` that has been pooled already is not pooled again."""
-    model, record = model or shipped(), np.zeros((), RECORD)
-    vector = model.steadied(model.pool(ink.contours)) - model.mean if vector is None else vector
+    """Embed a page's ink, by VLAD and nuisance projection, and pack the result for storage.
+
+    Parameters
+    ----------
+    ink : Ink
+    profile : (ANGLES,) ndarray
+        The page's orientation profile, which is stored beside the embedding.
+    model : Model, optional
+        By default, the shipped one.
+    vector : (LENGTH,) ndarray, optional
+        The embedding, if the caller has computed it already.
+    """
+    if vector is None:
+        model = model or shipped_model()
+        vector = model.remove_nuisance(model.pool(ink.contours)) - model.mean
+    record = np.zeros((), RECORD)
     record["vector"] = np.rint(vector / QUANTUM).clip(-127, 127)
-    record["landmarks"], record["amount"] = landmarks_of(ink.contours), len(ink.contours.points)
+    record["landmarks"] = landmarks_of(ink.contours)
     record["profile"] = profile
+    record["amount"] = len(ink.contours.points)
     return Handprint(record.tobytes())
 
 
+def record_of(handprint: Handprint) -> np.ndarray:
+    """Unpack a handprint's bytes as one RECORD."""
+    return np.frombuffer(handprint.data, RECORD)[0]
+
+
 def on_common_scale(records: np.ndarray) -> np.ndarray:
-    """Rows whose product is a likeness that means the same in every collection: about ONE_HAND
-    for two pages of one writer, however much is written on them."""
-    steadiness = records["amount"] / (records["amount"] + np.float32(HALF_STEADY))
-    lengths = np.sqrt(steadiness, dtype=np.float32)[..., None]
-    return unit(records["vector"].astype(np.float32)) / lengths
+    """Return vectors whose dot product is a similarity that means the same in every collection.
+
+    It is the cosine similarity, corrected for the attenuation that chance causes in a short
+    sample. So two pages of one writer reach about USUAL_SAME_HAND, however much is on them.
+
+    Parameters
+    ----------
+    records : (...) ndarray of RECORD
+
+    Returns
+    -------
+    vectors : (..., LENGTH) ndarray of float32
+    """
+    reliability = records["amount"] / (records["amount"] + np.float32(HALF_RELIABLE_POINTS))
+    attenuation = np.sqrt(reliability, dtype=np.float32)[..., None]
+    return unit(records["vector"].astype(np.float32)) / attenuation

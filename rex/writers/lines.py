@@ -1,4 +1,4 @@
-"""A page as a sequence of lines."""
+"""A page as a sequence of lines, among which a change of hand can be sought."""
 
 from dataclasses import dataclass
 
@@ -13,16 +13,20 @@ from rex.writers.comparison.shapes import measure_contours
 
 @dataclass(frozen=True)
 class Lines:
-    points: list[np.ndarray]  # of each one's contour, in the ink's pixels
-    profiles: Profiles
+    """The lines of a page, in order."""
+
+    points: list[np.ndarray]  # each line's (P, 2) points of contour, in the ink's pixels
+    profiles: Profiles  # each line's orientation profile
     sequence: Sequence
 
 
 def lines_of(ink: Ink) -> Lines:
-    contours = [ink.contours.of(own).packed() for own in lines_in_reading_order(ink)]
-    vectors = np.array([measure_contours(own)[0] for own in contours])
+    """Split a page's ink into lines, and embed each line by itself."""
+    lines = [ink.contours.of(pieces).packed() for pieces in lines_in_reading_order(ink)]
+    embeddings = np.array([measure_contours(line)[0] for line in lines])  # without the halves
+    amounts = np.array([len(line.points) for line in lines])
     return Lines(
-        [ink.in_pixels(own.points) for own in contours],
-        Profiles(np.array([profile_of(own.points) for own in contours])),
-        Sequence(vectors, np.array([len(own.points) for own in contours])),
+        points=[ink.in_pixels(line.points) for line in lines],
+        profiles=Profiles(np.array([profile_of(line.points) for line in lines])),
+        sequence=Sequence(embeddings, amounts),
     )

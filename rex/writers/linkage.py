@@ -1,73 +1,103 @@
-"""Average linkage without the distance of every pair.
+"""Average linkage (UPGMA) without the distance of every pair, which SciPy's needs.
 
-The mean product between the rows of two piles is the product of their means, so a pile needs only
-its mean. Each pass finds every pile's nearest others, and merges along those links, the closest
-first. A pile waits for the next pass as soon as some pile that it has no link to could be closer.
+The mean dot product between the rows of two clusters is the dot product of their means, so a
+cluster needs only its mean. Each pass links every cluster to its nearest neighbours, and merges
+along those links, the closest first. A cluster waits for the next pass as soon as some cluster
+that it has no link to could be closer.
 """
 
 import heapq
 
 import numpy as np
 
+from rex.writers.disjoint_sets import DisjointSets
 from rex.writers.nearest import nearest_others
 
-LINKS = 12  # to a pile, in each pass
-SLACK = 0.005  # by which a merge may fall short of a better one, among FEW piles
-FEW = 500  # Among more, the slack grows as their root. That bounds the number of passes.
+LINKS_PER_CLUSTER = 12  # in each pass
+TOLERANCE = 0.005  # by which the dot product of a merge may fall short of a better one's
+# Among more clusters than this, the tolerance grows as the square root of their number. That
+# bounds the number of passes.
+TOLERANCE_CLUSTERS = 500
 
 
 def average_linkage(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The nodes that each merge joins, as SciPy numbers them, and its mean product, falling."""
-    piles = _Piles(vectors)
-    while len(piles.merges) < len(vectors) - 1:
-        piles.merge_along_links()
-    order = np.argsort(-(levels := np.array(piles.levels[len(vectors) :])), kind="stable")
-    renumbered = np.r_[np.arange(len(vectors)), len(vectors) + np.argsort(order)]
-    return np.sort(renumbered[np.array(piles.merges, int).reshape(-1, 2)][order]), levels[order]
+    """Cluster rows hierarchically by their mean dot product, to within about TOLERANCE.
+
+    Parameters
+    ----------
+    vectors : (N, D) ndarray
+
+    Returns
+    -------
+    merges : (N - 1, 2) ndarray of int
+        The two nodes that each merge joins. As in SciPy, merge i makes node N + i.
+    products : (N - 1,) ndarray
+        The mean dot product across each merge, the highest first.
+    """
+    leaf_count = len(vectors)
+    clusters = _Clusters(vectors)
+    while len(clusters.merges) < leaf_count - 1:
+        clusters.merge_along_links()
+    # The passes merge out of order, so the merges are sorted and their nodes numbered again.
+    products = np.array(clusters.node_products[leaf_count:])
+    order = np.argsort(-products, kind="stable")
+    new_numbers = np.r_[np.arange(leaf_count), leaf_count + np.argsort(order)]
+    merges = new_numbers[np.array(clusters.merges, int).reshape(-1, 2)]
+    return np.sort(merges[order]), products[order]
 
 
-class _Piles:
-    """A pile is kept in the row of one of its members, its leader."""
+class _Clusters:
+    """The clusters so far. Each is known by its lowest row, which holds its mean, size and node."""
 
     def __init__(self, vectors: np.ndarray) -> None:
         count = len(vectors)
-        self.means, self.sizes = vectors.copy(), [1] * count
-        self.leaders, self.nodes = list(range(count)), list(range(count))
+        self.members = DisjointSets(count)
+        self.means = vectors.copy()
+        self.sizes = [1] * count
+        self.nodes = list(range(count))
         self.merges: list[tuple[int, int]] = []
-        self.levels = [np.inf] * count  # of each node, and never above those of its parts
-        self.floors: dict[int, float] = {}  # below which a pile may have a better match, unseen
+        self.node_products = [np.inf] * count  # A node's is never above those of its two parts.
+        # For each cluster, the product below which it may have a better match that is not linked.
+        self.unseen_bounds: dict[int, float] = {}
 
     def merge_along_links(self) -> None:
-        alive = np.flatnonzero(np.arange(len(self.leaders)) == self.leaders)
-        rows, products = nearest_others(self.means[alive], LINKS)
-        floors = self.floors = dict(zip(alive.tolist(), products[:, -1].tolist(), strict=True))
-        ends = np.repeat(alive, rows.shape[1]).tolist(), alive[rows].ravel().tolist()
-        links = sorted(zip((-products).ravel().tolist(), *ends, strict=True))
-        slack = SLACK * max(len(alive) / FEW, 1) ** 0.5
+        """Make one pass."""
+        clusters = np.array(self.members.representatives())
+        neighbours, products = nearest_others(self.means[clusters], LINKS_PER_CLUSTER)
+        bounds = dict(zip(clusters.tolist(), products[:, -1].tolist(), strict=True))
+        self.unseen_bounds = bounds
+        tolerance = TOLERANCE * max(len(clusters) / TOLERANCE_CLUSTERS, 1) ** 0.5
+
+        # A sorted list is a heap. It gives its lowest item first, so the products are negated.
+        sources = np.repeat(clusters, neighbours.shape[1]).tolist()
+        targets = clusters[neighbours].ravel().tolist()
+        links = sorted(zip((-products).ravel().tolist(), sources, targets, strict=True))
         while links:
-            claimed, one, other = heapq.heappop(links)
-            one, other = sorted((self._leader(one), self._leader(other)))
-            if one == other:
+            negated_product, source, target = heapq.heappop(links)
+            first, second = sorted((self.members.find(source), self.members.find(target)))
+            if first == second:
                 continue
-            product = float(self.means[one] @ self.means[other])
-            if product < max(floors[one], floors[other]) - slack:
-                floors[one], floors[other] = max(floors[one], product), max(floors[other], product)
-            elif product < -claimed - slack:  # One of them has grown since.
-                heapq.heappush(links, (-product, one, other))
+            product = float(self.means[first] @ self.means[second])
+            if product < max(bounds[first], bounds[second]) - tolerance:
+                # The link is put off to the next pass, so no weaker link may merge either end.
+                bounds[first] = max(bounds[first], product)
+                bounds[second] = max(bounds[second], product)
+            elif product < -negated_product - tolerance:
+                # One of the two has grown since they were linked, so the link queues again.
+                heapq.heappush(links, (-product, first, second))
             else:
-                self._merge(one, other, product)
+                self._merge(first, second, product)
 
-    def _leader(self, row: int) -> int:
-        while (above := self.leaders[row]) != row:
-            self.leaders[row] = row = self.leaders[above]
-        return row
+    def _merge(self, kept: int, absorbed: int, product: float) -> None:
+        """Merge two clusters, of which `kept` has the lower row."""
+        self.members.merge(kept, absorbed)
+        self.sizes[kept] += self.sizes[absorbed]
+        share = self.sizes[absorbed] / self.sizes[kept]
+        self.means[kept] += share * (self.means[absorbed] - self.means[kept])
+        bounds = self.unseen_bounds
+        bounds[kept] += share * (bounds[absorbed] - bounds[kept])
 
-    def _merge(self, one: int, other: int, product: float) -> None:
-        parts = self.nodes[one], self.nodes[other]
-        self.sizes[one] += self.sizes[other]
-        share = self.sizes[other] / self.sizes[one]
-        self.means[one] += share * (self.means[other] - self.means[one])
-        self.floors[one] += share * (self.floors[other] - self.floors[one])
-        self.leaders[other], self.nodes[one] = one, len(self.levels)
-        self.levels.append(min(product, *(self.levels[own] for own in parts)))
-        self.merges.append(parts)
+        left, right = self.nodes[kept], self.nodes[absorbed]
+        self.merges.append((left, right))
+        self.nodes[kept] = len(self.node_products)
+        self.node_products.append(min(product, self.node_products[left], self.node_products[right]))

@@ -1,68 +1,54 @@
-"""What every method of identification reports after each round, and how a stranger is known."""
+"""What every method of identification reports after each of its rounds."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-# Deviations by which a known writer's scores are taken to exceed a stranger's. If the first makes
-# strangers of nearly all, the hands are more likely just close, and the second is used.
-GAPS = (3, 2)
-NEARLY_ALL = 0.95
-TAILS = 12  # degrees of freedom of a known writer's scores: a short or smudged sample scores low
-
 
 @dataclass(frozen=True)
 class Round:
-    writers: np.ndarray  # (documents, candidates): every writer, or each document's likeliest
-    scores: np.ndarray  # of those: higher is more alike
-    others: np.ndarray  # the scores of writers who are not the best: all of them, or a sample
-    stranger: np.ndarray  # each document's chance of being by none of the writers
-    adopted: np.ndarray  # whether it was learnt from in this round, without having a label
-    votes: tuple[np.ndarray, np.ndarray]  # the writer that each view would choose
+    """The state of identification among N documents, each with C candidate writers.
+
+    Attributes
+    ----------
+    candidates : (N, C) ndarray of int
+        Every writer, or each document's likeliest.
+    scores : (N, C) ndarray
+        The score of each candidate. Higher is more similar.
+    impostor_scores : (M,) ndarray
+        The scores of writers who are not a document's best: all of them, or a fair sample.
+    stranger : (N,) ndarray
+        The probability that each document is by none of the writers.
+    adopted : (N,) ndarray of bool
+        Whether each document was learnt from in this round by a pseudo-label.
+    votes : pair of (N,) ndarray of int
+        The writer that each view would choose.
+    """
+
+    candidates: np.ndarray
+    scores: np.ndarray
+    impostor_scores: np.ndarray
+    stranger: np.ndarray
+    adopted: np.ndarray
+    votes: tuple[np.ndarray, np.ndarray]
 
     @property
     def best(self) -> np.ndarray:
-        return best_of(self.writers, self.scores)
+        """Each document's likeliest writer, as an (N,) array."""
+        return best_candidates(self.candidates, self.scores)
 
 
-def best_of(writers: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    return writers[np.arange(len(scores)), scores.argmax(axis=1)]
+def best_candidates(candidates: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Return the (N,) writers with the highest of the (N, C) scores of (N, C) candidates."""
+    return candidates[np.arange(len(scores)), scores.argmax(axis=1)]
 
 
-def every_writer(known: np.ndarray) -> np.ndarray:
-    """As the candidates of each document."""
-    return np.broadcast_to(np.arange(known.max() + 1), (len(known), known.max() + 1))
+def all_candidates(labels: np.ndarray) -> np.ndarray:
+    """Return (N, W) candidates: for each of the N labels, all W writers among those labels."""
+    writer_count = labels.max() + 1
+    return np.broadcast_to(np.arange(writer_count), (len(labels), writer_count))
 
 
-def not_best(scores: np.ndarray) -> np.ndarray:
+def scores_below_best(scores: np.ndarray) -> np.ndarray:
+    """Return, in one flat array, those of the (N, C) scores that are below their row's highest."""
     return scores[scores < scores.max(axis=1, keepdims=True)]
-
-
-def chance_of_stranger(scores: np.ndarray, unlabelled: np.ndarray) -> np.ndarray:
-    """A second-best score is what a document would get if its own writer were not known.
-
-    So best scores are a mixture of scores like those and of higher ones. EM finds the shares.
-    """
-    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
-    low, spread = second[unlabelled].mean(), second[unlabelled].std() + 0.05 * scores.std() + 1e-9
-    wide, close = (_mixture(best, best[unlabelled], low, spread, gap) for gap in GAPS)
-    return close if wide[unlabelled].mean() > NEARLY_ALL else wide
-
-
-def _mixture(
-    best: np.ndarray, seen: np.ndarray, low: float, spread: float, gap: float
-) -> np.ndarray:
-    high, width, share = max(np.quantile(seen, 0.75), low + gap * spread), 2 * spread, 0.3
-
-    def chance(values: np.ndarray) -> np.ndarray:
-        values = values.clip(low, high)
-        strange = share * np.exp(-0.5 * ((values - low) / spread) ** 2) / spread
-        known = (1 + ((values - high) / width) ** 2 / TAILS) ** (-(TAILS + 1) / 2) / width
-        return strange / (strange + (1 - share) * known)
-
-    for _ in range(30):
-        known = 1 - chance(seen) + 1e-9
-        share = (len(seen) - known.sum() + 1) / (len(seen) + 4)
-        high = max(np.average(seen, weights=known), low + gap * spread)
-        width = max(np.sqrt(np.average((seen - high) ** 2, weights=known)), spread)
-    return chance(best)

@@ -1,6 +1,11 @@
-"""From a labelled population to a reference. No writer is ever scored by a fit that saw them."""
+"""From a labelled population to a reference, by cross-validation over writers.
 
+No writer is ever scored by a fit that saw them.
+"""
+
+import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -8,133 +13,241 @@ from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.evidence.calibration import balanced, empirical_bounds, fit_logistic
 from rex.evidence.validation import measured
-from rex.writers.comparison.methods import method_named
+from rex.writers.comparison.methods import HasClassifier, method_named
 from rex.writers.comparison.reference import (
     Population,
     Reference,
-    bounded,
+    bound_ratios,
     built_in,
-    scores,
-    stacked,
-    staged,
+    calibrated_scores,
+    in_single_precision,
+    regression_inputs,
 )
-from rex.writers.comparison.trials import Member, Trials, in_folds, trials_among
+from rex.writers.comparison.trials import Member, Trials, make_trials, split_by_writer
+from rex.writers.comparison.writing import stack_vectors
 from rex.writers.vectors import Arrays
 
-FOLDS = 4
-FEWEST_WRITERS = 4  # two to a fold
-TRUST = 0.005  # in the usual coefficients, against one writer's worth of the population's own
-OTHER = 0.1  # the weight of cuts in the line for whole documents, and the other way round
-SHORTER = 0.85  # of the steadiness of whole documents, below which the line for cuts alone is used
-# Of the familiarity that all but a twentieth of the population's own hands reach. Between English
-# and Arabic, the rarest hands of its own script lie just above this, and the other script below.
-UNLIKE = 0.5
-PERCENTILES = 101
+MAX_FOLDS = 4
+MIN_WRITERS = 4  # two for each of two folds
+# The penalty that holds the built-in coefficients against one writer's worth of a population.
+PRIOR_STRENGTH = 0.005
+# The weight of cuts in the regression for whole documents, and of whole documents in that for cuts.
+OTHER_LENGTH_WEIGHT = 0.1
+# The regression for whole documents is used alone from this quantile of their attenuation upward.
+WHOLE_QUANTILE = 0.1
+CUT_SHARE = 0.85  # of that attenuation, below which the regression for cuts is used alone
+# Writing is unlike a population below UNFAMILIAR_SHARE of the familiarity that all but a twentieth
+# of the population's own hands reach. Between English and Arabic, the rarest hands of its own
+# script lie just above this, and the other script lies below.
+FAMILIAR_QUANTILE = 0.05
+UNFAMILIAR_SHARE = 0.5
+MAX_PERCENTILES = 101
 
 
 def calibrate(members: Sequence[Member], name: str) -> Reference:
-    """Without two pages by one writer, it supports no ratio, and gives scores alone."""
-    writers = len({own.writer for own in members})
-    if writers < FEWEST_WRITERS:
+    """Calibrate likelihood ratios on a population, by logistic regression.
+
+    The coefficients are drawn toward the built-in ones, the more so the smaller the population.
+    The ratios are bounded by ELUB (Vergeer and others, 2016) on writers who were held out.
+
+    Parameters
+    ----------
+    members : sequence of Member
+        From `rex.read_member`, by at least MIN_WRITERS writers. Leave the case's own writer out.
+    name : str
+        What warnings and reports call the population.
+
+    Returns
+    -------
+    reference : Reference
+        If no writer has two pages, it gives scores alone, and supports no ratio.
+    """
+    writer_count = _count_writers(members)
+    if writer_count < MIN_WRITERS:
         raise InputError(
-            f"A population needs {FEWEST_WRITERS} or more writers beside the case's own, and "
-            f"{name} has {writers}. Label more of it, or use the built-in calibration."
+            f"A population needs {MIN_WRITERS} or more writers beside the case's own, and "
+            f"{name} has {writer_count}. Label more of it, or use the built-in calibration."
         )
     method = members[0].whole.method
-    folds = in_folds(members, min(FOLDS, writers // 2))
-    parts, familiar = held_out(folds, folds)
+    folds = split_by_writer(members, min(MAX_FOLDS, writer_count // 2))
+    fold_trials, familiarity = held_out_trials(folds, folds)
+    trials = Trials.concatenate(fold_trials)
+
     prior = built_in(method).arrays.get("aided_line")
-    repeated = [set(own.writer[own.same]) for own in parts]
-    penalty = TRUST / max(sum(map(len, repeated)), 1)
-    tested = [
-        scores(method, line_of(method, parts[:at] + parts[at + 1 :], penalty, prior), own.features)
-        for at, own in enumerate(parts)
-    ]
-    trials, found = Trials.joined(parts), np.concatenate(tested)
-    bounds = (0.0, 0.0)
-    if (trials.same & trials.whole).any():
-        low, high = empirical_bounds(
-            *(found[trials.whole & own] for own in (trials.same, ~trials.same))
-        )
-        # Trials share their writers, and only the documents and pairs of writers are independent.
-        pages = sum(own.writer in set.union(*repeated) for own in members)
-        pairs = sum((count := len({one.writer for one in own})) * (count - 1) / 2 for own in folds)
-        bounds = (max(low, -float(np.log10(pages + 1))), min(high, float(np.log10(pairs + 1))))
-    arrays = line_of(method, parts, penalty, prior) | space_of(members)
-    return Reference(method, arrays, population_of(name, members, trials, found, bounds, familiar))
+    writers_with_two_pages = set(trials.writers[trials.is_same])
+    penalty = PRIOR_STRENGTH / max(len(writers_with_two_pages), 1)
+    fold_scores = []
+    for index, tested in enumerate(fold_trials):
+        other_folds = fold_trials[:index] + fold_trials[index + 1 :]
+        regressions = fit_regressions(method, other_folds, penalty, prior)
+        fold_scores.append(calibrated_scores(method, regressions, tested.features))
+    scores = np.concatenate(fold_scores)
+
+    bounds = _supported_bounds(trials, scores, folds, writers_with_two_pages)
+    arrays = fit_regressions(method, fold_trials, penalty, prior) | fit_space(members)
+    population = describe_population(name, members, trials, scores, bounds, familiarity)
+    return Reference(method, arrays, population)
 
 
-def held_out(
-    tested: Sequence[Sequence[Member]], fitted: Sequence[Sequence[Member]]
+def held_out_trials(
+    tested_folds: Sequence[Sequence[Member]], fitted_folds: Sequence[Sequence[Member]]
 ) -> tuple[list[Trials], np.ndarray]:
-    """Each fold's trials in the space of the other folds, and every member's familiarity there."""
-    parts, familiar = [], []
-    for at, fold in enumerate(tested):
-        space = space_of([one for other, own in enumerate(fitted) if other != at for one in own])
-        space = {name: own.astype(np.float32) for name, own in space.items()}
-        parts.append(trials_among(fold, space))
-        wholes = stacked([own.whole for own in fold])
-        familiar.append(method_named(fold[0].whole.method).familiarity(space, wholes))
-    return parts, np.concatenate(familiar)
+    """Make each fold's trials, in a space that was fitted on the other folds.
+
+    Parameters
+    ----------
+    tested_folds : sequence of sequence of Member
+        M members in all.
+    fitted_folds : sequence of sequence of Member
+        The space for each tested fold is fitted on all of these but the one with its index.
+
+    Returns
+    -------
+    trials : list of Trials
+        Those of each tested fold.
+    familiarity : (M,) ndarray
+        That of each tested member, in its fold's space.
+    """
+    trials = []
+    familiarities = []
+    for index, tested in enumerate(tested_folds):
+        others = chain(*fitted_folds[:index], *fitted_folds[index + 1 :])
+        space = in_single_precision(fit_space(list(others)))
+        trials.append(make_trials(tested, space))
+        method = method_named(tested[0].whole.method)
+        familiarities.append(method.familiarity(space, _whole_vectors(tested)))
+    return trials, np.concatenate(familiarities)
 
 
-def space_of(members: Sequence[Member]) -> Arrays:
-    return method_named(members[0].whole.method).fit_space(stacked([own.whole for own in members]))
+def fit_space(members: Sequence[Member]) -> Arrays:
+    """Fit the statistics that the members' method of comparison needs of a population."""
+    return method_named(members[0].whole.method).fit_space(_whole_vectors(members))
 
 
-def line_of(
-    method: str, parts: Sequence[Trials], penalty: float, prior: np.ndarray | None = None
+def fit_regressions(
+    method_name: str, groups: Sequence[Trials], penalty: float, prior: np.ndarray | None = None
 ) -> Arrays:
-    """One line for cuts and one for whole documents. Every part counts the same in each."""
-    trials, own = Trials.joined(parts), method_named(method)
-    if trials.same.all() or not trials.same.any():
-        usual = built_in(method).arrays
-        return usual | {"line": usual["line"] if prior is None else prior}
-    learnt = own.learn(trials.features, trials.same) if hasattr(own, "learn") else {}
-    group = np.repeat(np.arange(len(parts)), [len(one.same) for one in parts])
-    features, same, lines = staged(method, learnt, trials.features), trials.same, []
-    for whole in range(2):
-        weights = balanced(same, 2 * group + trials.whole) * np.where(
-            trials.whole == whole, 1, OTHER
-        )
-        weights /= 2 * np.where(same, weights[same].sum(), weights[~same].sum())
-        lines.append(
-            fit_logistic(features, same, weights, penalty, None if prior is None else prior[whole])
-        )
-    full = np.quantile(trials.features[trials.whole, -1], 0.1)
-    return learnt | {"line": np.array(lines), "span": np.array([SHORTER * full, full])}
+    """Fit one logistic regression for cuts, and one for whole documents.
+
+    Parameters
+    ----------
+    method_name : str
+    groups : sequence of Trials
+        Every group counts the same in each regression.
+    penalty : float
+        How strongly the coefficients are drawn toward `prior`, or else toward zero.
+    prior : (2, F + 1) ndarray, optional
+
+    Returns
+    -------
+    arrays : dict of ndarray
+        `line` and `span`, as `Reference.arrays` holds them, and the method's classifier, if it has
+        one. Without trials of both kinds, they are the built-in ones, or the prior.
+    """
+    trials = Trials.concatenate(groups)
+    is_same = trials.is_same
+    if is_same.all() or not is_same.any():
+        defaults = built_in(method_name).arrays
+        return defaults | {"line": defaults["line"] if prior is None else prior}
+
+    method = method_named(method_name)
+    classifier = {}
+    if isinstance(method, HasClassifier):
+        classifier = method.fit_classifier(trials.features, is_same)
+    inputs = regression_inputs(method_name, classifier, trials.features)
+
+    group_of_trial = np.repeat(np.arange(len(groups)), [len(group.is_same) for group in groups])
+    # A group's cuts and its whole documents are balanced as if they were two groups.
+    even_weights = balanced(is_same, 2 * group_of_trial + trials.is_whole.astype(int))
+    coefficients = []
+    for index, for_whole in enumerate((False, True)):
+        weights = even_weights * np.where(trials.is_whole == for_whole, 1, OTHER_LENGTH_WEIGHT)
+        # Each kind of trial weighs a half, so that the fitted odds are a likelihood ratio.
+        weights /= 2 * np.where(is_same, weights[is_same].sum(), weights[~is_same].sum())
+        prior_coefficients = None if prior is None else prior[index]
+        coefficients.append(fit_logistic(inputs, is_same, weights, penalty, prior_coefficients))
+
+    whole_attenuation = np.quantile(trials.features[trials.is_whole, -1], WHOLE_QUANTILE)
+    span = np.array([CUT_SHARE * whole_attenuation, whole_attenuation])
+    return classifier | {"line": np.array(coefficients), "span": span}
 
 
-def population_of(
+def describe_population(
     name: str,
     members: Sequence[Member],
     trials: Trials,
-    found: np.ndarray,
+    scores: np.ndarray,
     bounds: tuple[float, float],
-    familiar: np.ndarray,
+    familiarity: np.ndarray,
 ) -> Population:
-    groups = trials.by_amount(found, bounded(found, trials.words, bounds))
-    rates = {
-        amount: {key: round(value, 3) for key, value in own.items()}
-        for amount, table in groups.items()
-        if (own := measured(table))
-    }
-    writers, least = (
-        len({own.writer for own in members}),
-        UNLIKE * float(np.quantile(familiar, 0.05)),
+    """Summarise a population: its size, its error rates and its descriptors.
+
+    Parameters
+    ----------
+    name : str
+    members : sequence of Member
+    trials : Trials
+        N trials among them.
+    scores : (N,) ndarray
+        Each trial's held-out log10 ratio, before it is bounded.
+    bounds : pair of float
+        In log10.
+    familiarity : 1-D ndarray
+        The held-out familiarity of the population's own hands.
+    """
+    ratios = bound_ratios(scores, trials.words, bounds)
+    rates = {}
+    for amount, table in trials.by_amount(scores, ratios).items():
+        if metrics := measured(table):
+            rates[amount] = {metric: round(value, 3) for metric, value in metrics.items()}
+    return Population(
+        name=name,
+        writers=_count_writers(members),
+        documents=len(members),
+        bounds=bounds,
+        least_familiar=UNFAMILIAR_SHARE * float(np.quantile(familiarity, FAMILIAR_QUANTILE)),
+        rates=rates,
+        percentiles=descriptor_percentiles(members),
+        percentiles_of=name,
     )
-    return Population(name, writers, len(members), bounds, least, rates, percentiles(members), name)
 
 
-def percentiles(members: Sequence[Member]) -> dict[str, list[float]]:
-    """Each writer counts once, by their median."""
-    found = {}
+def descriptor_percentiles(members: Sequence[Member]) -> dict[str, list[float]]:
+    """Return evenly spaced quantiles of each descriptor. A writer counts once, by their median."""
+    percentiles = {}
     for name in DESCRIPTORS:
-        by_writer: dict[str, list[float]] = {}
-        for own in members:
-            if (value := own.whole.values.get(name)) is not None:
-                by_writer.setdefault(own.writer, []).append(value)
-        if medians := [np.median(own) for own in by_writer.values()]:
-            shares = np.linspace(0, 1, min(len(medians), PERCENTILES))
-            found[name] = np.quantile(medians, shares).round(3).tolist()
-    return found
+        values_by_writer: dict[str, list[float]] = {}
+        for member in members:
+            value = member.whole.values.get(name)
+            if value is not None:
+                values_by_writer.setdefault(member.writer, []).append(value)
+        medians = [np.median(values) for values in values_by_writer.values()]
+        if medians:
+            shares = np.linspace(0, 1, min(len(medians), MAX_PERCENTILES))
+            percentiles[name] = np.quantile(medians, shares).round(3).tolist()
+    return percentiles
+
+
+def _supported_bounds(
+    trials: Trials,
+    scores: np.ndarray,
+    folds: Sequence[Sequence[Member]],
+    writers_with_two_pages: set[str],
+) -> tuple[float, float]:
+    """Return the log10 bounds: ELUB on whole documents, limited by the population's size."""
+    same_scores = scores[trials.is_whole & trials.is_same]
+    if not len(same_scores):
+        return 0.0, 0.0
+    lower, upper = empirical_bounds(same_scores, scores[trials.is_whole & ~trials.is_same])
+    # Trials share their writers, and only the documents and the pairs of writers are independent.
+    page_count = sum(member.writer in writers_with_two_pages for member in chain(*folds))
+    pair_count = sum(math.comb(_count_writers(fold), 2) for fold in folds)
+    return max(lower, -float(np.log10(page_count + 1))), min(upper, float(np.log10(pair_count + 1)))
+
+
+def _count_writers(members: Sequence[Member]) -> int:
+    return len({member.writer for member in members})
+
+
+def _whole_vectors(members: Sequence[Member]) -> np.ndarray:
+    return stack_vectors([member.whole for member in members])

@@ -10,33 +10,39 @@ from tests.needs import installed
 @pytest.mark.parametrize("seed", range(12))
 def test_the_metrics_agree_with_the_lir_package(seed):
     installed("lir")
-    from lir import metrics
+    from lir import metrics as lir_metrics
     from lir.algorithms.bayeserror import elub
     from lir.data.models import LLRData
     from lir.plotting.expected_calibration_error import calculate_ece
 
     random = np.random.default_rng(seed)
-    gap, counts = random.uniform(0.5, 3), random.integers(20, 600, 2)
-    true, false = (
-        random.normal(side * gap, 1.2, count).round(2) + 0.003
-        for side, count in zip((1, -1), counts, strict=True)
-    )
-    ratios, labels = np.r_[true, false], np.repeat([1, 0], counts)
-    found = measured(trial_table(0, labels == 1, ratios, ratios))
-    theirs = LLRData(features=ratios.copy(), hypothesis=labels)
-    assert found["cllr"] == pytest.approx(metrics.cllr(theirs))
-    assert found["cllr_min"] == pytest.approx(metrics.cllr_min(theirs), abs=1e-6)
-    assert empirical_bounds(true, false) == pytest.approx(elub(theirs), abs=0.011)
-    ece = calculate_ece(10**ratios, labels, np.array([0.1 / 1.1]))[0]
-    assert rates.cross_entropy(true, false, -1) == pytest.approx(ece)
+    gap = random.uniform(0.5, 3)
+    same_count, different_count = random.integers(20, 600, 2)
+    same = random.normal(gap, 1.2, same_count).round(2) + 0.003
+    different = random.normal(-gap, 1.2, different_count).round(2) + 0.003
+    ratios = np.r_[same, different]
+    hypotheses = np.repeat([1, 0], [same_count, different_count])
+
+    metrics = measured(trial_table(0, hypotheses == 1, ratios, ratios))
+    lir_data = LLRData(features=ratios.copy(), hypothesis=hypotheses)
+    assert metrics["cllr"] == pytest.approx(lir_metrics.cllr(lir_data))
+    assert metrics["cllr_min"] == pytest.approx(lir_metrics.cllr_min(lir_data), abs=1e-6)
+    assert empirical_bounds(same, different) == pytest.approx(elub(lir_data), abs=0.011)
+    lir_ece = calculate_ece(10**ratios, hypotheses, np.array([0.1 / 1.1]))[0]
+    assert rates.cross_entropy(same, different, log10_odds=-1) == pytest.approx(lir_ece)
 
 
 def test_misleading_evidence_is_counted_by_side_and_intervals_are_over_writers():
+    # Each of two writers has the same four same-writer and four different-writer trials.
     ratios = np.array([3, 1, -0.5, -2.5, -3, -1, -2, 2.2] * 2)
-    trials = trial_table(np.repeat([0, 1], 8), np.tile(np.arange(8) < 4, 2), ratios, ratios)
+    is_same = np.tile(np.arange(8) < 4, 2)
+    trials = trial_table(np.repeat([0, 1], 8), is_same, ratios, ratios)
     [group] = validated({"all": trials, "none": trials[:0]})
     figures = group["figures"]
     assert figures["misleading_same"] == [50]  # Two writers who agree give no interval.
-    assert (figures["misleading_different"][0], figures["strongly_misleading"][0]) == (25, 25)
+    assert figures["misleading_different"][0] == 25
+    assert figures["strongly_misleading"][0] == 25
+
     trials["ratio"][2:4] = 1
-    assert validated({"all": trials})[0]["figures"]["misleading_same"] == [25, 0, 50]
+    [group] = validated({"all": trials})
+    assert group["figures"]["misleading_same"] == [25, 0, 50]
