@@ -20,13 +20,13 @@ from rex.description import find_page_ink
 from rex.ink.decode import Page, read_page
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
-from rex.writers.changes import Sequence
-from rex.writers.handprint import QUANTUM, RECORD
-from rex.writers.lines import lines_of
+from rex.writers.clustering.change_points import HandSequence
+from rex.writers.clustering.lines import measure_lines
+from rex.writers.embedding.handprint import QUANTIZATION_STEP, RECORD
 
 type Stint = list[Path]  # the files that one writer wrote in a row
 type Group = tuple[str, Stint]  # with its writer
-type Trial = tuple[Sequence, list[int]]  # with the positions of its true changes
+type Trial = tuple[HandSequence, list[int]]  # with the positions of its true changes
 
 SPLICES = 60
 SPLICED_WRITERS = 3
@@ -69,7 +69,7 @@ def trial_of_pages(splice: list[Stint]) -> Trial:
     """Put the pages in a sequence."""
     records = np.frombuffer(b"".join(map(handprint_bytes, chain(*splice))), RECORD)
     true_changes = list(accumulate(len(stint) for stint in splice[:-1]))
-    return Sequence(records["vector"] * QUANTUM, records["amount"]), true_changes
+    return HandSequence(records["vector"] * QUANTIZATION_STEP, records["amount"]), true_changes
 
 
 def trial_of_lines(splice: list[Stint]) -> Trial:
@@ -86,7 +86,7 @@ def trial_of_lines(splice: list[Stint]) -> Trial:
         page.paste(image, (MARGIN, top))
         top += image.height
     ink, factor = find_page_ink(Page(page, None, 1))
-    lines = lines_of(ink)
+    lines = measure_lines(ink)
     line_middles = np.array([points[:, 1].mean() * factor - MARGIN for points in lines.points])
     return lines.sequence, [int((line_middles < bottom).sum()) for bottom in stint_bottoms[:-1]]
 

@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 
 from corpus.models import Collection, Document, StoredHandprint
-from rex.writers.handprint import RECORD
+from rex.writers.embedding.handprint import RECORD
 
 PAGES = 10  # to a writer
 LABELLED_PAGES = 2  # of those

@@ -19,9 +19,9 @@ from rex.description import find_page_ink
 from rex.ink.decode import Page, read_page
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
-from rex.writers.fitting import fit, read_set
-from rex.writers.handprint import handprint_of
-from rex.writers.model import Model
+from rex.writers.embedding.fitting import fit, read_set
+from rex.writers.embedding.handprint import handprint_of
+from rex.writers.embedding.model import Model
 
 type Rows = list[dict[str, str]]  # of a folder's labels.csv
 

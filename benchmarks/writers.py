@@ -13,8 +13,8 @@ import rex
 from benchmarks import rootsift
 from benchmarks.running import run_rex, seconds
 from rex.synthetic import draw_page, random_style
-from rex.writers.handprint import RECORD
-from rex.writers.vocabulary import LENGTH
+from rex.writers.embedding.codebook import EMBEDDING_LENGTH
+from rex.writers.embedding.handprint import RECORD
 
 WRITERS = 100
 LINES = 22  # to a writer
@@ -41,15 +41,17 @@ def perturbed(handprints: list[rex.Handprint]) -> Iterator[rex.Handprint]:
     random = np.random.default_rng(0)
     for number in range(DOCUMENTS):
         record = np.frombuffer(handprints[number % len(handprints)].data, RECORD).copy()
-        record["vector"] = record["vector"] // 2 + random.integers(-20, 21, LENGTH, np.int8)
+        record["vector"] = record["vector"] // 2 + random.integers(
+            -20, 21, EMBEDDING_LENGTH, np.int8
+        )
         record["landmarks"] += random.random(record["landmarks"].shape, np.float32) * 3
         yield rex.Handprint(record.tobytes())
 
 
 def time_queries(handprints: list[rex.Handprint]) -> None:
     hands = rex.Hands(perturbed(handprints))
-    print(f"placing {DOCUMENTS:,} documents, once: {seconds(lambda: hands.places, 1):.1f} s")
-    product_seconds = seconds(lambda: hands.places @ hands.places[5], 21)
+    print(f"placing {DOCUMENTS:,} documents, once: {seconds(lambda: hands.embeddings, 1):.1f} s")
+    product_seconds = seconds(lambda: hands.embeddings @ hands.embeddings[5], 21)
     for name, query in (("a document", 5), ("an upload", handprints[0])):
         query_seconds = seconds(partial(hands.similar, query, 24), 21)
         print(

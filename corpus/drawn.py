@@ -12,7 +12,7 @@ from rex.errors import InputError
 from rex.instruments.orientation import ANGLES
 from rex.lab.shapes import trace_strokes
 from rex.readings import Profiles, profile_of
-from rex.writers.search import nearest
+from rex.writers.retrieval.ranking import top_rows
 
 SHORTLIST = 300  # by slant and roundness, whose profiles are then read
 SLANT_STEP = 2.5  # degrees,
@@ -50,7 +50,7 @@ def by_drawing(
     clarity = np.interp(values["slant_regularity"], (NO_SLANT, CLEAR_SLANT), (0, 1))
     astray = clarity * ((catalogue.values["slant"] - values["slant"]) / SLANT_STEP) ** 2
     rough = astray + np.abs(catalogue.values["roundness"] - values["roundness"]) / ROUND_STEP
-    rows = nearest(
+    rows = top_rows(
         np.where(query.chosen(catalogue), np.nan_to_num(-rough, nan=-np.inf), -np.inf), SHORTLIST
     )
     profiles = np.reshape(

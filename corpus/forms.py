@@ -6,7 +6,7 @@ from corpus.pictures.sheet import Sheet
 from rex.boxes import Box
 from rex.errors import InputError
 from rex.parallel import in_parallel
-from rex.writers.forms import Edges, find_form, form_in
+from rex.writers.retrieval.template_matching import Edges, crop_template, match_template
 
 
 def instances[Place](
@@ -14,7 +14,7 @@ def instances[Place](
 ) -> list[tuple[Place, list[tuple[float, Box]]]]:
     """On each place's page, at most so many. A page without handwriting has none."""
     try:
-        form = form_in(_edges(sheet), box)
+        form = crop_template(_edges(sheet), box)
     except InputError as cause:
         raise InputError(
             f"The form cannot be looked for: {str(cause).rstrip('.').lower()}."
@@ -22,7 +22,7 @@ def instances[Place](
 
     def look(place: Place) -> tuple[Place, list[tuple[float, Box]]]:
         try:
-            return place, find_form(form, _edges(open_one(place)), most)
+            return place, match_template(form, _edges(open_one(place)), most)
         except InputError:
             return place, []
 

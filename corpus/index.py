@@ -11,7 +11,7 @@ from corpus.latest import Latest
 from corpus.models import Collection, Document, StoredHandprint
 from corpus.query import Query
 from rex.errors import InputError
-from rex.writers.handprint import Handprint
+from rex.writers.embedding.handprint import Handprint
 from rex.writers.hands import Hands
 
 KEPT = 3  # indexes in memory, at about 11 kB to a document
@@ -37,7 +37,7 @@ class Index:
         added = stored_handprints(self.ids[len(held or ()) :].tolist())
         handprints = (Handprint(bytes(row.data)) for row in added)
         self.hands: Hands = held.extended(handprints) if held else Hands(handprints)
-        _ = self.hands.places  # now, so that the next index can build on them
+        _ = self.hands.embeddings  # now, so that the next index can build on them
 
     @cached_property
     def writers(self) -> list[str]:

@@ -10,7 +10,7 @@ from rex.description import Value, index_page
 from rex.descriptors import DESCRIPTORS
 from rex.ink.decode import Page
 from rex.version import PIPELINE
-from rex.writers.handprint import Handprint
+from rex.writers.embedding.handprint import Handprint
 
 FIELDS = ("pipeline", "revision", "size", "reduction", "values", "profile", "sample", "skew", "dpi")
 PROFILE_TYPE = "<f4"

@@ -12,8 +12,8 @@ from corpus.index import Index
 from corpus.labels.label import clean_writer
 from corpus.models import Collection, Document
 from corpus.query import whole_number
-from rex.writers import grouping
-from rex.writers.identification import numbered
+from rex.writers.clustering.doubtful_labels import find_doubtful_labels
+from rex.writers.identification.suggestions import encode_writers
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,9 @@ def pile_numbers(piles: list[Pile]) -> np.ndarray:
 
 def misfits_of(index: Index) -> list[Misfit]:
     """Labelled documents that look more like another writer's than like their own writer's."""
-    names, known = numbered(index.writers)
-    places, found = index.hands.places, []
-    for row, writer, likeness, own in grouping.misfits(places, known):
+    names, known = encode_writers(index.writers)
+    places, found = index.hands.embeddings, []
+    for row, writer, likeness, own in find_doubtful_labels(places, known):
         theirs = np.flatnonzero(known == writer)
         document, nearest = index.documents([row, theirs[(places[theirs] @ places[row]).argmax()]])
         if document and nearest:

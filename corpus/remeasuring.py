@@ -14,7 +14,7 @@ from rex.parallel import in_parallel
 from rex.site import jobs, storage
 from rex.site.models import Job
 from rex.version import PIPELINE
-from rex.writers.handprint import Handprint
+from rex.writers.embedding.handprint import Handprint
 
 BATCH = 50  # documents between two reports of progress
 

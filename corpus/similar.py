@@ -15,8 +15,8 @@ from corpus.query import Query, whole_number
 from rex.boxes import WHOLE_PAGE, Box, parse_box
 from rex.description import Description
 from rex.errors import InputError, about
-from rex.writers.explanation import Explanation
-from rex.writers.handprint import Handprint, handprint_of
+from rex.writers.embedding.handprint import Handprint, handprint_of
+from rex.writers.retrieval.explanation import Explanation
 
 USUAL_TOP, MOST_TOP = 24, 1000
 PAGES_TO_A_WRITER = 40  # that are looked through, for each writer that is listed

@@ -14,7 +14,7 @@ from rex.errors import InputError
 from rex.site import jobs, storage
 from rex.site.models import Job
 from rex.version import PIPELINE
-from rex.writers.grouping import Tree
+from rex.writers.clustering.tree import Tree
 
 AT_ONCE = 5000  # documents that are sorted while a person waits, for about three seconds
 
@@ -26,7 +26,7 @@ class UnsortedError(InputError):
 def sorted_index(collection: Collection, wait: bool = False) -> Index:
     """With its `hands.tree` ready. Only a command or a job can `wait` for a large one's."""
     index = index_of(collection)
-    if len(index.hands) > AT_ONCE and (wait or "tree" not in vars(index.hands)):
+    if len(index.hands) > AT_ONCE and (wait or not index.hands.has_tree):
         folder = f"{collection.derived_folder}/trees"
         name = f"{folder}/{PIPELINE}-{hashlib.sha256(index.state).hexdigest()}.npz"
         if not default_storage.exists(name):

@@ -20,9 +20,9 @@ from corpus.query import Query
 from rex import measures
 from rex.boxes import Box
 from rex.errors import InputError, about
-from rex.writers.changes import Change, Sequence, stints
-from rex.writers.handprint import QUANTUM, RECORD
-from rex.writers.lines import lines_of
+from rex.writers.clustering.change_points import Change, HandSequence, stints
+from rex.writers.clustering.lines import measure_lines
+from rex.writers.embedding.handprint import QUANTIZATION_STEP, RECORD
 
 MOST_STEPS = 3000
 SAME_LINE = 0.02  # of a page's height, by which a line's middle may move when it is measured again
@@ -57,7 +57,7 @@ class NamedStint:
 class Course:
     steps: list[Step]
     values: dict[str, np.ndarray]  # by descriptor, NaN where it is not measured
-    sequence: Sequence
+    sequence: HandSequence
     writers: frozenset[str]  # of the whole collection
 
     @cached_property
@@ -106,7 +106,7 @@ def along_pages(collection: Collection, query: Query) -> Course:
         for row, pk in zip(ordered, ids, strict=True)
     ]
     values = {name: own[ordered] for name, own in catalogue.values.items()}
-    sequence = Sequence(records["vector"] * np.float32(QUANTUM), records["amount"])
+    sequence = HandSequence(records["vector"] * np.float32(QUANTIZATION_STEP), records["amount"])
     return Course(steps, values, sequence, _writers_in(collection))
 
 
@@ -220,7 +220,7 @@ def _lines(document: Document) -> tuple[Course, list[np.ndarray]]:
     """Also each line's contour, in shares of the page."""
     sheet = sheet_of(document)
     with about(document.title, "."):
-        lines = lines_of(sheet.ink())
+        lines = measure_lines(sheet.ink())
     if len(lines.points) < 2:
         raise InputError(f"{document.title} has only one line.")
     points = [sheet.on_page(own) / sheet.size() for own in lines.points]

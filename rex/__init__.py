@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from rex.descriptors import DESCRIPTORS
     from rex.signatures.signature import read_signature
     from rex.signatures.verifier import Verdict, Verifier
-    from rex.writers.comparison.calibrating import calibrate
+    from rex.writers.comparison.calibration import calibrate
     from rex.writers.comparison.comparer import Comparer, Finding
     from rex.writers.comparison.trials import read_member
     from rex.writers.comparison.writing import read_writing
-    from rex.writers.handprint import Handprint
+    from rex.writers.embedding.handprint import Handprint
     from rex.writers.hands import Hands
 
 __all__ = [
@@ -48,7 +48,7 @@ __all__ = [
 _HOMES = {
     "Comparer": "rex.writers.comparison.comparer",
     "Finding": "rex.writers.comparison.comparer",
-    "calibrate": "rex.writers.comparison.calibrating",
+    "calibrate": "rex.writers.comparison.calibration",
     "read_member": "rex.writers.comparison.trials",
     "read_writing": "rex.writers.comparison.writing",
     "Hands": "rex.writers.hands",

@@ -21,9 +21,9 @@ from rex.measures import UnmeasurableError
 from rex.readings import Readings
 from rex.synthetic import Style, draw_page
 from rex.version import PIPELINE
-from rex.writers.handprint import Handprint, handprint_of
-from rex.writers.methods import published_features
-from rex.writers.nearest import nearest_others
+from rex.writers.embedding.handprint import Handprint, handprint_of
+from rex.writers.identification.methods import published_features
+from rex.writers.neighbours import nearest_neighbours
 
 MAX_PEN = 20  # px. Broader strokes begin to look like stains, so the page is reduced.
 SAMPLE_EXTENT = (30, 20)  # sizes across and down, of the writing that shows a page in a gallery
@@ -216,7 +216,7 @@ def warm_up() -> None:
     """Load the kernels, or on the very first run compile them, by measuring a synthetic page."""
     image = draw_page(Style(size=12), columns=26, lines=3)
     index_page(Page(image, dpi=None, reduction=1), WHOLE_PAGE, dpi=None)
-    nearest_others(np.eye(2, dtype=np.float32), 1)
+    nearest_neighbours(np.eye(2, dtype=np.float32), 1)
 
 
 def find_page_ink(page: Page, region: Box = WHOLE_PAGE) -> tuple[Ink, int]:

@@ -16,7 +16,7 @@ from rex.site.access import Level
 from rex.site.api import Reachable, parsed
 from rex.site.jobs_api import JobSerializer
 from rex.site.reports import REPORT, report_response
-from rex.writers.methods import DEFAULT, METHODS
+from rex.writers.identification.methods import DEFAULT, METHODS
 from verification import evaluating, identifying, reviewing
 from verification.handwriting import validating
 from verification.models import Run

@@ -7,8 +7,8 @@ from corpus.models import Collection, sheet_key
 from rex.errors import InputError
 from rex.site import jobs
 from rex.site.models import Job
-from rex.writers.evaluation import SHARES, split
-from rex.writers.methods import METHODS, method_named
+from rex.writers.identification.evaluation import LABEL_SHARES, hold_out_pages
+from rex.writers.identification.methods import METHODS, method_named
 from verification import runs
 from verification.models import Run
 
@@ -19,7 +19,7 @@ def start(collection: Collection, method: str) -> Run:
     if not method_named(method).rounds:
         raise InputError(f"Each evaluation has its baseline. Choose from {', '.join(EVALUATED)}.")
     index = index_of(collection)
-    split(index.writers, pages_of(index))
+    hold_out_pages(index.writers, pages_of(index))
     return runs.create(collection, "evaluate", "Evaluation of", method)
 
 
@@ -27,7 +27,7 @@ def run(job: Job) -> str:
     jobs.stop_if_cancelled(job)
     own, index = job.run, index_of(job.run.collection)
     hands = runs.hands_for(own, index)
-    record = runs.recorder(own, "Evaluating", len(SHARES))
+    record = runs.recorder(own, "Evaluating", len(LABEL_SHARES))
     for result in hands.evaluate(index.writers, pages_of(index), own.method):
         record(result)
     return f"Tested {own.results[0]['tested']:,} documents."

@@ -6,8 +6,8 @@ from corpus.index import index_of
 from corpus.models import Collection, Suggestion
 from rex.site import jobs
 from rex.site.models import Job
-from rex.writers.identification import check_labels
-from rex.writers.methods import method_named
+from rex.writers.identification.methods import method_named
+from rex.writers.identification.suggestions import check_labels
 from verification import runs
 from verification.models import Run
 

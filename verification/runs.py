@@ -16,9 +16,9 @@ from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.site import jobs
 from rex.site.models import Job
-from rex.writers.handprint import Handprint
+from rex.writers.embedding.handprint import Handprint
 from rex.writers.hands import Hands
-from rex.writers.methods import method_named, published_features
+from rex.writers.identification.methods import method_named, published_features
 from verification.models import Run
 
 BATCH = 100  # documents between two reports of progress

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, render
 from corpus.catalogue import catalogue_of
 from corpus.models import Collection
 from rex.errors import InputError
-from rex.writers.identification import check_labels
-from rex.writers.methods import METHODS
+from rex.writers.identification.methods import METHODS
+from rex.writers.identification.suggestions import check_labels
 from verification import evaluating, reviewing
 from verification.handwriting import validating
 from verification.models import Run

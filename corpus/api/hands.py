@@ -19,12 +19,12 @@ from corpus.similar import Match, Search, Subject, answer, subject_in
 from rex.errors import InputError
 from rex.site.api import on_disk, parsed
 from rex.site.jobs_api import JobSerializer
-from rex.writers.explanation import Shape
-from rex.writers.hands import SEARCHES
+from rex.writers.hands import SEARCH_METHODS
+from rex.writers.retrieval.explanation import Shape
 
 SEARCH = [
     OpenApiParameter("box", description="left,top,right,foot, as shares of the page."),
-    OpenApiParameter("method", enum=list(SEARCHES)),
+    OpenApiParameter("method", enum=list(SEARCH_METHODS)),
     OpenApiParameter("list", enum=["documents", "writers"]),
     OpenApiParameter("top", int),
     OpenApiParameter("also", int, many=True, description="Further collections to search."),

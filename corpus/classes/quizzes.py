@@ -14,7 +14,7 @@ from rex.signatures.file_labels import kind_named
 from rex.signatures.verifier import Verifier
 from rex.writers.comparison.comparer import Comparer
 from rex.writers.comparison.methods import DEFAULT
-from rex.writers.comparison.writing import writing_on
+from rex.writers.comparison.writing import measure_writing
 
 KNOWN_SIGNATURES = 3
 MOST_ANSWERS = 2000
@@ -133,7 +133,7 @@ def _question(kind: str, known: list[Document], asked: Document) -> dict[str, An
     try:
         if kind == "hands":
             one, other = (
-                writing_on(originals.page_of(own), own.box, DEFAULT, "")[0]
+                measure_writing(originals.page_of(own), own.box, DEFAULT, "")[0]
                 for own in (known[0], asked)
             )
             found: Any = Comparer([one]).compare(other)

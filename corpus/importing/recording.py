@@ -12,7 +12,7 @@ from corpus.labels.label import Label
 from corpus.models import STALE, Document, Entry, Import
 from rex.layouts import Layout
 from rex.site import jobs
-from rex.writers.handprint import Handprint
+from rex.writers.embedding.handprint import Handprint
 
 
 @dataclass

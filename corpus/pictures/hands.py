@@ -6,7 +6,7 @@ import numpy as np
 
 from corpus.index import Index
 from corpus.piles import Pile, pile_numbers
-from rex.writers.grouping import Tree
+from rex.writers.clustering.tree import Tree
 
 TREE = (1000, 150)  # units of its SVG
 MOST_BRANCHES = 5000  # the highest. Lower ones would only blacken its foot.

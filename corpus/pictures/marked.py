@@ -10,7 +10,7 @@ from PIL import Image
 from corpus.pictures.pyramid import encoded
 from corpus.pictures.sheet import Sheet
 from corpus.pictures.svg import spelt
-from rex.writers.explanation import Explanation, Shape
+from rex.writers.retrieval.explanation import Explanation, Shape
 
 LONGEST = 1800  # px of a whole page
 CROP = 3.2  # sizes across a crop: a letter and its neighbours

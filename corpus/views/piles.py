@@ -14,7 +14,7 @@ from corpus.models import Collection
 from corpus.pictures.hands import drawn_tree, map_marks
 from corpus.piles import Arrangement, Pile, misfits_of, pile_numbers, piles_of
 from rex.errors import InputError
-from rex.writers.vectors import sums_by, unit
+from rex.writers.vectors import l2_normalize, sum_by_group
 
 PILES = 20  # to a page
 SHOWN, OPENED = 12, 2000  # documents of a pile, among the others and by itself
@@ -53,7 +53,9 @@ def _shelves(
 ) -> dict[str, Any]:
     opened = [pile for pile in piles if str(pile.number) == request.GET.get("pile")]
     page = Paginator(opened or piles, PILES).get_page(request.GET.get("page"))
-    centres = unit(sums_by(index.hands.places, pile_numbers(piles) - 1, len(piles)))
+    centres = l2_normalize(
+        sum_by_group(index.hands.embeddings, pile_numbers(piles) - 1, len(piles))
+    )
 
     def address(changed: Arrangement) -> str:
         return "?" + urlencode(changed.as_parameters() | {"page": page.number}, safe=",")

@@ -17,7 +17,7 @@ from rex.errors import InputError, about
 from rex.ink.decode import count_pages
 from rex.site.access import reachable
 from rex.site.api import on_disk
-from rex.writers.hands import SEARCHES
+from rex.writers.hands import SEARCH_METHODS
 
 
 def similar(request: HttpRequest, pk: int) -> HttpResponse:
@@ -26,7 +26,7 @@ def similar(request: HttpRequest, pk: int) -> HttpResponse:
     others = reachable(Collection.objects.exclude(pk=pk)).order_by("name")
     context |= {
         "carries": False,
-        "searches": SEARCHES,
+        "searches": SEARCH_METHODS,
         "others": [(own, str(own.pk) in also) for own in others],
     }
     with on_disk(file) if file else nullcontext() as path:

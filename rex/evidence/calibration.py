@@ -5,7 +5,7 @@ import numpy as np
 BOUND_STEP = 0.01  # in log10, between the bounds that are tried
 
 
-def balanced(is_same: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def balanced_weights(is_same: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Weigh trials so that every group, and both kinds of trial within it, count the same.
 
     Parameters

@@ -15,8 +15,8 @@ CURVE_MARGIN = 0.05  # in log10, by which a curve reaches past the lowest and th
 DET_OFFSET = 0.1  # per cent, added to each error rate so that its logarithm is finite
 LOG10_PRIOR_ODDS = np.linspace(-3, 3, 25)  # at which the cross-entropy is plotted
 TRIAL = np.dtype([("writer", int), ("same", bool), ("score", float), ("ratio", float)])
-# What users read for each of the figures that `measured` gives.
-RATES = {
+# What users read for each of the figures that `performance_metrics` gives.
+METRIC_LABELS = {
     "same": "Same-writer trials",
     "different": "Different-writer trials",
     "eer": "Equal error rate, %",
@@ -54,7 +54,7 @@ def trial_table(writer: Any, same: np.ndarray, score: np.ndarray, ratio: np.ndar
     return trials
 
 
-def measured(trials: np.ndarray) -> dict[str, float]:
+def performance_metrics(trials: np.ndarray) -> dict[str, float]:
     """Compute the equal error rate, the Cllr and the rates of misleading evidence.
 
     Parameters
@@ -64,7 +64,7 @@ def measured(trials: np.ndarray) -> dict[str, float]:
     Returns
     -------
     metrics : dict of float
-        By the keys of RATES. Rates are in per cent, and costs in bits. It is empty unless
+        By the keys of METRIC_LABELS. Rates are in per cent, and costs in bits. It is empty unless
         there are trials of both kinds.
     """
     same, different = _split_by_truth(trials, "ratio")
@@ -84,7 +84,7 @@ def measured(trials: np.ndarray) -> dict[str, float]:
     }
 
 
-def with_intervals(
+def bootstrap_metrics(
     trials: np.ndarray, metrics_of: Callable[[np.ndarray], Mapping[str, float]]
 ) -> dict[str, list[float]]:
     """Compute metrics, each with its 95% interval by the bootstrap over writers.
@@ -121,7 +121,7 @@ def with_intervals(
     return summaries
 
 
-def validated(groups: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
+def validate_groups(groups: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
     """Compute the metrics and the curves of each group of trials, such as an amount of writing.
 
     Parameters
@@ -136,7 +136,7 @@ def validated(groups: Mapping[str, np.ndarray]) -> list[dict[str, Any]]:
     """
     results = []
     for name, trials in groups.items():
-        figures = with_intervals(trials, measured)
+        figures = bootstrap_metrics(trials, performance_metrics)
         if figures:
             results.append({"amount": name, "figures": figures, "curves": _curves(trials)})
     return results

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from rex.descriptors import Descriptor
-from rex.writers.vectors import sums_by
+from rex.writers.vectors import sum_by_group
 
 MIN_WRITERS = 3  # for a confidence interval
 # Cohen's words for the size of an effect, each with the bound below which it applies.
@@ -208,7 +208,7 @@ def mean_profile(writer: np.ndarray, profiles: np.ndarray) -> np.ndarray:
     """
     names, writer_index = np.unique(writer, return_inverse=True)
     page_counts = np.bincount(writer_index)
-    writer_profiles = sums_by(profiles, writer_index, len(names)) / page_counts[:, None]
+    writer_profiles = sum_by_group(profiles, writer_index, len(names)) / page_counts[:, None]
     return 100 * mean_with_interval(writer_profiles)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.evidence import rates
-from rex.evidence.validation import det_curve, trial_table, with_intervals
+from rex.evidence.validation import bootstrap_metrics, det_curve, trial_table
 from rex.parallel import in_parallel
 from rex.signatures.file_labels import Origin
 from rex.signatures.signature import Signature
@@ -136,7 +136,7 @@ def figures(results: np.ndarray) -> list[dict[str, Any]]:
     """
     rows = []
     for contrast in CONTRASTS:
-        estimates = with_intervals(results, partial(_error_rates, contrast=contrast))
+        estimates = bootstrap_metrics(results, partial(_error_rates, contrast=contrast))
         if estimates:
             positives, negatives = _split(results, contrast)
             curve = det_curve(positives["score"], negatives["score"])

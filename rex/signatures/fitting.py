@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from rex.evidence import rates
-from rex.evidence.calibration import balanced, fit_logistic
-from rex.evidence.validation import RATES, measured, trial_table
+from rex.evidence.calibration import balanced_weights, fit_logistic
+from rex.evidence.validation import METRIC_LABELS, performance_metrics, trial_table
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample, Trial, trials
@@ -73,7 +73,7 @@ class Table:
         Classes and sets are balanced. The result has a weight to each column, and a constant last.
         """
         truth = self.kinds[training] == "genuine"
-        weights = balanced(truth, self.sets[training])
+        weights = balanced_weights(truth, self.sets[training])
         return fit_logistic(features[training], truth, weights, penalty)
 
 
@@ -234,9 +234,9 @@ def _add_calibration(result: Fit, name: str, table: Table, scores: np.ndarray) -
             cllr=rates.cllr(genuine, forged),
         )
     truth = table.kinds[skilled] == "genuine"
-    pooled = measured(trial_table(0, truth, ratios[skilled], ratios[skilled]))
+    pooled = performance_metrics(trial_table(0, truth, ratios[skilled], ratios[skilled]))
     result.arrays[f"{name}_calibration"] = calibration
-    result.arrays[f"{name}_rates"] = np.array([pooled[rate] for rate in RATES])
+    result.arrays[f"{name}_rates"] = np.array([pooled[rate] for rate in METRIC_LABELS])
 
 
 def _training_pairs(
@@ -251,7 +251,7 @@ def _training_pairs(
 
 def _train_tree(table: Table, training: np.ndarray) -> Arrays:
     features, truth = _training_pairs(table, training, "forged")
-    weights = balanced(truth, np.zeros(len(truth), int))
+    weights = balanced_weights(truth, np.zeros(len(truth), int))
     return {"flow_tree": decision_tree.grow(features, truth, weights, optical_flow.TREE_RULES)}
 
 

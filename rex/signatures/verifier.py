@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rex.errors import InputError
 from rex.evidence.scale import in_words
-from rex.evidence.validation import RATES
+from rex.evidence.validation import METRIC_LABELS
 from rex.signatures.calibration import calibrated
 from rex.signatures.enrolment import Enrolment
 from rex.signatures.fusion import FITTED_COUNTS, fitted_count
@@ -162,7 +162,7 @@ class Verifier:
             rates = self.model[f"{verdict.kind}_{self.tested_count(verdict)}_rates"]
         else:
             rates = self.model[f"{verdict.method}_rates"]
-        return dict(zip(RATES, rates.round(3).tolist(), strict=True))
+        return dict(zip(METRIC_LABELS, rates.round(3).tolist(), strict=True))
 
     def _verify_by_acceleration(self, questioned: Signature) -> Verdict:
         method = ACCELERATION_METHOD

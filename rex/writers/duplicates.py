@@ -12,7 +12,7 @@ from rex.ink.contours import Contours
 from rex.ink.find import UNITS_PER_SIZE
 from rex.kernel import kernel
 from rex.writers.disjoint_sets import DisjointSets
-from rex.writers.nearest import NeighbourGraph
+from rex.writers.neighbours import NeighbourGraph
 
 LANDMARK_COUNT = 128  # the longest outlines of a page
 LANDMARK_LENGTH = 7  # numbers: x and y, in sizes of the writing, and then five for the shape

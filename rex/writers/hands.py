@@ -7,19 +7,19 @@ import numpy as np
 
 from rex.errors import InputError, chosen
 from rex.ink.find import Ink
+from rex.writers.clustering.map_layout import lay_out_map
+from rex.writers.clustering.tree import Tree, build_tree
 from rex.writers.duplicates import find_duplicates
-from rex.writers.evaluation import Result, evaluate
-from rex.writers.explanation import Explanation, explain_in_collection
-from rex.writers.grouping import Tree, build_tree
-from rex.writers.handprint import RECORD, Handprint, record_of
-from rex.writers.identification import Progress, Suggestion, identify
-from rex.writers.mapping import lay_out_map
-from rex.writers.methods import DEFAULT, method_named
-from rex.writers.search import Ranking, flag_duplicates, nearest, rerank, stands_out
-from rex.writers.space import MAX_DIMENSIONS, Projection, settled_count
-from rex.writers.vectors import unit
+from rex.writers.embedding.handprint import RECORD, Handprint, record_of
+from rex.writers.embedding.projection import MAX_DIMENSIONS, Projection, settled_count
+from rex.writers.identification.evaluation import Result, evaluate
+from rex.writers.identification.methods import DEFAULT, method_named
+from rex.writers.identification.suggestions import Progress, Suggestion, identify
+from rex.writers.retrieval.explanation import Explanation, explain_in_collection
+from rex.writers.retrieval.ranking import Ranking, flag_duplicates, rerank, stands_out, top_rows
+from rex.writers.vectors import l2_normalize
 
-SEARCHES = {"handprint": "Stroke shapes", "profile": "Orientation profile alone"}
+SEARCH_METHODS = {"handprint": "Stroke shapes", "profile": "Orientation profile alone"}
 QUERY_BLOCK_ROWS = 256  # queries that are multiplied at a time
 
 
@@ -84,7 +84,7 @@ class Hands:
         return Projection(self.records)
 
     @property
-    def places(self) -> np.ndarray:
+    def embeddings(self) -> np.ndarray:
         """The (N, D) projected embeddings. The dot product of two is their cosine similarity."""
         if self._embeddings is None:
             self._embeddings = self.projection.transform(self.records["vector"])
@@ -93,13 +93,13 @@ class Hands:
     @cached_property
     def duplicate_of(self) -> np.ndarray:
         """For each row, the first row that shows the same page. For most, it is the row itself."""
-        return find_duplicates(self.places, self.records)
+        return find_duplicates(self.embeddings, self.records)
 
     @property
     def tree(self) -> Tree:
         """The hierarchical clustering. Assign a stored one to avoid building it again."""
         if self._tree is None:
-            self._tree = build_tree(self.places, self.records, self.duplicate_of)
+            self._tree = build_tree(self.embeddings, self.records, self.duplicate_of)
         return self._tree
 
     @tree.setter
@@ -118,7 +118,7 @@ class Hands:
     @cached_property
     def map(self) -> tuple[np.ndarray, np.ndarray]:
         """The M rows that the map shows, and their (M, 2) positions on it, from 0 to 1."""
-        return lay_out_map(self.places)
+        return lay_out_map(self.embeddings)
 
     def similar(
         self,
@@ -267,7 +267,7 @@ class Hands:
             if len(self._published) != len(self):
                 raise InputError(f"{method} needs handprints made with published=True.")
             return [np.array(view) for view in zip(*self._published, strict=True)]
-        return [self.places[:, columns] for columns in self.projection.views]
+        return [self.embeddings[:, columns] for columns in self.projection.views]
 
     def _hand_over_buffer(self, min_length: int) -> np.ndarray:
         """Return an array that starts with `records`, and whose remainder the caller may fill."""
@@ -285,8 +285,8 @@ class Hands:
         return _root_profiles(self.records["profile"])
 
     def _search_vectors(self, method: str) -> np.ndarray:
-        chosen("method", method, SEARCHES)
-        return self._profile_vectors if method == "profile" else self.places
+        chosen("method", method, SEARCH_METHODS)
+        return self._profile_vectors if method == "profile" else self.embeddings
 
     def _checked_writers(self, writers: Sequence[str | None]) -> Sequence[str | None]:
         if len(writers) != len(self):
@@ -324,11 +324,11 @@ class Hands:
         else:
             scores = rerank(vectors, query_vector, similarities)
         allowed_scores = scores if among is None else np.where(among, scores, -np.inf)
-        rows = nearest(allowed_scores, top)
+        rows = top_rows(allowed_scores, top)
         is_duplicate = flag_duplicates(record, self.records, rows, similarities[rows])
         return Ranking(rows, scores[rows], similarities[rows], is_duplicate)
 
 
 def _root_profiles(profiles: np.ndarray) -> np.ndarray:
     """Return vectors whose dot product is the overlap of two profiles (Bhattacharyya)."""
-    return unit(np.sqrt(profiles.astype(np.float32)))
+    return l2_normalize(np.sqrt(profiles.astype(np.float32)))

@@ -10,7 +10,7 @@ MIN_EIGENVALUE = 1e-9
 MIN_EIGENVALUE_SHARE = 1e-5  # of the largest eigenvalue
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
+def l2_normalize(vectors: np.ndarray) -> np.ndarray:
     """Scale vectors to unit length, so that the dot product of two is their cosine similarity.
 
     Parameters
@@ -68,7 +68,7 @@ def whitening_matrix(differences: np.ndarray, regularization: float) -> np.ndarr
     return axes / np.sqrt(eigenvalues.clip(0) + regularization)
 
 
-def sums_by(vectors: np.ndarray, groups: np.ndarray, group_count: int) -> np.ndarray:
+def sum_by_group(vectors: np.ndarray, groups: np.ndarray, group_count: int) -> np.ndarray:
     """Sum the rows of each group.
 
     Parameters

@@ -5,7 +5,7 @@ import pytest
 from corpus import measurements, remeasuring
 from corpus.index import index_of
 from corpus.models import Document, StoredHandprint
-from rex.writers.handprint import Handprint
+from rex.writers.embedding.handprint import Handprint
 from tests.pages import by_writer
 
 

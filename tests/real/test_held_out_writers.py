@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from benchmarks.held_out import embed_folder, measure_identification, measure_retrieval
-from rex.writers.fitting import fit, read_set
+from rex.writers.embedding.fitting import fit, read_set
 from tests.needs import real
 
 pytestmark = pytest.mark.refits

@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFilter
 import rex
 from rex.synthetic import Style, draw_page, random_style
 from rex.version import PIPELINE
-from rex.writers.handprint import RECORD
+from rex.writers.embedding.handprint import RECORD
 
 PINNED = Path(__file__).with_name("pinned_pipeline.json")
 RECORD_COMMAND = "python -m tests.rex.test_version"

@@ -17,12 +17,12 @@ from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.site import storage
 from rex.version import CALIBRATION, PIPELINE
-from rex.writers.comparison.calibrating import calibrate
+from rex.writers.comparison.calibration import calibrate
 from rex.writers.comparison.reference import Reference
-from rex.writers.comparison.trials import Member, member_on
+from rex.writers.comparison.trials import Member, measure_member
 from rex.writers.comparison.writing import Writing
 from rex.writers.duplicates import same_page
-from rex.writers.handprint import RECORD, SURELY_ONE, on_common_scale
+from rex.writers.embedding.handprint import RECORD, SURELY_ONE_HAND, on_common_scale
 
 MOST_WRITERS, MOST_DOCUMENTS = 300, 800  # that are read. More would change a ratio little.
 CLEAR_LEAD = 0.15  # on the common scale, over every other writer, of one who is the known writer
@@ -81,7 +81,9 @@ class Source:
         means = np.bincount(writer, likeness) / np.bincount(writer)
         second, best = np.sort(means)[-2:]
         return (
-            {str(names[means.argmax()])} if best > max(SURELY_ONE, second + CLEAR_LEAD) else set()
+            {str(names[means.argmax()])}
+            if best > max(SURELY_ONE_HAND, second + CLEAR_LEAD)
+            else set()
         )
 
     def named(self, writer: str) -> set[str]:
@@ -116,7 +118,7 @@ class Source:
 
     def _read(self, document: Document) -> Member:
         page = originals.page_of(document)
-        return member_on(
+        return measure_member(
             page, document.box, self.method, document.writer, document.sheet_key, document.given_dpi
         )
 

@@ -5,7 +5,7 @@ from rex.site import jobs
 from rex.site.models import Job
 from rex.writers.comparison.methods import DEFAULT as DEFAULT
 from rex.writers.comparison.methods import LABELS, method_named
-from rex.writers.comparison.validating import check_writers, validate
+from rex.writers.comparison.validation import check_writers, validate
 from verification import runs
 from verification.cases.examining import versions
 from verification.handwriting.populations import source_of

@@ -7,7 +7,7 @@ from django.utils import timezone
 from corpus.pictures.marked import inline
 from rex.errors import InputError
 from rex.evidence import scale
-from rex.evidence.validation import RATES
+from rex.evidence.validation import METRIC_LABELS
 from verification.cases import chart, log, privacy
 from verification.models import Examination, Kind, Result
 from verification.reports import drawings
@@ -108,8 +108,8 @@ def in_words(result: Result) -> dict[str, Any]:
         "about_population": about,
         "about_method": method,
         "error_rates": [
-            [RATES[key], f"{round(own, 3 if 'cllr' in key else 1):,g}"]
-            for key in RATES
+            [METRIC_LABELS[key], f"{round(own, 3 if 'cllr' in key else 1):,g}"]
+            for key in METRIC_LABELS
             if (own := figures["rates"].get(key)) is not None
         ],
     }

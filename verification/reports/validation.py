@@ -4,7 +4,7 @@ from typing import Any
 
 from corpus.pictures.plot import Axis, Series, plot
 from rex.errors import InputError
-from rex.evidence.validation import RATES
+from rex.evidence.validation import METRIC_LABELS
 from rex.signatures import methods as signature_methods
 from rex.site.models import Job
 from rex.writers.comparison import methods as handwriting_methods
@@ -99,7 +99,8 @@ def _table(groups: list[dict[str, Any]]) -> list[list[str]]:
         return f"{figure[0]:,g}" if counted else "{:g} ({:g}–{:g})".format(*figure)
 
     rows = [
-        [name, *(cell(own["figures"][key], key) for own in groups)] for key, name in RATES.items()
+        [name, *(cell(own["figures"][key], key) for own in groups)]
+        for key, name in METRIC_LABELS.items()
     ]
     return [["Amount", *(own["amount"] for own in groups)], *rows]
 

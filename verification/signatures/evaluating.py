@@ -10,7 +10,7 @@ from django.db import transaction
 from corpus.importing.staging import Staging
 from corpus.models import Collection
 from rex.errors import InputError
-from rex.evidence.validation import validated
+from rex.evidence.validation import validate_groups
 from rex.signatures import evaluation
 from rex.signatures.evaluation import Sample
 from rex.signatures.methods import DEFAULT, LABELS, PUBLISHED, check_method
@@ -78,7 +78,7 @@ def _result(job: Job, samples: list[Sample], method: str, studies: bool) -> dict
     }
     groups = {f"{evaluation.KNOWN} known": evaluation.as_trials(found)}
     if not studies:
-        return result | {"validation": validated(groups)}
+        return result | {"validation": validate_groups(groups)}
     fewest, usual = (
         1 if method == DEFAULT else PUBLISHED[method].min_known,
         evaluation.skilled_eer(found),
@@ -87,7 +87,7 @@ def _result(job: Job, samples: list[Sample], method: str, studies: bool) -> dict
     fewer = {count: outcomes(count) for count in counts}
     by_count = [[count, evaluation.skilled_eer(own)] for count, own in fewer.items()]
     groups = {f"{count} known": evaluation.as_trials(own) for count, own in fewer.items()} | groups
-    result["validation"] = validated(groups)
+    result["validation"] = validate_groups(groups)
     choices = [
         evaluation.skilled_eer(outcomes(draw=1 + draw)) for draw in range(evaluation.CHOICES)
     ]

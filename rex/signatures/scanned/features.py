@@ -14,7 +14,7 @@ from rex.instruments.chords import chords
 from rex.instruments.surroundings import surroundings
 from rex.signatures.scanned.ink import SignatureInk
 from rex.signatures.scanned.weight import weight_along
-from rex.writers.vectors import unit
+from rex.writers.vectors import l2_normalize
 
 POINTS = 320  # that are described and matched, evenly spaced along the contour
 POINT_SPACING = 1.5  # px between the points of the contour that they are chosen from
@@ -143,7 +143,7 @@ def _hinge(angles: np.ndarray) -> np.ndarray:
     """Count the pairs of directions of the two middle chords at each point."""
     bins = np.rint(angles / (2 * np.pi) * DIRECTION_BINS).astype(int) % DIRECTION_BINS
     counts = np.bincount(bins[:, 1] * DIRECTION_BINS + bins[:, 4], minlength=DIRECTION_BINS**2)
-    return unit(np.sqrt(counts))
+    return l2_normalize(np.sqrt(counts))
 
 
 def _positive_traits(

@@ -16,8 +16,8 @@ from rex.writers.comparison.reference import (
     trial_features,
 )
 from rex.writers.comparison.writing import Writing, pool_samples, stack_vectors
-from rex.writers.explanation import Explanation, explain
-from rex.writers.vectors import unit
+from rex.writers.retrieval.explanation import Explanation, explain
+from rex.writers.vectors import l2_normalize
 
 MAX_KNOWN = 200  # samples
 DECISIVE_LOG10_LR = 1  # A decision is given from this ratio on, either way.
@@ -156,7 +156,7 @@ class Comparer:
             The ink to show the shapes on: the questioned sample's, and then a known sample's.
         """
         wholes = stack_vectors([questioned, self.pooled])[:, 0]
-        embeddings = unit(shapes.damp_common(self.reference.space, wholes))
+        embeddings = l2_normalize(shapes.damp_common(self.reference.space, wholes))
         # In a dot product, each vector holds the weights of the other.
         return explain(embeddings, embeddings[::-1], inks, shared=6, differing=3)
 

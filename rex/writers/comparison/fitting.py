@@ -21,7 +21,7 @@ from rex.ink.decode import read_page
 from rex.ink.find import Ink
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
-from rex.writers.comparison.calibrating import (
+from rex.writers.comparison.calibration import (
     MAX_FOLDS,
     describe_population,
     descriptor_percentiles,
@@ -32,7 +32,7 @@ from rex.writers.comparison.calibrating import (
 from rex.writers.comparison.methods import DEFAULT, METHODS
 from rex.writers.comparison.reference import BUILT_IN_FOLDER, Reference, calibrated_scores
 from rex.writers.comparison.trials import Member, Trials, split_by_writer
-from rex.writers.comparison.writing import cut_samples, writing_from_ink, writing_on
+from rex.writers.comparison.writing import cut_samples, measure_writing, writing_from_ink
 
 POPULATION_NAME = "the built-in calibration, fitted on IAM, ICFHR 2012, CSAFE, CREMMA and HTRomance"
 RARITIES_NAME = "the IAM sample"
@@ -53,7 +53,7 @@ def read_set(folder: Path, method: str) -> DataSet:
     def measure_orientations(numbered_row: tuple[int, dict[str, str]]) -> list[Member]:
         number, row = numbered_row
         writer = f"{folder.name} {row['writer']}"
-        whole, ink = writing_on(read_page(folder / row["file"]), WHOLE_PAGE, method, "")
+        whole, ink = measure_writing(read_page(folder / row["file"]), WHOLE_PAGE, method, "")
         members = [Member(writer, number, whole, list(cut_samples(ink, method)))]
         for rotation in rotations:
             rotated = _rotate(ink, rotation)

@@ -5,16 +5,16 @@ one writer can be expected to reach with this script, this pen and this amount o
 the population has in common is damped first, so a shared rarity counts for more than a shared
 habit.
 
-Below, D is LENGTH, and an axis of length 3 holds the whole and its two halves.
+Below, D is EMBEDDING_LENGTH, and an axis of length 3 holds the whole and its two halves.
 """
 
 import numpy as np
 
 from rex.ink.contours import Contours
 from rex.ink.find import UNITS_PER_SIZE, Ink
-from rex.writers.model import shipped_model
-from rex.writers.vectors import Arrays, principal_axes, unit
-from rex.writers.vocabulary import FAMILIES
+from rex.writers.embedding.codebook import FAMILIES
+from rex.writers.embedding.model import shipped_model
+from rex.writers.vectors import Arrays, l2_normalize, principal_axes
 
 LABEL = "Stroke shapes"
 SQUARE_WIDTH = 3 * UNITS_PER_SIZE  # The halves are the two colours of a chessboard of such squares.
@@ -65,7 +65,7 @@ def fit_space(vectors: np.ndarray) -> Arrays:
     eigenvalues, axes = principal_axes(wholes, COMMON_DIRECTIONS)
     floor = REGULARIZATION * (wholes**2).sum() / wholes.shape[1]
     common = axes * np.sqrt(1 - np.sqrt(floor / (floor + eigenvalues)))
-    mean = unit(wholes.mean(axis=0))
+    mean = l2_normalize(wholes.mean(axis=0))
     return {"common": common.astype(np.float16), "mean": mean.astype(np.float16)}
 
 
@@ -92,8 +92,8 @@ def pair_features(space: Arrays, known: np.ndarray, questioned: np.ndarray) -> n
         The cosine similarity; the similarity expected of one writer, negated; its square, negated;
         and the ratio of the similarity to the expected one.
     """
-    known = unit(damp_common(space, known))
-    questioned = unit(damp_common(space, questioned))
+    known = l2_normalize(damp_common(space, known))
+    questioned = l2_normalize(damp_common(space, questioned))
     similarity = known[:, 0] @ questioned[:, 0].T
     expected = np.sqrt(
         np.outer(_split_half_reliability(known), _split_half_reliability(questioned))

@@ -14,7 +14,7 @@ from rex.evidence.validation import trial_table
 from rex.ink.decode import Page
 from rex.writers.comparison.methods import DEFAULT
 from rex.writers.comparison.reference import AMOUNTS, amount_index, trial_features
-from rex.writers.comparison.writing import Writing, cut_samples, pool_samples, writing_on
+from rex.writers.comparison.writing import Writing, cut_samples, measure_writing, pool_samples
 from rex.writers.vectors import Arrays
 
 MAX_POOLED = 8  # documents that are drawn to make one known sample
@@ -48,14 +48,14 @@ def read_member(
         The method of comparison.
     """
     unique_key = object()
-    return member_on(load_page(source, page), WHOLE_PAGE, method, writer, unique_key)
+    return measure_member(load_page(source, page), WHOLE_PAGE, method, writer, unique_key)
 
 
-def member_on(
+def measure_member(
     page: Page, box: Box, method: str, writer: str, key: Hashable, dpi: float | None = None
 ) -> Member:
     """Measure a box of a decoded page, and cuts of it. Documents of one page share a `key`."""
-    whole, ink = writing_on(page, box, method, "", dpi)
+    whole, ink = measure_writing(page, box, method, "", dpi)
     return Member(writer, key, whole, list(cut_samples(ink, method)))
 
 

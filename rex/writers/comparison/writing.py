@@ -16,7 +16,7 @@ from rex.ink.find import Ink
 from rex.instruments.orientation import ANGLES
 from rex.writers.comparison.methods import DEFAULT, method_named
 from rex.writers.duplicates import same_page
-from rex.writers.handprint import (
+from rex.writers.embedding.handprint import (
     HALF_RELIABLE_POINTS,
     Handprint,
     handprint_of,
@@ -122,12 +122,14 @@ def read_writing(
             page_numbers = list(range(1, count_pages(Path(str(source))) + 1))
         for number in page_numbers:
             with suppress(NoHandwritingError):
-                writing, _ = writing_on(load_page(source, number), validate_box(box), method, name)
+                writing, _ = measure_writing(
+                    load_page(source, number), validate_box(box), method, name
+                )
                 pages.append(replace(writing, page=number))
     return _join_pages(pages, method, name)
 
 
-def writing_on(
+def measure_writing(
     page: Page, box: Box, method: str, name: str, dpi: float | None = None
 ) -> tuple[Writing, Ink]:
     """Find the ink in a box of a decoded page, and return its measurements and the ink itself."""

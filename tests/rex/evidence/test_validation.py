@@ -3,7 +3,7 @@ import pytest
 
 from rex.evidence import rates
 from rex.evidence.calibration import empirical_bounds
-from rex.evidence.validation import measured, trial_table, validated
+from rex.evidence.validation import performance_metrics, trial_table, validate_groups
 from tests.needs import installed
 
 
@@ -23,7 +23,7 @@ def test_the_metrics_agree_with_the_lir_package(seed):
     ratios = np.r_[same, different]
     hypotheses = np.repeat([1, 0], [same_count, different_count])
 
-    metrics = measured(trial_table(0, hypotheses == 1, ratios, ratios))
+    metrics = performance_metrics(trial_table(0, hypotheses == 1, ratios, ratios))
     lir_data = LLRData(features=ratios.copy(), hypothesis=hypotheses)
     assert metrics["cllr"] == pytest.approx(lir_metrics.cllr(lir_data))
     assert metrics["cllr_min"] == pytest.approx(lir_metrics.cllr_min(lir_data), abs=1e-6)
@@ -37,12 +37,12 @@ def test_misleading_evidence_is_counted_by_side_and_intervals_are_over_writers()
     ratios = np.array([3, 1, -0.5, -2.5, -3, -1, -2, 2.2] * 2)
     is_same = np.tile(np.arange(8) < 4, 2)
     trials = trial_table(np.repeat([0, 1], 8), is_same, ratios, ratios)
-    [group] = validated({"all": trials, "none": trials[:0]})
+    [group] = validate_groups({"all": trials, "none": trials[:0]})
     figures = group["figures"]
     assert figures["misleading_same"] == [50]  # Two writers who agree give no interval.
     assert figures["misleading_different"][0] == 25
     assert figures["strongly_misleading"][0] == 25
 
     trials["ratio"][2:4] = 1
-    [group] = validated({"all": trials})
+    [group] = validate_groups({"all": trials})
     assert group["figures"]["misleading_same"] == [25, 0, 50]

@@ -1,7 +1,7 @@
 import pytest
 
 import rex
-from rex.writers import space as projection
+from rex.writers.embedding import projection
 from tests.pages import handprints
 
 
@@ -10,9 +10,9 @@ def test_hands_that_are_extended_equal_those_made_at_once(first_count, is_reused
     monkeypatch.setattr(projection, "MAX_FITTED", 8)
     pages = handprints(12, 3)[:35]
     before = rex.Hands(pages[:first_count])
-    assert len(before.places) == first_count
+    assert len(before.embeddings) == first_count
     after = before.extended(pages[first_count:])
-    assert after.places == pytest.approx(rex.Hands(pages).places, abs=1e-5)
+    assert after.embeddings == pytest.approx(rex.Hands(pages).embeddings, abs=1e-5)
     assert (after.projection is before.projection) == is_reused
 
 

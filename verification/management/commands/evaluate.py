@@ -39,7 +39,7 @@ class Command(RunVerb):
         if options["signatures"]:
             self.print_table(self.signatures(Path(name), method or [], options["studies"]))
             return
-        from rex.writers.methods import DEFAULT
+        from rex.writers.identification.methods import DEFAULT
         from verification import evaluating
 
         if len(methods := set(method or [DEFAULT])) > 1:
@@ -49,7 +49,7 @@ class Command(RunVerb):
         self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
 
     def comparison(self, name: str, methods: list[str]) -> list[Row]:
-        from rex.evidence.validation import RATES as FIGURES
+        from rex.evidence.validation import METRIC_LABELS as FIGURES
         from verification.handwriting import validating
         from verification.reports import validation
 

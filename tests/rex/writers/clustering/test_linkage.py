@@ -4,7 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 
-from rex.writers import linkage
+from rex.writers.clustering import linkage
 from tests.embeddings import clustered_vectors
 
 # A known fault: on these 6 of the 17,400 inputs below, some merges differ from SciPy's even without

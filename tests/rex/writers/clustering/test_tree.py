@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.metrics import adjusted_rand_score
 
 import rex
-from rex.writers.grouping import Tree
+from rex.writers.clustering.tree import Tree
 from tests.pages import handprints
 
 

@@ -9,7 +9,7 @@ import pytest
 import rex
 from rex.description import find_page_ink, load_page
 from rex.writers.comparison.reference import Reference
-from rex.writers.comparison.validating import validate
+from rex.writers.comparison.validation import validate
 from tests.pages import by_writer
 
 

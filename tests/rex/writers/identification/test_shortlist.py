@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from rex.writers import shortlist
-from rex.writers.cotraining import cotrain
+from rex.writers.identification import shortlist
+from rex.writers.identification.cotraining import cotrain
 from tests.embeddings import clustered_vectors
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import rex
-from rex.writers.identification import identify
-from rex.writers.methods import METHODS, Method
-from rex.writers.rounds import Round, all_candidates, scores_below_best
+from rex.writers.identification.methods import METHODS, Method
+from rex.writers.identification.rounds import Round, all_candidates, scores_below_best
+from rex.writers.identification.suggestions import identify
 from tests.pages import handprints
 
 

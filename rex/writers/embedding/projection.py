@@ -9,10 +9,10 @@ import numpy as np
 
 from rex.parallel import in_parallel
 from rex.writers.duplicates import find_duplicates
-from rex.writers.handprint import QUANTUM, on_common_scale
-from rex.writers.nearest import NeighbourGraph
-from rex.writers.vectors import principal_axes, unit, whitening_matrix
-from rex.writers.vocabulary import VIEWS
+from rex.writers.embedding.codebook import VIEWS
+from rex.writers.embedding.handprint import QUANTIZATION_STEP, on_common_scale
+from rex.writers.neighbours import NeighbourGraph
+from rex.writers.vectors import l2_normalize, principal_axes, whitening_matrix
 
 MAX_DIMENSIONS = (192, 96)  # of each view
 # The first view holds two families of features, and the second holds one.
@@ -39,9 +39,9 @@ class Projection:
 
     Attributes
     ----------
-    fitted : (M, LENGTH) ndarray of int8
+    fitted : (M, EMBEDDING_LENGTH) ndarray of int8
         The stored embeddings that it was fitted on.
-    mean : (LENGTH,) ndarray
+    mean : (EMBEDDING_LENGTH,) ndarray
         Their mean, in stored units.
     bases : list of ndarray
         The matrix that projects each view.
@@ -69,14 +69,14 @@ class Projection:
         -------
         centred : (..., C) ndarray of float32
         """
-        return (vectors - self.mean[columns]) * np.float32(QUANTUM)
+        return (vectors - self.mean[columns]) * np.float32(QUANTIZATION_STEP)
 
     def transform(self, vectors: np.ndarray) -> np.ndarray:
         """Project stored embeddings into the collection's coordinates.
 
         Parameters
         ----------
-        vectors : (N, LENGTH) ndarray of int8
+        vectors : (N, EMBEDDING_LENGTH) ndarray of int8
 
         Returns
         -------
@@ -94,12 +94,12 @@ class Projection:
 
         Parameters
         ----------
-        vector, other : (LENGTH,) ndarray of int8
+        vector, other : (EMBEDDING_LENGTH,) ndarray of int8
             Two stored embeddings.
 
         Returns
         -------
-        weights : (LENGTH,) ndarray
+        weights : (EMBEDDING_LENGTH,) ndarray
             Their dot product with ``centre(vector)`` is the cosine similarity of the two.
         """
         centred = self.centre(vector)
@@ -145,7 +145,7 @@ def join_views(views: list[np.ndarray]) -> np.ndarray:
         Rows of unit length.
     """
     return np.hstack(
-        [unit(view) * weight for view, weight in zip(views, VIEW_WEIGHTS, strict=True)]
+        [l2_normalize(view) * weight for view, weight in zip(views, VIEW_WEIGHTS, strict=True)]
     )
 
 

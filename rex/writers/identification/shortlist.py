@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rex.writers.nearest import nearest_among
-from rex.writers.rounds import all_candidates, scores_below_best
-from rex.writers.vectors import sums_by, unit
+from rex.writers.identification.rounds import all_candidates, scores_below_best
+from rex.writers.neighbours import nearest_among
+from rex.writers.vectors import l2_normalize, sum_by_group
 
 MAX_PAIRS = 5_000_000  # of a document and a writer, up to which every writer is a candidate
 SHORTLIST_LENGTH = 24  # candidates for each document beyond that
@@ -40,7 +40,7 @@ class Shortlist:
             self.length = self.writer_count
             self.writers = all_candidates(labels)
         else:
-            means = unit(sums_by(embeddings, labels, self.writer_count))
+            means = l2_normalize(sum_by_group(embeddings, labels, self.writer_count))
             likeliest, _ = nearest_among(embeddings, means, SHORTLIST_LENGTH)
             random_writers = np.random.default_rng(0).integers(self.writer_count, size=len(labels))
             self.length = SHORTLIST_LENGTH
@@ -60,15 +60,15 @@ class Shortlist:
         -------
         similarities : (N, C) ndarray
         """
-        return self._similarities_to(sums_by(vectors, labels, self.writer_count), vectors)
+        return self._similarities_to(sum_by_group(vectors, labels, self.writer_count), vectors)
 
     def leave_one_out_similarities(self, vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Compute the same as `similarities`, with each row left out of its own writer's mean."""
-        sums = sums_by(vectors, labels, self.writer_count)
+        sums = sum_by_group(vectors, labels, self.writer_count)
         similarities = self._similarities_to(sums, vectors)
         rows, columns = np.nonzero(self.writers == labels[:, None])
         sums_of_rest = sums[labels[rows]] - vectors[rows]
-        similarities[rows, columns] = np.vecdot(vectors[rows], unit(sums_of_rest))
+        similarities[rows, columns] = np.vecdot(vectors[rows], l2_normalize(sums_of_rest))
         return similarities
 
     def impostor_scores(self, scores: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ class Shortlist:
         return random_writer_scores[random_writer_scores < scores.max(axis=1)]
 
     def _similarities_to(self, writer_sums: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        means = unit(writer_sums)
+        means = l2_normalize(writer_sums)
         if self.is_complete:
             return vectors @ means.T
         blocks = []

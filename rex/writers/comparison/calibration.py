@@ -11,8 +11,8 @@ import numpy as np
 
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
-from rex.evidence.calibration import balanced, empirical_bounds, fit_logistic
-from rex.evidence.validation import measured
+from rex.evidence.calibration import balanced_weights, empirical_bounds, fit_logistic
+from rex.evidence.validation import performance_metrics
 from rex.writers.comparison.methods import HasClassifier, method_named
 from rex.writers.comparison.reference import (
     Population,
@@ -158,7 +158,7 @@ def fit_regressions(
 
     group_of_trial = np.repeat(np.arange(len(groups)), [len(group.is_same) for group in groups])
     # A group's cuts and its whole documents are balanced as if they were two groups.
-    even_weights = balanced(is_same, 2 * group_of_trial + trials.is_whole.astype(int))
+    even_weights = balanced_weights(is_same, 2 * group_of_trial + trials.is_whole.astype(int))
     coefficients = []
     for index, for_whole in enumerate((False, True)):
         weights = even_weights * np.where(trials.is_whole == for_whole, 1, OTHER_LENGTH_WEIGHT)
@@ -198,7 +198,7 @@ def describe_population(
     ratios = bound_ratios(scores, trials.words, bounds)
     rates = {}
     for amount, table in trials.by_amount(scores, ratios).items():
-        if metrics := measured(table):
+        if metrics := performance_metrics(table):
             rates[amount] = {metric: round(value, 3) for metric, value in metrics.items()}
     return Population(
         name=name,

@@ -13,8 +13,8 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.parallel import THREADS
-from rex.writers.open_set import stranger_by_scores
-from rex.writers.rounds import Round, all_candidates, scores_below_best
+from rex.writers.identification.open_set import stranger_by_scores
+from rex.writers.identification.rounds import Round, all_candidates, scores_below_best
 
 TREES = 100
 ROUNDS = 5  # Each has one cache, which is a fifth of the unlabelled documents.

@@ -9,11 +9,10 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.parallel import in_parallel
-from rex.writers.doubtful_labels import misfits as misfits
-from rex.writers.handprint import SURELY_ONE, SURELY_TWO_HANDS, on_common_scale
-from rex.writers.linkage import average_linkage
-from rex.writers.nearest import NeighbourGraph, nearest_among
-from rex.writers.vectors import sums_by
+from rex.writers.clustering.linkage import average_linkage
+from rex.writers.embedding.handprint import SURELY_ONE_HAND, SURELY_TWO_HANDS, on_common_scale
+from rex.writers.neighbours import NeighbourGraph, nearest_among
+from rex.writers.vectors import sum_by_group
 
 SEARCH_PASSES = 2  # for the best cut. The second looks around the best of the first.
 CUTS_PER_PASS = 30
@@ -158,7 +157,7 @@ def _best_cluster_count(tree: Tree, pages: np.ndarray, page_rows: np.ndarray) ->
 def _mean_silhouette(embeddings: np.ndarray, labels: np.ndarray) -> float:
     """Return the mean silhouette by cosine distance, from the clusters' sums and not from pairs."""
     sizes = np.bincount(labels)
-    sums = sums_by(embeddings, labels, len(sizes))
+    sums = sum_by_group(embeddings, labels, len(sizes))
     rows = np.random.default_rng(0).permutation(len(labels))[:SILHOUETTE_SAMPLE]
     sample = embeddings[rows]
     clusters = labels[rows]
@@ -209,7 +208,7 @@ def _plausible_merge_count(
         merge_count -= 1
     while (
         merge_count < len(tree.merges)
-        and median_similarity(merge_count, merge_count + MERGES_ABOVE_CUT) > SURELY_ONE
+        and median_similarity(merge_count, merge_count + MERGES_ABOVE_CUT) > SURELY_ONE_HAND
     ):
         merge_count += 1
     return merge_count

@@ -11,7 +11,7 @@ import heapq
 import numpy as np
 
 from rex.writers.disjoint_sets import DisjointSets
-from rex.writers.nearest import nearest_others
+from rex.writers.neighbours import nearest_neighbours
 
 LINKS_PER_CLUSTER = 12  # in each pass
 TOLERANCE = 0.005  # by which the dot product of a merge may fall short of a better one's
@@ -63,7 +63,7 @@ class _Clusters:
     def merge_along_links(self) -> None:
         """Make one pass."""
         clusters = np.array(self.members.representatives())
-        neighbours, products = nearest_others(self.means[clusters], LINKS_PER_CLUSTER)
+        neighbours, products = nearest_neighbours(self.means[clusters], LINKS_PER_CLUSTER)
         bounds = dict(zip(clusters.tolist(), products[:, -1].tolist(), strict=True))
         self.unseen_bounds = bounds
         tolerance = TOLERANCE * max(len(clusters) / TOLERANCE_CLUSTERS, 1) ** 0.5

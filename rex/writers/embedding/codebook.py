@@ -14,7 +14,7 @@ from rex.ink.contours import Contours
 from rex.instruments.chords import chords
 from rex.instruments.surroundings import surroundings
 from rex.kernel import kernel
-from rex.writers.vectors import unit
+from rex.writers.vectors import l2_normalize
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ FAMILIES = {
     ),
 }
 _FAMILY_ENDS = np.cumsum([family.shape_count * family.dimensions for family in FAMILIES.values()])
-LENGTH = int(_FAMILY_ENDS[-1])
+EMBEDDING_LENGTH = int(_FAMILY_ENDS[-1])
 # The first two families follow the edge of one stroke, and the third sees what lies near it.
 # Those are two views of a hand, and these are their columns in an embedding.
-VIEWS = (slice(0, int(_FAMILY_ENDS[1])), slice(int(_FAMILY_ENDS[1]), LENGTH))
+VIEWS = (slice(0, int(_FAMILY_ENDS[1])), slice(int(_FAMILY_ENDS[1]), EMBEDDING_LENGTH))
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ class Codebook:
 def _normalize_vlad(sums: np.ndarray) -> np.ndarray:
     """Take signed square roots, normalise each shape (intra-normalisation), and then the whole."""
     roots = np.sign(sums) * np.sqrt(np.abs(sums))
-    return unit(unit(roots).ravel())
+    return l2_normalize(l2_normalize(roots).ravel())
 
 
 @kernel

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rex.writers.nearest import nearest_among
-from rex.writers.vectors import sums_by, unit
+from rex.writers.neighbours import nearest_among
+from rex.writers.vectors import l2_normalize, sum_by_group
 
 # The other writer must reach this share of the median similarity between a document and its own
 # writer. A document that is like nobody is odd, but its label is not in doubt.
@@ -21,7 +21,7 @@ class DoubtfulLabel(NamedTuple):
     similarity_to_labelled: float  # to the other documents of the writer in its label
 
 
-def misfits(embeddings: np.ndarray, labels: np.ndarray) -> list[DoubtfulLabel]:
+def find_doubtful_labels(embeddings: np.ndarray, labels: np.ndarray) -> list[DoubtfulLabel]:
     """Classify each labelled document by the nearest mean, leaving it out of its writer's mean.
 
     Parameters
@@ -46,9 +46,9 @@ def misfits(embeddings: np.ndarray, labels: np.ndarray) -> list[DoubtfulLabel]:
     if not has_siblings.any():
         return []
 
-    sums = sums_by(labelled, writers, labels.max() + 1)
-    to_labelled = np.vecdot(labelled, unit(sums[writers] - labelled))
-    nearest, similarities = nearest_among(labelled, unit(sums), 2)
+    sums = sum_by_group(labelled, writers, labels.max() + 1)
+    to_labelled = np.vecdot(labelled, l2_normalize(sums[writers] - labelled))
+    nearest, similarities = nearest_among(labelled, l2_normalize(sums), 2)
     nearest_is_labelled = nearest[:, 0] == writers
     other_writers = np.where(nearest_is_labelled, nearest[:, 1], nearest[:, 0])
     to_other = np.where(nearest_is_labelled, similarities[:, 1], similarities[:, 0])

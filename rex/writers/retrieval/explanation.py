@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 
 from rex.ink.find import UNITS_PER_SIZE, Ink
-from rex.writers.model import shipped_model
-from rex.writers.space import Projection
-from rex.writers.vectors import unit
-from rex.writers.vocabulary import FAMILIES
+from rex.writers.embedding.codebook import FAMILIES
+from rex.writers.embedding.model import shipped_model
+from rex.writers.embedding.projection import Projection
+from rex.writers.vectors import l2_normalize
 
 MAX_INSTANCES = 12  # of a shape, that are shown on each page
 SPOT_WIDTH = 2 * UNITS_PER_SIZE  # Only one instance is shown from each square of this width.
@@ -61,7 +61,7 @@ def explain_in_collection(
     Parameters
     ----------
     projection : Projection
-    vectors : (2, LENGTH) ndarray of int8
+    vectors : (2, EMBEDDING_LENGTH) ndarray of int8
         The two stored embeddings.
     inks : list of Ink
         The ink that each was made from.
@@ -97,9 +97,9 @@ def explain(
 
     Parameters
     ----------
-    centred : (2, LENGTH) ndarray
+    centred : (2, EMBEDDING_LENGTH) ndarray
         The two embeddings.
-    weights : (2, LENGTH) ndarray
+    weights : (2, EMBEDDING_LENGTH) ndarray
         The dot product of each row with the same row of `centred` is the similarity.
     inks : list of Ink
         The ink that each embedding was made from.
@@ -174,7 +174,7 @@ class _AssignedPage:
         points, shapes, features = self.assignments[family]
         points = points[shapes == shape]
         features = features[shapes == shape]
-        residuals = unit(features - self.codebooks[family].centres[shape])
+        residuals = l2_normalize(features - self.codebooks[family].centres[shape])
         order = np.argsort(-residuals @ direction)
         spots = self.ink.contours.points[points[order]] // SPOT_WIDTH
         _, first_in_spot = np.unique(spots, axis=0, return_index=True)

@@ -12,12 +12,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rex.writers.nearest import NeighbourGraph
-from rex.writers.open_set import REJECTION_THRESHOLD, stranger_by_scores
-from rex.writers.rounds import Round, best_candidates
-from rex.writers.shortlist import Shortlist
-from rex.writers.space import VIEW_WEIGHTS, join_views
-from rex.writers.vectors import sums_by, unit, whitening_matrix
+from rex.writers.embedding.projection import VIEW_WEIGHTS, join_views
+from rex.writers.identification.open_set import REJECTION_THRESHOLD, stranger_by_scores
+from rex.writers.identification.rounds import Round, best_candidates
+from rex.writers.identification.shortlist import Shortlist
+from rex.writers.neighbours import NeighbourGraph
+from rex.writers.vectors import l2_normalize, sum_by_group, whitening_matrix
 
 ROUNDS = 6
 RAMP_ROUNDS = 3  # rounds until every document that qualifies is adopted
@@ -50,7 +50,7 @@ def cotrain(views: list[np.ndarray], labels: np.ndarray, rounds: int = ROUNDS) -
 
     training_labels = labels  # with the pseudo-labels of the round before
     for number in range(rounds + 1):
-        whitened = [_whiten_within_writers(unit(view), training_labels) for view in views]
+        whitened = [_whiten_within_writers(l2_normalize(view), training_labels) for view in views]
         first_scores, second_scores = (
             shortlist.leave_one_out_similarities(view, training_labels) for view in whitened
         )
@@ -81,10 +81,10 @@ def _whiten_within_writers(view: np.ndarray, labels: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(labels >= 0)
     writers = labels[rows]
     counts = np.bincount(writers).astype(np.float32)
-    means = sums_by(view, labels, len(counts)) / counts[:, None]
+    means = sum_by_group(view, labels, len(counts)) / counts[:, None]
     deviations = view[rows] - means[writers]
     regularization = 1 + float((deviations**2).sum()) / view.shape[1]
-    return unit(view @ whitening_matrix(deviations, regularization))
+    return l2_normalize(view @ whitening_matrix(deviations, regularization))
 
 
 def _with_pseudo_labels(

@@ -7,24 +7,24 @@ import numpy as np
 from rex.ink.find import Ink
 from rex.instruments.orientation import ANGLES
 from rex.writers.duplicates import LANDMARK_COUNT, LANDMARK_LENGTH, landmarks_of
-from rex.writers.model import Model, shipped_model
-from rex.writers.vectors import unit
-from rex.writers.vocabulary import LENGTH
+from rex.writers.embedding.codebook import EMBEDDING_LENGTH
+from rex.writers.embedding.model import Model, shipped_model
+from rex.writers.vectors import l2_normalize
 
 # An embedding is stored as 8-bit multiples of this. Its largest numbers are about 0.07.
-QUANTUM = 1 / 1500
+QUANTIZATION_STEP = 1 / 1500
 # With this many points of contour, about one line, half of an embedding's variance is chance.
 HALF_RELIABLE_POINTS = 3300
 
 # Similarities on the common scale, which `on_common_scale` defines.
 USUAL_SAME_HAND = 0.76  # between two pages of one writer
 SURELY_TWO_HANDS = 0.47  # Two clusters of pages that are less similar are by different hands.
-SURELY_ONE = 0.70  # Two clusters that are more similar are by one hand.
+SURELY_ONE_HAND = 0.70  # Two clusters that are more similar are by one hand.
 
 # The layout of a handprint's bytes, which are stored.
 RECORD = np.dtype(
     [
-        ("vector", "i1", LENGTH),  # the quantized embedding
+        ("vector", "i1", EMBEDDING_LENGTH),  # the quantized embedding
         ("landmarks", "<f2", (LANDMARK_COUNT, LANDMARK_LENGTH)),  # for finding near-duplicates
         ("profile", "<f2", ANGLES),  # the orientation profile
         ("amount", "<i4"),  # of writing, in points of contour
@@ -60,14 +60,14 @@ def handprint_of(
         The page's orientation profile, which is stored beside the embedding.
     model : Model, optional
         By default, the shipped one.
-    vector : (LENGTH,) ndarray, optional
+    vector : (EMBEDDING_LENGTH,) ndarray, optional
         The embedding, if the caller has computed it already.
     """
     if vector is None:
         model = model or shipped_model()
         vector = model.remove_nuisance(model.pool(ink.contours)) - model.mean
     record = np.zeros((), RECORD)
-    record["vector"] = np.rint(vector / QUANTUM).clip(-127, 127)
+    record["vector"] = np.rint(vector / QUANTIZATION_STEP).clip(-127, 127)
     record["landmarks"] = landmarks_of(ink.contours)
     record["profile"] = profile
     record["amount"] = len(ink.contours.points)
@@ -91,8 +91,8 @@ def on_common_scale(records: np.ndarray) -> np.ndarray:
 
     Returns
     -------
-    vectors : (..., LENGTH) ndarray of float32
+    vectors : (..., EMBEDDING_LENGTH) ndarray of float32
     """
     reliability = records["amount"] / (records["amount"] + np.float32(HALF_RELIABLE_POINTS))
     attenuation = np.sqrt(reliability, dtype=np.float32)[..., None]
-    return unit(records["vector"].astype(np.float32)) / attenuation
+    return l2_normalize(records["vector"].astype(np.float32)) / attenuation

@@ -14,7 +14,7 @@ import numpy as np
 
 from rex.kernel import kernel
 from rex.parallel import in_parallel
-from rex.writers.vectors import rows_by_group, sums_by, unit
+from rex.writers.vectors import l2_normalize, rows_by_group, sum_by_group
 
 MAX_EXACT_ROWS = 5000  # The search is exact unless both the rows and the queries outnumber this.
 ROWS_PER_CELL = 128  # on average
@@ -48,7 +48,7 @@ class NeighbourGraph:
     """
 
     def __init__(self, vectors: np.ndarray, count: int = NEIGHBOUR_COUNT) -> None:
-        self.rows, similarities = nearest_others(vectors, count)
+        self.rows, similarities = nearest_neighbours(vectors, count)
         highest = similarities.max(axis=1, initial=1e-6)
         relative = similarities.clip(0) / np.sqrt(highest[:, None] * highest[self.rows])
         self.weights = relative**WEIGHT_POWER
@@ -71,10 +71,10 @@ class NeighbourGraph:
         total = vectors
         for neighbours, weights in zip(self.rows.T, self.weights.T, strict=True):
             total = total + weights[:, None] * vectors[neighbours]
-        return unit(total)
+        return l2_normalize(total)
 
 
-def nearest_others(vectors: np.ndarray, count: int) -> Matches:
+def nearest_neighbours(vectors: np.ndarray, count: int) -> Matches:
     """Find, for each row, the other rows that have the highest dot products with it.
 
     Parameters
@@ -140,7 +140,7 @@ def _kmeans_cells(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     cell_of_row = np.random.default_rng(0).permutation(len(vectors))
     cell_of_row[cell_of_row >= cell_count] = -1
     for _ in range(KMEANS_ROUNDS):
-        centres = unit(sums_by(vectors, cell_of_row, cell_count))
+        centres = l2_normalize(sum_by_group(vectors, cell_of_row, cell_count))
         nearest_centres, _products = _exact_search(vectors, centres, 1)
         cell_of_row = nearest_centres.ravel()
     used_cells, cell_of_row = np.unique(cell_of_row, return_inverse=True)

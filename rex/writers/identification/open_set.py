@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rex.writers.handprint import SURELY_TWO_HANDS, on_common_scale
+from rex.writers.embedding.handprint import SURELY_TWO_HANDS, on_common_scale
 from rex.writers.vectors import rows_by_group
 
 REJECTION_THRESHOLD = 0.5  # the probability of a stranger above which the answer is "none of these"

@@ -10,8 +10,8 @@ from rex.errors import chosen
 from rex.ink.find import Ink
 from rex.instruments.concavity import structure_and_concavity
 from rex.instruments.contour_angles import contour_angles
-from rex.writers import cotraining, forest
-from rex.writers.rounds import Round
+from rex.writers.identification import cotraining, forest
+from rex.writers.identification.rounds import Round
 
 DEFAULT = "cotraining"
 

@@ -63,7 +63,7 @@ class Edges:
         return np.sqrt(cv2.GaussianBlur(grid, (0, 0), BLUR_SIGMA))
 
 
-def form_in(edges: Edges, box: Box) -> np.ndarray:
+def crop_template(edges: Edges, box: Box) -> np.ndarray:
     """Cut a letter or a word out of a page's edge map.
 
     Parameters
@@ -92,13 +92,13 @@ def form_in(edges: Edges, box: Box) -> np.ndarray:
     return template
 
 
-def find_form(template: np.ndarray, edges: Edges, max_matches: int) -> list[tuple[float, Box]]:
+def match_template(template: np.ndarray, edges: Edges, max_matches: int) -> list[tuple[float, Box]]:
     """Find a template on a page, by normalised cross-correlation at a few scales.
 
     Parameters
     ----------
     template : (rows, columns, 4) ndarray of float32
-        As `form_in` gives it.
+        As `crop_template` gives it.
     edges : Edges
         The page to search.
     max_matches : int

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rex.errors import InputError
-from rex.writers.methods import Method
-from rex.writers.open_set import REJECTION_THRESHOLD, stranger_by_common_scale
-from rex.writers.rounds import Round
+from rex.writers.identification.methods import Method
+from rex.writers.identification.open_set import REJECTION_THRESHOLD, stranger_by_common_scale
+from rex.writers.identification.rounds import Round
 
 HOLD_OUT_EVERY = 3  # One label in this many is held out of the rehearsal.
 # The softmax multiplies standardised scores by one of these inverse temperatures.
@@ -56,7 +56,7 @@ class Suggestion:
         return self.stranger > REJECTION_THRESHOLD
 
 
-def numbered(writers: Sequence[str | None]) -> tuple[list[str], np.ndarray]:
+def encode_writers(writers: Sequence[str | None]) -> tuple[list[str], np.ndarray]:
     """Number the writers.
 
     Parameters
@@ -78,7 +78,7 @@ def numbered(writers: Sequence[str | None]) -> tuple[list[str], np.ndarray]:
 
 def check_labels(writers: Sequence[str | None]) -> None:
     """Raise an `InputError` that says what to add, if these labels allow no identification."""
-    names, labels = numbered(writers)
+    names, labels = encode_writers(writers)
     if len(labels) < 3:
         raise InputError("Import more: it takes two labelled documents, and one to name.")
     if not names:
@@ -115,7 +115,7 @@ def identify(
         In the order of their rows.
     """
     check_labels(writers)
-    names, labels = numbered(writers)
+    names, labels = encode_writers(writers)
     held_out = _choose_held_out(labels)
     state, rehearsed = _last_sound_round(method, views, labels, held_out, report)
     far_from_writer = stranger_by_common_scale(records, labels, state.best)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from rex.ink.contours import Contours
-from rex.writers.vocabulary import FAMILIES, VIEWS, Codebook
+from rex.writers.embedding.codebook import FAMILIES, VIEWS, Codebook
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
 
@@ -23,10 +23,10 @@ class Model:
     ----------
     codebooks : dict of Codebook
         By the name of their family of features.
-    nuisance : (K, LENGTH) ndarray
+    nuisance : (K, EMBEDDING_LENGTH) ndarray
         The directions in which pen, resolution and text move a vector. The longer a row is, the
         more its direction is damped.
-    mean : (LENGTH,) ndarray
+    mean : (EMBEDDING_LENGTH,) ndarray
         The mean of all handwriting, once the nuisance is removed.
     """
 
@@ -35,7 +35,7 @@ class Model:
     mean: np.ndarray
 
     def pool(self, contours: Contours) -> np.ndarray:
-        """Return every family's VLAD vector end to end, as an (LENGTH,) array."""
+        """Return every family's VLAD vector end to end, as an (EMBEDDING_LENGTH,) array."""
         vlads = []
         for name, family in FAMILIES.items():
             features = family.extract(contours, family.sample_points(contours))
@@ -49,11 +49,11 @@ class Model:
 
         Parameters
         ----------
-        pooled : (..., LENGTH) ndarray
+        pooled : (..., EMBEDDING_LENGTH) ndarray
 
         Returns
         -------
-        projected : (..., LENGTH) ndarray
+        projected : (..., EMBEDDING_LENGTH) ndarray
         """
         projected = []
         for view in VIEWS:

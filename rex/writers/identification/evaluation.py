@@ -11,11 +11,11 @@ import numpy as np
 
 from rex.errors import InputError
 from rex.evidence.bootstrap import percentile_interval, resample_writers
-from rex.writers.identification import numbered
-from rex.writers.methods import Method
+from rex.writers.identification.methods import Method
+from rex.writers.identification.suggestions import encode_writers
 
 # The share of the training labels that each row of the table keeps.
-SHARES = {"all": 1, "half": 1 / 2, "quarter": 1 / 4, "tenth": 1 / 10}
+LABEL_SHARES = {"all": 1, "half": 1 / 2, "quarter": 1 / 4, "tenth": 1 / 10}
 RESAMPLES = 1000
 
 
@@ -26,7 +26,7 @@ class Result:
     Each accuracy is in per cent. The ends of its 95% interval over writers follow it, if any.
     """
 
-    labels: str  # a key of SHARES
+    labels: str  # a key of LABEL_SHARES
     labelled: int  # documents
     tested: int  # documents
     baseline: tuple[float, ...]
@@ -34,7 +34,7 @@ class Result:
     gain: tuple[float, ...]
 
 
-def split(
+def hold_out_pages(
     writers: Sequence[str | None], pages: Sequence[Hashable]
 ) -> tuple[list[np.ndarray], np.ndarray]:
     """Split the labelled rows into training and test rows, keeping each page on one side.
@@ -52,7 +52,7 @@ def split(
         Each writer's, shuffled. The writers are in the order of their names.
     test_rows : ndarray of int
     """
-    names, labels = numbered(writers)
+    names, labels = encode_writers(writers)
     pages_by_writer: list[dict[Hashable, list[int]]] = [{} for _ in names]
     for row in np.flatnonzero(labels >= 0).tolist():
         pages_by_writer[labels[row]].setdefault(pages[row], []).append(row)
@@ -85,17 +85,17 @@ def evaluate(
     views : list of ndarray
         The two arrays of N rows that the method learns from.
     writers, pages : sequence
-        Each row's writer and page, as `split` takes them.
+        Each row's writer and page, as `hold_out_pages` takes them.
 
     Yields
     ------
     Result
-        One for each of SHARES. Every writer keeps one label at least.
+        One for each of LABEL_SHARES. Every writer keeps one label at least.
     """
-    _, truth = numbered(writers)
-    training_rows, test_rows = split(writers, pages)
+    _, truth = encode_writers(writers)
+    training_rows, test_rows = hold_out_pages(writers, pages)
     test_writers = truth[test_rows]
-    for name, share in SHARES.items():
+    for name, share in LABEL_SHARES.items():
         labels = np.full(len(truth), -1)
         for writer, rows in enumerate(training_rows):
             kept_count = max(1, round(share * len(rows)))

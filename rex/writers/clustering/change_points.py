@@ -15,7 +15,7 @@ import numpy as np
 from rex.writers.comparison import shapes
 from rex.writers.comparison.reference import built_in
 from rex.writers.comparison.writing import POINTS_PER_WORD, attenuation
-from rex.writers.vectors import unit
+from rex.writers.vectors import l2_normalize
 
 CHANGE_WINDOW = 8  # steps on each side of a boundary that are compared
 DRIFT_WINDOW = 2  # the same, for the drift
@@ -40,12 +40,12 @@ class _Drop(NamedTuple):
     threshold: float  # the least size that counts as a change of hand
 
 
-class Sequence:
+class HandSequence:
     """The similarities among N pages or lines, in their order.
 
     Parameters
     ----------
-    vectors : (N, LENGTH) ndarray
+    vectors : (N, EMBEDDING_LENGTH) ndarray
         Each step's embedding, not quantized.
     amounts : (N,) ndarray
         Each step's amount of writing, in points of contour.
@@ -53,7 +53,7 @@ class Sequence:
 
     def __init__(self, vectors: np.ndarray, amounts: np.ndarray) -> None:
         damped = shapes.damp_common(built_in().space, vectors.astype(np.float32))
-        embeddings = unit(damped)
+        embeddings = l2_normalize(damped)
         self._similarities = embeddings @ embeddings.T
         self._attenuations = attenuation(amounts / POINTS_PER_WORD)
         # Chance shrinks the similarity of each pair by this factor.

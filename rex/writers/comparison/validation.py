@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rex.errors import InputError
-from rex.evidence.validation import validated
-from rex.writers.comparison.calibrating import MIN_WRITERS, calibrate
+from rex.evidence.validation import validate_groups
+from rex.writers.comparison.calibration import MIN_WRITERS, calibrate
 from rex.writers.comparison.reference import MIN_WORDS, built_in
 from rex.writers.comparison.trials import Member, Trials, make_trials, split_by_writer
 
@@ -30,7 +30,7 @@ def validate(members: Sequence[Member], unaided: bool = False) -> list[dict[str,
     Returns
     -------
     results : list of dict
-        The metrics and curves for each amount of writing, as `validated` gives them.
+        The metrics and curves for each amount of writing, as `validate_groups` gives them.
     """
     check_writers(member.writer for member in members)
     first_half, second_half = split_by_writer(members, 2)
@@ -51,7 +51,7 @@ def validate(members: Sequence[Member], unaided: bool = False) -> list[dict[str,
         fold_ratios.append(ratios)
     all_trials = Trials.concatenate(fold_trials)
     groups = all_trials.by_amount(np.concatenate(fold_scores), np.concatenate(fold_ratios))
-    results = validated(groups)
+    results = validate_groups(groups)
     if not results:
         raise InputError("A validation needs writers who have two or more pages.")
     return results

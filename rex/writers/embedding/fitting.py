@@ -1,4 +1,4 @@
-"""Rebuild the shipped model: `python -m rex.writers.fitting FOLDER...`.
+"""Rebuild the shipped model: `python -m rex.writers.embedding.fitting FOLDER...`.
 
 Each folder holds pages, and a `labels.csv` with the columns `file` and `writer`.
 """
@@ -15,9 +15,9 @@ from rex.ink.contours import Contours
 from rex.ink.decode import Page, read_page
 from rex.labelled import read_label_rows
 from rex.parallel import in_parallel
-from rex.writers.model import MODEL_PATH, Model
-from rex.writers.vectors import principal_axes, sums_by
-from rex.writers.vocabulary import FAMILIES, VIEWS, Codebook, FeatureFamily
+from rex.writers.embedding.codebook import FAMILIES, VIEWS, Codebook, FeatureFamily
+from rex.writers.embedding.model import MODEL_PATH, Model
+from rex.writers.vectors import principal_axes, sum_by_group
 
 POINTS_PER_SET = 30_000  # that a codebook is fitted on, so that each script counts the same
 WHITENING_POWER = 0.25  # of each variance, that a local feature's numbers are divided by
@@ -103,7 +103,7 @@ def _nuisance_differences(
 ) -> list[np.ndarray]:
     """List how each page differs from its writer's mean, and how its augmented copy differs."""
     names, writers = np.unique([sample.writer for sample in samples], return_inverse=True)
-    writer_means = sums_by(vectors, writers, len(names)) / np.bincount(writers)[:, None]
+    writer_means = sum_by_group(vectors, writers, len(names)) / np.bincount(writers)[:, None]
     differences = list(vectors - writer_means[writers])
     for sample, vector in zip(samples, vectors, strict=True):
         differences += [model.pool(contours) - vector for contours in sample.augmented]

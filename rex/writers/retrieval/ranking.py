@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rex.writers.duplicates import same_page
-from rex.writers.handprint import USUAL_SAME_HAND, on_common_scale
-from rex.writers.nearest import NeighbourGraph
+from rex.writers.embedding.handprint import USUAL_SAME_HAND, on_common_scale
+from rex.writers.neighbours import NeighbourGraph
 
 RERANKED_COUNT = 40  # nearest documents, among which shared neighbours are sought
 RERANK_WEIGHT = 0.6  # how far a score is raised toward the similarity of the two neighbourhoods
@@ -40,7 +40,7 @@ class Ranking:
     duplicate: np.ndarray
 
 
-def nearest(scores: np.ndarray, top: int) -> np.ndarray:
+def top_rows(scores: np.ndarray, top: int) -> np.ndarray:
     """Find the rows of the highest finite scores.
 
     Parameters
@@ -76,7 +76,7 @@ def rerank(embeddings: np.ndarray, query: np.ndarray, similarities: np.ndarray) 
     -------
     scores : (N,) ndarray
     """
-    rows = nearest(similarities, RERANKED_COUNT)
+    rows = top_rows(similarities, RERANKED_COUNT)
     neighbourhood = np.vstack([query, embeddings[rows]])
     blended = NeighbourGraph(neighbourhood).blend(neighbourhood)
     gains = (blended[1:] @ blended[0] - similarities[rows]).clip(0)

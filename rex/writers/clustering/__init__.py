@@ -1,0 +1,1 @@
+"""Sort pages or lines into hands without labels: a tree, a map, and points of change."""

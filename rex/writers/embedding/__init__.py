@@ -1,0 +1,1 @@
+"""From the ink of a page to its embedding, and on to coordinates that suit a collection."""
