@@ -15,6 +15,16 @@ KNOWN_INEXACT = {(3, 30, 30), (4, 29, 30), (5, 18, 20), (5, 30, 65), (6, 18, 91)
 @given(st.integers(1, 6), st.integers(2, 30), st.integers(0, 99))
 def test_linkage_without_tolerance_is_scipys(cluster_count, cluster_size, seed):
     assume((cluster_count, cluster_size, seed) not in KNOWN_INEXACT)
+    assert_is_scipys(cluster_count, cluster_size, seed)
+
+
+@pytest.mark.xfail(strict=True, reason="a known fault: some merges are out of order")
+@pytest.mark.parametrize("inputs", sorted(KNOWN_INEXACT))
+def test_linkage_is_scipys_on_the_rest_too(inputs):
+    assert_is_scipys(*inputs)
+
+
+def assert_is_scipys(cluster_count, cluster_size, seed):
     vectors = clustered_vectors(cluster_count, cluster_size, seed).astype(float)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(linkage, "TOLERANCE", 1e-6)
