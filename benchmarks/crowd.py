@@ -105,7 +105,7 @@ def costs(scratch: Path) -> None:
 
     from corpus.importing import work
     from corpus.importing.recording import record
-    from rex.site import jobs
+    from rex.site.background import jobs
 
     def size() -> int:
         with connection.cursor() as cursor:

@@ -16,7 +16,7 @@ REPEATS = 51
 def main() -> None:
     configure()
     django.setup()
-    from corpus.lab import reading
+    from corpus.classes.lab import reading
 
     with threadpool_limits(1):
         for shape in ("writing", "circles", "strokes"):

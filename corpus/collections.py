@@ -8,15 +8,15 @@ from django.db.models import Count, QuerySet
 
 from corpus.models import Collection
 from rex.errors import InputError
-from rex.limits import LONGEST_NAME
-from rex.site.access import asking, new_owner
+from rex.limits import MAX_NAME_LENGTH
+from rex.site.accounts.access import current_user, default_owner_id
 from rex.texts import storable
 
 
 def clean_name(name: str) -> str:
     name = " ".join(storable(unicodedata.normalize("NFC", name)).split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise InputError(f"A collection's name must have 1 to {LONGEST_NAME} characters.")
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise InputError(f"A collection's name must have 1 to {MAX_NAME_LENGTH} characters.")
     return name
 
 
@@ -38,8 +38,8 @@ def named(name: str) -> Collection:
 
 def to_import_into(name: str) -> Collection:
     """A name is one's own. In the site, one typed for a new collection never publishes a page."""
-    found, _ = Collection.objects.get_or_create(name=name, owner_id=new_owner())
-    if asking.get() and (found.public or found.is_shared_with()):
+    found, _ = Collection.objects.get_or_create(name=name, owner_id=default_owner_id())
+    if current_user.get() and (found.public or found.is_shared_with()):
         raise InputError(
             f"Others can see your collection {name}. Choose another name, or add to that one from "
             "its Manage page (in the API, with `into`)."
@@ -49,8 +49,8 @@ def to_import_into(name: str) -> Collection:
 
 def unused_name(wanted: str) -> str:
     """For a collection that nobody has named: `Scans`, or else `Scans (2)` and so on."""
-    stem = clean_name(wanted[: LONGEST_NAME - len(" (9999)")])
-    similar = Collection.objects.filter(owner_id=new_owner(), name__startswith=stem)
+    stem = clean_name(wanted[: MAX_NAME_LENGTH - len(" (9999)")])
+    similar = Collection.objects.filter(owner_id=default_owner_id(), name__startswith=stem)
     taken = set(similar.values_list("name", flat=True))
     candidates = chain([stem], (f"{stem} ({number})" for number in count(2)))
     return next(name for name in candidates if name not in taken)

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from rex.boxes import WHOLE_PAGE, Box
-from rex.limits import LONGEST_NAME
+from rex.limits import MAX_NAME_LENGTH
 from rex.site.models import Job, Shared
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 STALE = 0  # as a pipeline: the document has been changed, and is to be measured again
 HALVES = ("left", "right")  # the parts of a split opening
-MOST_LISTED = 2000  # documents of one change
+MAX_LISTED = 2000  # documents of one change
 CHANGES_KEPT = 2000  # about ten minutes of an import
 
 
@@ -33,7 +33,7 @@ def new_token() -> str:
 class Collection(Shared):
     JOB_LOOKUP = "subject"
 
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     public = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
     revision = models.UUIDField(default=uuid.uuid4)  # new whenever a document changes
@@ -66,7 +66,7 @@ class Collection(Shared):
         """
         self.revision, ids = uuid.uuid4(), None if documents is None else sorted(documents)
         if Collection.objects.filter(pk=self.pk).update(revision=self.revision):
-            listed = ids if ids is not None and len(ids) <= MOST_LISTED else None
+            listed = ids if ids is not None and len(ids) <= MAX_LISTED else None
             change = self.changes.create(revision=self.revision, documents=listed)
             self.changes.filter(pk__lt=change.pk - CHANGES_KEPT).delete()
 
@@ -154,12 +154,12 @@ class Document(models.Model):
     page = models.IntegerField(default=1)
     pages = models.IntegerField(default=1)
     digest = models.CharField(max_length=64, db_index=True)  # SHA-256 of the original
-    writer = models.CharField(max_length=LONGEST_NAME, blank=True)
+    writer = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     metadata = models.JSONField(default=dict)
     preparation = models.JSONField(default=dict)  # a `Preparation`
     given_dpi = models.FloatField(null=True)
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="units")
-    part = models.CharField(max_length=LONGEST_NAME, blank=True)  # its name within its page
+    part = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # its name within its page
     transcription = models.TextField(blank=True)
     canvas = models.TextField(blank=True)  # its id in a library's manifest
     # Proposed changes of hand that a person has dismissed: before this page, and before some of its
@@ -241,7 +241,7 @@ class Suggestion(models.Model):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="suggestions")
     job = models.ForeignKey(Job, models.CASCADE, related_name="suggestions")
-    writer = models.CharField(max_length=LONGEST_NAME)  # the likeliest of the known ones
+    writer = models.CharField(max_length=MAX_NAME_LENGTH)  # the likeliest of the known ones
     confidence = models.FloatField()
     stranger = models.FloatField()  # the chance that it is none of them
     none_of_these = models.BooleanField()
@@ -249,7 +249,7 @@ class Suggestion(models.Model):
     informative = models.FloatField()
     state = models.CharField(max_length=9, choices=State, default=State.OPEN)
     answered = models.DateTimeField(null=True)  # by a person, in the review
-    given_writer = models.CharField(max_length=LONGEST_NAME, default="")  # by that answer
+    given_writer = models.CharField(max_length=MAX_NAME_LENGTH, default="")  # by that answer
 
     @property
     def guess(self) -> tuple[str, float]:
@@ -277,29 +277,29 @@ class Edit(models.Model):
         return {*map(int, self.before), *self.made}
 
 
-class GatheringQuerySet(models.QuerySet["Gathering"]):
-    def open(self) -> GatheringQuerySet:
+class ActivityQuerySet(models.QuerySet["Activity"]):
+    def open(self) -> ActivityQuerySet:
         """Within their time, and not of an account that has been closed."""
         in_time = self.filter(open_until__gt=timezone.now())
         return in_time.exclude(collection__owner__is_active=False)
 
 
-class Gathering(models.Model):
+class Activity(models.Model):
     """A class that uploads its pages into a collection, or a quiz on one."""
 
     ROOT = "collection"
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="gatherings")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="activities")
     token = models.CharField(max_length=30, unique=True, default=new_token)  # in its link
     text = models.TextField(blank=True)  # for a class to copy
     questions = models.JSONField(default=list)  # of a quiz
     open_until = models.DateTimeField(null=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = GatheringQuerySet.as_manager()
+    objects = ActivityQuerySet.as_manager()
 
     def get_absolute_url(self) -> str:
-        return reverse("gathering", args=[self.pk])
+        return reverse("activity", args=[self.pk])
 
     @property
     def is_open(self) -> bool:
@@ -309,7 +309,7 @@ class Gathering(models.Model):
 class Answers(models.Model):
     """One person's, to a whole quiz."""
 
-    quiz = models.ForeignKey(Gathering, models.CASCADE, related_name="answers")
+    quiz = models.ForeignKey(Activity, models.CASCADE, related_name="answers")
     given = models.JSONField()  # to each question: whether they took it for one hand, or null
 
 

@@ -1,8 +1,8 @@
 """Who may use each address of collections and classes. A test fails if one is missing here."""
 
-from corpus.models import Collection, Document, Edit, Gathering, Import
-from rex.site.access import Level
-from rex.site.gate import Rule
+from corpus.models import Activity, Collection, Document, Edit, Import
+from rex.site.accounts.access import Level
+from rex.site.accounts.authorization import Rule
 
 RULES = [
     # A guest's link is its own key.
@@ -16,7 +16,7 @@ RULES = [
     (
         Rule(anonymous=""),
         "teach api-describe api-import-list api-import-demo api-import-iiif api-import-uploads "
-        "api-gathering-list api-gathering-quiz",
+        "api-activity-list api-activity-quiz",
     ),
     (
         Rule(Collection),
@@ -44,7 +44,7 @@ RULES = [
     (Rule(Import, get=Level.EDIT), "import api-import-detail"),
     (Rule(Edit), "api-edit-detail"),
     (
-        Rule(Gathering, get=Level.OWN, change=Level.OWN),
-        "gathering quiz-picture api-gathering-detail",
+        Rule(Activity, get=Level.OWN, change=Level.OWN),
+        "activity quiz-picture api-activity-detail",
     ),
 ]

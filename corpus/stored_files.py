@@ -1,6 +1,6 @@
 """The originals of documents, for backups and for `rex doctor`."""
 
-from corpus import originals
+from corpus.documents import originals
 from corpus.models import Document
 
 FOLDER = "originals"

@@ -14,7 +14,7 @@ router.register("documents", documents.DocumentViewSet, "api-document")
 router.register("imports", imports.ImportViewSet, "api-import")
 router.register("documents", editing.PreparingViewSet, "api-preparing")
 router.register("edits", editing.EditViewSet, "api-edit")
-router.register("gatherings", classes_api.GatheringViewSet, "api-gathering")
+router.register("gatherings", classes_api.ActivityViewSet, "api-activity")
 
 urlpatterns = [
     path("", pages.home, name="home"),
@@ -33,7 +33,7 @@ urlpatterns = [
     path("collections/<int:pk>/share/", share, {"model": Collection}, name="share-collection"),
     path("collections/<int:pk>/leave/", leave, {"model": Collection}, name="leave-collection"),
     path("teach/", classes.teach, name="teach"),
-    path("teach/<int:pk>/", classes.projector, name="gathering"),
+    path("teach/<int:pk>/", classes.projector, name="activity"),
     path("teach/<int:pk>/<int:question>/<int:number>.jpg", classes.picture, name="quiz-picture"),
     path("lab/", teaching.lab, name="lab"),
     path("lab/<slug:name>/", teaching.lab, name="lesson"),

@@ -2,7 +2,7 @@
 
 import io
 
-from rex.site import jobs
+from rex.site.background import jobs
 from tests.pages import by_writer
 from tests.signatures import save
 

@@ -63,7 +63,7 @@ def imported(data_folder):
     """Import a path in this process, and return the finished import."""
     from corpus.importing.start import import_path
     from corpus.models import Import
-    from rex.site import jobs
+    from rex.site.background import jobs
 
     def run(path, name="letters", **options):
         task = import_path(path, name, **options)

@@ -10,9 +10,9 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from corpus.collections import named
-from corpus.models import Collection, Edit, Gathering, Suggestion
+from corpus.models import Activity, Collection, Edit, Suggestion
 from rex.errors import InputError
-from rex.site.gate import all_rules
+from rex.site.accounts.authorization import all_rules
 from rex.site.models import Job
 from verification.models import Case, Crop, Exhibit, Run, SignatureEvaluation
 
@@ -56,7 +56,7 @@ def people(letters, case):
     case.filled("csv")
     job, document = letters.imports.get().job, letters.documents.first()
     Edit.objects.create(collection=letters, what=SECRET)
-    Gathering.objects.create(collection=letters)
+    Activity.objects.create(collection=letters)
     Run.objects.create(collection=letters, job=job, method="cotraining")
     Suggestion.objects.create(
         document=document, job=job, confidence=1, stranger=0, none_of_these=False, informative=0

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from corpus.models import Collection, page_title
-from rex.limits import LONGEST_NAME
-from rex.site import storage
+from rex.limits import MAX_NAME_LENGTH
+from rex.site.data import storage
 from rex.site.models import Job, Shared
 
 Snapshot = dict[str, Any]  # of an exhibit
@@ -38,7 +38,7 @@ class Case(Shared):
 
     JOB_LOOKUP = "examination__case"
 
-    title = models.CharField(max_length=LONGEST_NAME)  # its reference
+    title = models.CharField(max_length=MAX_NAME_LENGTH)  # its reference
     question = models.TextField(blank=True)
     notes = models.TextField(blank=True)
     conclusion = models.TextField(blank=True)  # the examiner's own
@@ -127,7 +127,7 @@ class Examination(models.Model):
     by = models.TextField()
     exhibits = models.JSONField()  # snapshots
     population = models.BigIntegerField(null=True, blank=True)  # the id of a collection
-    writer = models.CharField(max_length=LONGEST_NAME, blank=True)  # to leave out of it
+    writer = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # to leave out of it
     # Its report shows the case's present chart, until `frozen_charts` keeps a copy of it here.
     chart = models.JSONField(null=True, blank=True)
 
@@ -175,7 +175,7 @@ class Crop(models.Model):
     ROOT = "exhibit"
 
     exhibit = models.ForeignKey(Exhibit, models.CASCADE, related_name="crops")
-    row = models.CharField(max_length=LONGEST_NAME)
+    row = models.CharField(max_length=MAX_NAME_LENGTH)
     page = models.IntegerField(default=1)
     box = models.JSONField()
     arrows = models.JSONField(default=list, blank=True)  # tail and tip, as shares of the crop

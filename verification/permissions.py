@@ -1,8 +1,8 @@
 """Who may use each address of runs and cases. A test fails if one is missing here."""
 
 from corpus.models import Collection, Suggestion
-from rex.site.access import Level
-from rex.site.gate import Rule
+from rex.site.accounts.access import Level
+from rex.site.accounts.authorization import Rule
 from verification.models import Case, Crop, Examination, Exhibit, Result, Run, SignatureEvaluation
 
 RULES = [

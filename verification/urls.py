@@ -2,10 +2,10 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from rex.site.accounts.views import leave, share
-from verification import api, views
 from verification.cases import api as cases_api
 from verification.cases import log, pictures
 from verification.cases import views as cases
+from verification.identification import api, views
 from verification.models import Case
 from verification.signatures import api as signatures_api
 from verification.signatures import views as signatures

@@ -10,16 +10,17 @@ from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus import collections, deleting
+from corpus import collections
 from corpus.api.documents import ListedDocumentSerializer
 from corpus.api.imports import table_in
-from corpus.catalogue import catalogue_of
-from corpus.exporting import CONTENT_TYPES, export
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.exporting import CONTENT_TYPES, export
+from corpus.catalogue.query import Query, documents_at
+from corpus.documents import deleting
 from corpus.labels.editing import label_from_table
 from corpus.labels.label import clean_column
 from corpus.models import Collection
-from corpus.population import population
-from corpus.query import Query, documents_at
+from corpus.populations.grouped import population
 from rex.descriptors import DESCRIPTORS
 from rex.site.api import download, parsed
 

@@ -6,11 +6,11 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus import deleting, measurements
-from corpus.catalogue import catalogue_of
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.percentiles import standings
+from corpus.documents import deleting, measurements
 from corpus.labels.editing import edit
 from corpus.models import Document
-from corpus.standing import standings
 from rex.site.api import parsed
 
 

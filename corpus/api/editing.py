@@ -13,22 +13,23 @@ from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus import plates, stints
 from corpus.api.collections import FILTERS
 from corpus.api.documents import DocumentSerializer
+from corpus.catalogue.query import Query
 from corpus.editing import history, pages
+from corpus.hands import stints
+from corpus.letters import plates
 from corpus.models import Collection, Document, Edit
-from corpus.query import Query
 from rex.boxes import validate_box
-from rex.limits import LONGEST_NAME
-from rex.site.api import Reachable, parsed, shares
+from rex.limits import MAX_NAME_LENGTH
+from rex.site.api import ReachableField, parsed, shares
 from rex.site.reports import REPORT, report_response
 
-MOST_CORNERS = 500
+MAX_CORNERS = 500
 
 
 class RangeSerializer(serializers.Serializer[Any]):
-    last = Reachable(
+    last = ReachableField(
         queryset=Document.objects.all(),
         required=False,
         allow_null=True,
@@ -42,7 +43,7 @@ class AdjustSerializer(RangeSerializer):
     )
     threshold = serializers.FloatField(required=False, min_value=-1, max_value=1)
     zones = serializers.ListField(
-        child=serializers.CharField(max_length=LONGEST_NAME), required=False, max_length=100
+        child=serializers.CharField(max_length=MAX_NAME_LENGTH), required=False, max_length=100
     )
     dpi = serializers.FloatField(required=False)
 
@@ -55,10 +56,10 @@ class SplitSerializer(RangeSerializer):
 class RegionSerializer(RangeSerializer):
     use = serializers.ChoiceField(["include", "exclude", "unit"])
     corners = serializers.ListField(
-        child=shares(min_length=2, max_length=2), min_length=3, max_length=MOST_CORNERS
+        child=shares(min_length=2, max_length=2), min_length=3, max_length=MAX_CORNERS
     )
-    part = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_NAME)
-    writer = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_NAME)
+    part = serializers.CharField(default="", allow_blank=True, max_length=MAX_NAME_LENGTH)
+    writer = serializers.CharField(default="", allow_blank=True, max_length=MAX_NAME_LENGTH)
 
 
 class StintSerializer(serializers.Serializer[Any]):
@@ -67,7 +68,7 @@ class StintSerializer(serializers.Serializer[Any]):
         min_length=1,
         help_text="Ids of documents, or lines from 0.",
     )
-    writer = serializers.CharField(max_length=LONGEST_NAME)
+    writer = serializers.CharField(max_length=MAX_NAME_LENGTH)
     was = serializers.ListField(
         child=serializers.CharField(),
         required=False,
@@ -93,13 +94,13 @@ class UndoSerializer(serializers.Serializer[Any]):
 
 
 class CellSerializer(serializers.Serializer[Any]):
-    document = Reachable(queryset=Document.objects.all())
+    document = ReachableField(queryset=Document.objects.all())
     box = shares()
     caption = serializers.CharField(allow_blank=True, max_length=500)
 
 
 class PlateSerializer(serializers.Serializer[Any]):
-    title = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_NAME)
+    title = serializers.CharField(default="", allow_blank=True, max_length=MAX_NAME_LENGTH)
     cells = CellSerializer(many=True)
 
 

@@ -11,19 +11,20 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus import contrast, lab
 from corpus.api.collections import FILTERS
 from corpus.api.documents import ListedDocumentSerializer
-from corpus.asking import understand
-from corpus.catalogue import catalogue_of
-from corpus.drawn import by_drawing
-from corpus.fetching import named_in
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import Query
+from corpus.classes import lab
+from corpus.documents.fetching import named_in
 from corpus.iiif import publishing
 from corpus.models import Collection, Document
-from corpus.query import Query
+from corpus.populations import contrast
+from corpus.search.query_parser import understand
+from corpus.search.sketch_search import by_drawing
 from rex.site.api import parsed, shares
 
-MOST_STROKES, MOST_POINTS = 300, 5000
+MAX_STROKES, MAX_POINTS = 300, 5000
 
 
 class DrawingSerializer(serializers.Serializer[Any]):
@@ -35,10 +36,10 @@ class DrawingSerializer(serializers.Serializer[Any]):
                 max_length=2,
             ),
             min_length=1,
-            max_length=MOST_POINTS,
+            max_length=MAX_POINTS,
         ),
         default=list,
-        max_length=MOST_STROKES,
+        max_length=MAX_STROKES,
         help_text="Of points x, y, in heights of a small letter, with y down.",
     )
     profile = shares(default=list, max_length=180)

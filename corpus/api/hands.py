@@ -9,16 +9,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus import sorting
 from corpus.api.collections import FILTERS
-from corpus.index import index_of
+from corpus.hands import clustering
+from corpus.hands.piles import Arrangement, misfits_of, name_pile, piles_of
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import sheet_of
-from corpus.piles import Arrangement, misfits_of, name_pile, piles_of
-from corpus.similar import Match, Search, Subject, answer, subject_in
+from corpus.search.index import index_of
+from corpus.search.similar import Match, Search, Subject, answer, subject_in
 from rex.errors import InputError
 from rex.site.api import on_disk, parsed
-from rex.site.jobs_api import JobSerializer
+from rex.site.background.api import JobSerializer
 from rex.writers.hands import SEARCH_METHODS
 from rex.writers.retrieval.explanation import Shape
 
@@ -77,7 +77,7 @@ class HandsView(APIView):
     )
     def get(self, request: Request, pk: int) -> Response:
         """The `piles`, and the `tree`, whose nodes are its documents and then its merges."""
-        index = sorting.sorted_index(get_object_or_404(Collection, pk=pk))
+        index = clustering.sorted_index(get_object_or_404(Collection, pk=pk))
         piles = piles_of(index, Arrangement.parse(request.query_params.dict()))
         tree = index.hands.tree
         return Response(
@@ -105,7 +105,7 @@ class HandsView(APIView):
 @api_view(["POST"])
 def sort(request: Request, pk: int) -> Response:
     """Sort it in the background. With more than 5,000 documents, `hands/` needs that first."""
-    return Response(JobSerializer(sorting.start(get_object_or_404(Collection, pk=pk))).data, 202)
+    return Response(JobSerializer(clustering.start(get_object_or_404(Collection, pk=pk))).data, 202)
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT)

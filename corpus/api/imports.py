@@ -11,10 +11,10 @@ from corpus.importing import report, start
 from corpus.importing.staging import Staging
 from corpus.models import Collection, Import
 from rex.errors import InputError
-from rex.limits import MOST_TABLE_BYTES
-from rex.site.access import Level
-from rex.site.api import Reachable, optional, parsed
-from rex.site.jobs_api import JobSerializer
+from rex.limits import MAX_TABLE_BYTES
+from rex.site.accounts.access import Level
+from rex.site.api import ReachableField, optional, parsed
+from rex.site.background.api import JobSerializer
 
 
 class UploadSerializer(serializers.Serializer[Any]):
@@ -39,7 +39,7 @@ class UploadSerializer(serializers.Serializer[Any]):
 
 class IntoSerializer(serializers.Serializer[Any]):
     into = optional(
-        Reachable(
+        ReachableField(
             Level.EDIT,
             queryset=Collection.objects.all(),
             default=None,
@@ -153,7 +153,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
 
 
 def table_in(file: UploadedFile[bytes]) -> start.Table:
-    return file.name or "labels", file.read(MOST_TABLE_BYTES + 1)
+    return file.name or "labels", file.read(MAX_TABLE_BYTES + 1)
 
 
 def receive(given: dict[str, Any]) -> Staging:

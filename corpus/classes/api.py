@@ -8,36 +8,36 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.classes import gatherings, quizzes
-from corpus.classes.gatherings import links
-from corpus.models import Collection, Gathering
-from rex.limits import LONGEST_VALUE
-from rex.site.access import Level
-from rex.site.api import Reachable, parsed
+from corpus.classes import activities, quizzes
+from corpus.classes.activities import links
+from corpus.models import Activity, Collection
+from rex.limits import MAX_VALUE_LENGTH
+from rex.site.accounts.access import Level
+from rex.site.api import ReachableField, parsed
 
 
-class GatheringSerializer(serializers.ModelSerializer[Gathering]):
+class ActivitySerializer(serializers.ModelSerializer[Activity]):
     links = serializers.SerializerMethodField()
     outcome = serializers.SerializerMethodField(help_text="Of a quiz.")
 
     class Meta:
-        model = Gathering
+        model = Activity
         fields = ("id", "collection", "text", "open_until", "links", "outcome")
 
-    def get_links(self, gathering: Gathering) -> list[str]:
-        return links(self.context["request"], gathering) if gathering.is_open else []
+    def get_links(self, activity: Activity) -> list[str]:
+        return links(self.context["request"], activity) if activity.is_open else []
 
-    def get_outcome(self, gathering: Gathering) -> dict[str, Any] | None:
-        return quizzes.outcome(gathering) if gathering.questions else None
+    def get_outcome(self, activity: Activity) -> dict[str, Any] | None:
+        return quizzes.outcome(activity) if activity.questions else None
 
 
 class ClassSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
-    text = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_VALUE)
+    text = serializers.CharField(default="", allow_blank=True, max_length=MAX_VALUE_LENGTH)
 
 
 class QuizSerializer(serializers.Serializer[Any]):
-    collection = Reachable(Level.OWN, queryset=Collection.objects.all())
+    collection = ReachableField(Level.OWN, queryset=Collection.objects.all())
     kind = serializers.ChoiceField(list(quizzes.CHOICES), default="hands")
     count = serializers.IntegerField(default=10, min_value=2, max_value=30)
 
@@ -46,19 +46,19 @@ class OpeningSerializer(serializers.Serializer[Any]):
     open = serializers.BooleanField(help_text="To the holders of its link, for three hours.")
 
 
-class GatheringViewSet(
-    mixins.RetrieveModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Gathering]
+class ActivityViewSet(
+    mixins.RetrieveModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Activity]
 ):
     """A class or a quiz. Deleting a class deletes its collection."""
 
-    queryset = Gathering.objects.select_related("collection")
-    serializer_class = GatheringSerializer
+    queryset = Activity.objects.select_related("collection")
+    serializer_class = ActivitySerializer
 
     @extend_schema(request=ClassSerializer)
     def create(self, request: Request) -> Response:
         """Start a class, closed."""
         return Response(
-            self.get_serializer(gatherings.start_class(**parsed(ClassSerializer, request))).data,
+            self.get_serializer(activities.start_class(**parsed(ClassSerializer, request))).data,
             201,
         )
 
@@ -72,8 +72,8 @@ class GatheringViewSet(
 
     @extend_schema(request=OpeningSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        gatherings.set_open(own := self.get_object(), parsed(OpeningSerializer, request)["open"])
+        activities.set_open(own := self.get_object(), parsed(OpeningSerializer, request)["open"])
         return Response(self.get_serializer(own).data)
 
-    def perform_destroy(self, instance: Gathering) -> None:
-        gatherings.delete(instance)
+    def perform_destroy(self, instance: Activity) -> None:
+        activities.delete(instance)

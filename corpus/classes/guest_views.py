@@ -12,13 +12,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from PIL import Image, ImageOps
 
-from corpus import deleting, originals
-from corpus.classes import gatherings, quizzes
+from corpus.catalogue.percentiles import standings
+from corpus.classes import activities, quizzes
 from corpus.classes.plots import SHOWN, class_plot
-from corpus.models import Answers, Document, Gathering
+from corpus.documents import deleting, originals
+from corpus.models import Activity, Answers, Document
 from corpus.pictures.pyramid import encoded
 from corpus.pictures.samples import sample_of
-from corpus.standing import standings
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.site.api import on_disk
@@ -29,69 +29,69 @@ COOKIE = "rex_guest"  # A student who scans the code again finds their own page.
 @csrf_exempt
 @never_cache
 def enter(request: HttpRequest, token: str) -> HttpResponse:
-    gathering = _open(token)
-    if (earlier := _earlier(request, gathering)) and gathering.questions:
+    activity = _open(token)
+    if (earlier := _earlier(request, activity)) and activity.questions:
         return redirect(earlier)  # They have seen the answers.
     context: dict[str, Any] = {
-        "gathering": gathering,
+        "activity": activity,
         "earlier": earlier,
-        "choices": quizzes.CHOICES.get(gathering.text),
-        "questions": quizzes.sound_questions(gathering),
+        "choices": quizzes.CHOICES.get(activity.text),
+        "questions": quizzes.sound_questions(activity),
     }
     if request.method == "POST":
         try:
-            own = (_answers if gathering.questions else _page)(request, gathering)
+            own = (_answers if activity.questions else _page)(request, activity)
             response = redirect("guest-own", token, key := Signer(salt=token).sign(str(own.pk)))
             response.set_cookie(
-                COOKIE, key, gatherings.OPEN_FOR, path=request.path, httponly=True, samesite="Lax"
+                COOKIE, key, activities.OPEN_FOR, path=request.path, httponly=True, samesite="Lax"
             )
             return response
         except InputError as error:
             context["problem"] = str(error)
-    page = "quiz" if gathering.questions else "upload"
+    page = "quiz" if activity.questions else "upload"
     return render(
-        request, f"classes/{page}.html", context, status=400 if "problem" in context else 200
+        request, f"corpus/classes/{page}.html", context, status=400 if "problem" in context else 200
     )
 
 
 @csrf_exempt
 @never_cache
-def own(request: HttpRequest, token: str, key: str) -> HttpResponse:
+def submission(request: HttpRequest, token: str, key: str) -> HttpResponse:
     """A student's place in the class, or their marks. Posting withdraws their page."""
-    gathering, pk = _open(token), _unsigned(token, key)
-    if gathering.questions:
-        given = get_object_or_404(gathering.answers, pk=pk).given
-        found = quizzes.outcome(gathering)
+    activity, pk = _open(token), _unsigned(token, key)
+    if activity.questions:
+        given = get_object_or_404(activity.answers, pk=pk).given
+        found = quizzes.outcome(activity)
         for question in found["questions"]:
             question["right"] = given[question["number"]] == question["same"]
         right = sum(question["right"] for question in found["questions"])
         return render(
             request,
-            "classes/marks.html",
-            {"gathering": gathering, "outcome": found, "right": right},
+            "corpus/classes/marks.html",
+            {"activity": activity, "outcome": found, "right": right},
         )
-    document = get_object_or_404(gathering.collection.documents, pk=pk)
+    document = get_object_or_404(activity.collection.documents, pk=pk)
     if request.method == "POST":
         deleting.delete_document(document)
         return redirect("guest", token)
     found = standings(document)
     context = {
-        "gathering": gathering,
+        "activity": activity,
         "document": document,
-        "others": gathering.collection.documents.count() - 1,
+        "others": activity.collection.documents.count() - 1,
         "standings": [
             (DESCRIPTORS[name], found[name]) for name in SHOWN if found[name].value is not None
         ],
-        "plot": class_plot(gathering.collection, document),
+        "plot": class_plot(activity.collection, document),
     }
-    return render(request, "classes/place.html", context)
+    return render(request, "corpus/classes/place.html", context)
 
 
 @never_cache
 def own_picture(request: HttpRequest, token: str, key: str) -> HttpResponse:
-    if (gathering := _open(token)).questions:
+    if (activity := _open(token)).questions:
         raise Http404
-    document = get_object_or_404(gathering.collection.documents, pk=_unsigned(token, key))
+    document = get_object_or_404(activity.collection.documents, pk=_unsigned(token, key))
     return HttpResponse(sample_of(document), "image/jpeg")
 
 
@@ -100,7 +100,7 @@ def question_picture(request: HttpRequest, token: str, question: int, number: in
     return picture_in(_open(token), question, number)
 
 
-def picture_in(quiz: Gathering, question: int, number: int) -> HttpResponse:
+def picture_in(quiz: Activity, question: int, number: int) -> HttpResponse:
     """In grey, so that the colour of the paper gives nothing away."""
     try:
         document = get_object_or_404(
@@ -118,22 +118,22 @@ def picture_in(quiz: Gathering, question: int, number: int) -> HttpResponse:
 
 
 def ended(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return render(request, "classes/ended.html", status=404)
+    return render(request, "corpus/classes/ended.html", status=404)
 
 
-def _open(token: str) -> Gathering:
-    return get_object_or_404(Gathering.objects.open().select_related("collection"), token=token)
+def _open(token: str) -> Activity:
+    return get_object_or_404(Activity.objects.open().select_related("collection"), token=token)
 
 
-def _earlier(request: HttpRequest, gathering: Gathering) -> str:
+def _earlier(request: HttpRequest, activity: Activity) -> str:
     """The address of what this browser has handed in, if that is still there."""
     key, rows = (
         request.COOKIES.get(COOKIE, ""),
-        gathering.answers if gathering.questions else gathering.collection.documents,
+        activity.answers if activity.questions else activity.collection.documents,
     )
     with suppress(Http404):
-        if rows.filter(pk=_unsigned(gathering.token, key)).exists():
-            return reverse("guest-own", args=[gathering.token, key])
+        if rows.filter(pk=_unsigned(activity.token, key)).exists():
+            return reverse("guest-own", args=[activity.token, key])
     return ""
 
 
@@ -144,14 +144,14 @@ def _unsigned(token: str, key: str) -> int:
         raise Http404 from error
 
 
-def _page(request: HttpRequest, gathering: Gathering) -> Document:
+def _page(request: HttpRequest, activity: Activity) -> Document:
     if not (photo := request.FILES.get("photo")):
         raise InputError("Choose a photo of your page.")
     with on_disk(photo) as path:
-        return gatherings.take_in(gathering, request.POST.get("pseudonym", ""), path)
+        return activities.take_in(activity, request.POST.get("pseudonym", ""), path)
 
 
-def _answers(request: HttpRequest, quiz: Gathering) -> Answers:
+def _answers(request: HttpRequest, quiz: Activity) -> Answers:
     given: list[bool | None] = [None] * len(quiz.questions)
     if not (questions := quizzes.sound_questions(quiz)):
         raise InputError("This quiz has no questions left.")
@@ -159,6 +159,6 @@ def _answers(request: HttpRequest, quiz: Gathering) -> Answers:
         if (choice := request.POST.get(str(number))) not in ("yes", "no"):
             raise InputError("Answer every question.")
         given[number] = choice == "yes"
-    if quiz.answers.count() >= quizzes.MOST_ANSWERS:
+    if quiz.answers.count() >= quizzes.MAX_ANSWERS:
         raise InputError("This quiz is full.")
     return Answers.objects.create(quiz=quiz, given=given)

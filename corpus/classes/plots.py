@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from corpus.catalogue import catalogue_of
+from corpus.catalogue.catalogue import catalogue_of
 from corpus.models import Collection, Document
 from corpus.pictures.plot import Axis, Series, plot
 
 SHOWN = ("slant", "roundness", "density", "connectedness", "slant_regularity", "word_spacing")
-MOST_NAMED = 60
+MAX_NAMED = 60
 
 
 def class_plot(collection: Collection, own: Document | None = None) -> str:
@@ -19,7 +19,7 @@ def class_plot(collection: Collection, own: Document | None = None) -> str:
         names = ["You" * (pk == own.pk) for pk in catalogue.ids[rows].tolist()]
     else:
         names = [catalogue.labels["writer"].text_at(row)[:14] for row in rows.tolist()] * (
-            len(rows) <= MOST_NAMED
+            len(rows) <= MAX_NAMED
         )
     across = Axis.over(
         "Slant, degrees to the right", [-25, 40, *points[:, 0] - 3, *points[:, 0] + 6]

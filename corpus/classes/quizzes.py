@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from corpus import originals
-from corpus.catalogue import catalogue_of
-from corpus.models import Collection, Document, Gathering
-from corpus.query import documents_at
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import documents_at
+from corpus.documents import originals
+from corpus.models import Activity, Collection, Document
 from rex.errors import InputError
 from rex.signatures.file_labels import kind_named
 from rex.signatures.verifier import Verifier
@@ -17,24 +17,24 @@ from rex.writers.comparison.methods import DEFAULT
 from rex.writers.comparison.writing import measure_writing
 
 KNOWN_SIGNATURES = 3
-MOST_ANSWERS = 2000
-MOST_DRAWN_FROM = 5000  # documents
+MAX_ANSWERS = 2000
+MAX_DRAWN_FROM = 5000  # documents
 CHOICES = {"hands": ("Same hand", "Different hands"), "signatures": ("Genuine", "Simulated")}
 
 Pair = tuple[list[Document], Document]
 
 
-def start_quiz(collection: Collection, kind: str, count: int) -> Gathering:
+def start_quiz(collection: Collection, kind: str, count: int) -> Activity:
     """Each question is as likely to be of one writer as not."""
     catalogue = catalogue_of(collection)
     rows = (
         (catalogue.labels["writer"].codes * (catalogue.values["slant"] > -90)).nonzero()[0].tolist()
     )
     rows.sort(key=lambda row: catalogue.labels["writer"].codes[row])
-    start = random.randrange(max(len(rows) - MOST_DRAWN_FROM, 0) + 1)
+    start = random.randrange(max(len(rows) - MAX_DRAWN_FROM, 0) + 1)
     by_writer: dict[str, list[Document]] = {}
     for document in random.sample(
-        drawn := documents_at(catalogue, rows[start : start + MOST_DRAWN_FROM]), len(drawn)
+        drawn := documents_at(catalogue, rows[start : start + MAX_DRAWN_FROM]), len(drawn)
     ):
         if kind == "signatures" or _is_natural(document):
             by_writer.setdefault(document.writer, []).append(document)
@@ -48,10 +48,10 @@ def start_quiz(collection: Collection, kind: str, count: int) -> Gathering:
             if kind == "hands"
             else "A quiz on signatures needs the label kind, genuine or forged."
         )
-    return Gathering.objects.create(collection=collection, text=kind, questions=questions)
+    return Activity.objects.create(collection=collection, text=kind, questions=questions)
 
 
-def sound_questions(quiz: Gathering) -> list[dict[str, Any]]:
+def sound_questions(quiz: Activity) -> list[dict[str, Any]]:
     """Those that can be asked and marked, each with its `number` among all that were drawn.
 
     A question is void once a document of it is deleted, or turns out not to be natural writing.
@@ -68,7 +68,7 @@ def sound_questions(quiz: Gathering) -> list[dict[str, Any]]:
     ]
 
 
-def outcome(quiz: Gathering) -> dict[str, Any]:
+def outcome(quiz: Activity) -> dict[str, Any]:
     """Each question with the share who got it wrong, and the rates of both kinds of error."""
     given, choices = list(quiz.answers.values_list("given", flat=True)), CHOICES[quiz.text]
     questions: list[dict[str, Any]] = [

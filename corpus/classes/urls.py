@@ -3,7 +3,7 @@
 from django.urls import path
 
 from corpus.classes import guest_views
-from rex.site.health import failed
+from rex.site.serving.health import failed
 
 handler404, handler500 = guest_views.ended, failed
 
@@ -14,6 +14,6 @@ urlpatterns = [
         guest_views.question_picture,
         name="guest-picture",
     ),
-    path("join/<slug:token>/<str:key>/", guest_views.own, name="guest-own"),
+    path("join/<slug:token>/<str:key>/", guest_views.submission, name="guest-own"),
     path("join/<slug:token>/<str:key>/page.jpg", guest_views.own_picture, name="guest-page"),
 ]

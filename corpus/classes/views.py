@@ -5,50 +5,50 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from corpus.classes import gatherings, quizzes
+from corpus.classes import activities, quizzes
 from corpus.classes.guest_views import picture_in
 from corpus.classes.plots import class_plot
-from corpus.models import Collection, Gathering
+from corpus.models import Activity, Collection
 from rex.lab.lessons import LESSONS
-from rex.site.access import Level, reachable
+from rex.site.accounts.access import Level, reachable
 
 
 def teach(request: HttpRequest) -> HttpResponse:
-    classes = Gathering.objects.filter(questions=[]).values("collection")  # a page to a writer
+    classes = Activity.objects.filter(questions=[]).values("collection")  # a page to a writer
     context = {
-        "gatherings": reachable(
-            Gathering.objects.select_related("collection").order_by("-pk"), Level.OWN
+        "activities": reachable(
+            Activity.objects.select_related("collection").order_by("-pk"), Level.OWN
         ),
         "collections": reachable(Collection.objects.order_by("name")),
         "own_collections": reachable(
             Collection.objects.exclude(pk__in=classes).order_by("name"), Level.OWN
         ),
         "lessons": LESSONS,
-        "text": gatherings.TEXT,
+        "text": activities.TEXT,
     }
-    return render(request, "classes/teach.html", context)
+    return render(request, "corpus/classes/teach.html", context)
 
 
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
     import segno
 
-    gathering = get_object_or_404(Gathering.objects.select_related("collection"), pk=pk)
-    context: dict[str, Any] = {"gathering": gathering, "collection": gathering.collection}
-    if gathering.is_open:
-        every = gatherings.links(request, gathering)
+    activity = get_object_or_404(Activity.objects.select_related("collection"), pk=pk)
+    context: dict[str, Any] = {"activity": activity, "collection": activity.collection}
+    if activity.is_open:
+        every = activities.links(request, activity)
         link = next((own for own in every if own == request.GET.get("link")), every[0])
         context |= {
             "link": link,
             "links": every,
             "code": segno.make(link).svg_data_uri(scale=8, light="#fff"),
         }
-    if gathering.questions:
-        context["outcome"] = quizzes.outcome(gathering)
+    if activity.questions:
+        context["outcome"] = quizzes.outcome(activity)
     else:
-        documents = gathering.collection.documents.only("collection", "writer").order_by("-pk")
-        context |= {"documents": documents, "plot": class_plot(gathering.collection)}
-    return render(request, "classes/projector.html", context)
+        documents = activity.collection.documents.only("collection", "writer").order_by("-pk")
+        context |= {"documents": documents, "plot": class_plot(activity.collection)}
+    return render(request, "corpus/classes/projector.html", context)
 
 
 def picture(request: HttpRequest, pk: int, question: int, number: int) -> HttpResponse:
-    return picture_in(get_object_or_404(Gathering, pk=pk), question, number)
+    return picture_in(get_object_or_404(Activity, pk=pk), question, number)

@@ -8,11 +8,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from corpus import remeasuring
-from corpus.fetching import in_parts
+from corpus.documents import remeasuring
+from corpus.documents.fetching import in_parts
 from corpus.models import STALE, Collection, Document, Edit
 from rex.errors import InputError
-from rex.site import traces
+from rex.site.data import traces
 from rex.site.models import Job
 
 MEASURED_FROM = {"preparation", "given_dpi"}

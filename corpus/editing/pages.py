@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from corpus.catalogue import catalogue_of
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import documents_at
 from corpus.editing.history import Editor, editing
 from corpus.labels.label import clean_text
 from corpus.models import Document
-from corpus.query import documents_at
 from rex.errors import InputError
 from rex.limits import check_dpi
 from rex.preparation import Polygon, Preparation, rectangle
 
-MOST_REGIONS = 100  # on a page
-LEAST_SIDE = 0.003  # of a page
+MAX_REGIONS = 100  # on a page
+MIN_SIDE = 0.003  # of a page
 
 
 def adjusted(
@@ -80,7 +80,7 @@ def add_region(
     **unit: str,
 ) -> None:
     """`use` is include, exclude or unit. A unit has a `part` for its name, and a `writer`."""
-    if np.ptp(corners, axis=0).min() < LEAST_SIDE:
+    if np.ptp(corners, axis=0).min() < MIN_SIDE:
         raise InputError("That region has no area. Draw a larger one.")
     what = {
         "include": "Included a region of",
@@ -104,8 +104,8 @@ def draw(
     is_drawn = polygon in getattr(old, field)
     if is_drawn and (use != "unit" or _has_unit(document, polygon)):
         return
-    if len(old.include + old.exclude) >= MOST_REGIONS:
-        raise InputError(f"A page holds {MOST_REGIONS} regions at most.")
+    if len(old.include + old.exclude) >= MAX_REGIONS:
+        raise InputError(f"A page holds {MAX_REGIONS} regions at most.")
     if use == "unit":
         own = Preparation(old.turn, old.threshold, polygon)
         editor.make(

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from corpus.citing import edition
+from corpus.catalogue.citing import edition
 from corpus.iiif.manifests import Manifest, parse
 from corpus.iiif.sizes import image_address
 from rex.errors import InputError, about
@@ -23,7 +23,7 @@ PATIENCE = 30  # seconds of silence
 LONGEST = 600  # seconds for one file, and for a wait that a server asks for
 RETRIES = 3
 BACKOFF = 0.5  # seconds, doubled each time
-MOST_JSON, MOST_IMAGE = 100 << 20, 1 << 30  # bytes
+MAX_JSON, MAX_IMAGE = 100 << 20, 1 << 30  # bytes
 
 _turns = threading.BoundedSemaphore(CONNECTIONS)
 
@@ -48,13 +48,13 @@ class Library:
         if not address:
             raise InputError("its manifest gives no image that can be fetched")
         with path.open("wb") as file:
-            self._copy(address, file, MOST_IMAGE)
+            self._copy(address, file, MAX_IMAGE)
 
     @cached_property
     def _pool(self) -> PoolManager:
         from urllib3 import Retry
 
-        from rex.site.outgoing import guarded_pool
+        from rex.site.serving.outgoing import guarded_pool
 
         retries = Retry(
             total=RETRIES + 5,
@@ -69,7 +69,7 @@ class Library:
         return guarded_pool(timeout=PATIENCE, retries=retries, headers={"User-Agent": edition()})
 
     def _json(self, address: str) -> Any:
-        self._copy(address, data := io.BytesIO(), MOST_JSON)
+        self._copy(address, data := io.BytesIO(), MAX_JSON)
         try:
             return json.loads(data.getvalue())
         except (ValueError, RecursionError) as error:

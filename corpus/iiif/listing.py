@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
-from corpus.folios import folio_in
+from corpus.catalogue.folios import folio_in
 from corpus.iiif.library import Library
 from corpus.iiif.manifests import Leaf, Manifest
 from corpus.labels.label import Label, clean_column
 from corpus.models import Entry, Import
 from rex.errors import InputError
-from rex.limits import LONGEST_NAME, MOST_COLUMNS, MOST_FILES
-from rex.site import jobs
+from rex.limits import MAX_COLUMNS, MAX_FILES, MAX_NAME_LENGTH
+from rex.site.background import jobs
 
-MOST_MANIFESTS = 1000  # and collections within a collection
+MAX_MANIFESTS = 1000  # and collections within a collection
 RESERVED = (
     "file",
     "page",
@@ -47,8 +47,8 @@ def list_leaves(task: Import) -> None:
             entries.append(
                 Entry(task=task, name=title, state=Entry.State.SKIPPED, cause=str(cause))
             )
-        if len(entries) > MOST_FILES:
-            raise InputError(f"There are more than {MOST_FILES:,} leaves; choose fewer.")
+        if len(entries) > MAX_FILES:
+            raise InputError(f"There are more than {MAX_FILES:,} leaves; choose fewer.")
     with transaction.atomic():
         Entry.objects.bulk_create(entries)
         task.listed = True
@@ -101,9 +101,9 @@ def _manifests(task: Import, entries: list[Entry]) -> Iterator[Manifest]:
         if (address := waiting.pop()) in seen:
             continue
         seen.add(address)
-        if len(seen) > MOST_MANIFESTS:
+        if len(seen) > MAX_MANIFESTS:
             raise InputError(
-                f"The collection has more than {MOST_MANIFESTS:,} members; import its parts."
+                f"The collection has more than {MAX_MANIFESTS:,} members; import its parts."
             )
         jobs.report(task.job, f"Reading manifest {len(seen)}")
         jobs.stop_if_cancelled(task.job)
@@ -120,14 +120,14 @@ def _manifests(task: Import, entries: list[Entry]) -> Iterator[Manifest]:
 
 def _entry(task: Import, manifest: Manifest, title: str, leaf: Leaf) -> Entry:
     about = {
-        clean_column(key)[: LONGEST_NAME - 10]: value
+        clean_column(key)[: MAX_NAME_LENGTH - 10]: value
         for key, value in manifest.about.items()
         if value
     }
     fields = {
         f"catalogue {key}" if key in RESERVED else key: value for key, value in about.items() if key
     }
-    fields = dict(list(fields.items())[10 - MOST_COLUMNS :])
+    fields = dict(list(fields.items())[10 - MAX_COLUMNS :])
     shelfmark = next((about[key] for key in SHELFMARKS if key in about), manifest.label)
     fields |= {"shelfmark": shelfmark, "leaf": leaf.label, "folio": folio_in(leaf.label)}
     name = f"{title}/{leaf.position:04} {leaf.label.replace('/', '∕')[:60]}".strip()

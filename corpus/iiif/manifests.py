@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.html import strip_tags
 
 from rex.errors import InputError
-from rex.limits import LONGEST_VALUE
+from rex.limits import MAX_VALUE_LENGTH
 from rex.texts import storable
 
 
@@ -61,7 +61,9 @@ def text_of(value: Any) -> str:
     texts = (
         own.get("@value") or _id(own) if isinstance(own, dict) else own for own in english or values
     )
-    joined = "; ".join(str(own)[:LONGEST_VALUE] for own in texts if own is not None)[:LONGEST_VALUE]
+    joined = "; ".join(str(own)[:MAX_VALUE_LENGTH] for own in texts if own is not None)[
+        :MAX_VALUE_LENGTH
+    ]
     plain = html.unescape(strip_tags(re.sub(r"(?i)<(br|/p)\b[^>]*>", " ", joined)))
     return " ".join(storable(plain).split())
 
@@ -70,7 +72,7 @@ def _about(document: dict[str, Any], address: str) -> dict[str, str]:
     about: dict[str, str] = {}
     for pair in _every(document.get("metadata")):
         name, value = text_of(pair.get("label")), text_of(pair.get("value"))
-        about[name] = f"{about[name]}; {value}"[:LONGEST_VALUE] if name in about else value
+        about[name] = f"{about[name]}; {value}"[:MAX_VALUE_LENGTH] if name in about else value
     credit = _first(document.get("requiredStatement")).get("value") or document.get("attribution")
     return about | {
         "rights": text_of(document.get("rights") or document.get("license"))

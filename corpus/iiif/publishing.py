@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from django.urls import reverse
 
-from corpus.catalogue import catalogue_of
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import Query, documents_at
+from corpus.documents.measurements import values_of
 from corpus.iiif.library import is_address
-from corpus.measurements import values_of
 from corpus.models import Collection, Document
 from corpus.pictures.svg import spelt
-from corpus.query import Query, documents_at
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.preparation import Polygon
 
-MOST_CANVASES = 5000
+MAX_CANVASES = 5000
 RIGHTS = re.compile(
     r"https?://((creativecommons|rightsstatements)\.org/\S+)"
 )  # all that IIIF allows
@@ -27,9 +27,9 @@ def manifest(
     collection: Collection, query: Query, absolute: Callable[[str], str]
 ) -> dict[str, Any]:
     catalogue = catalogue_of(collection)
-    if len(rows := query.rows(catalogue)) > MOST_CANVASES:
+    if len(rows := query.rows(catalogue)) > MAX_CANVASES:
         raise InputError(
-            f"A manifest holds {MOST_CANVASES:,} pages. Add a filter, such as ?is.shelfmark=…"
+            f"A manifest holds {MAX_CANVASES:,} pages. Add a filter, such as ?is.shelfmark=…"
         )
     pages: dict[tuple[str, int], list[Document]] = {}
     for document in documents_at(catalogue, rows.tolist()):

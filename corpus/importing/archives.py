@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from corpus.importing.sources import Source
 from rex.errors import InputError
-from rex.limits import MOST_ARCHIVE_BYTES, MOST_BYTES, MOST_EXPANSION
+from rex.limits import MAX_ARCHIVE_BYTES, MAX_BYTES, MAX_EXPANSION
 
 SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 ALWAYS_ALLOWED = 100 << 20  # bytes that even the smallest archive may unpack to
@@ -28,15 +28,15 @@ def unpack(archive: Source, prefix: str, into: Path) -> Iterator[Source]:
     """Each member, named `prefix` and its own name. Damage is reported, and the rest is kept."""
     into.mkdir(parents=True)
     try:
-        room = max(ALWAYS_ALLOWED, archive.path.stat().st_size * MOST_EXPANSION)
-        room = limit = min(room, MOST_ARCHIVE_BYTES)
+        room = max(ALWAYS_ALLOWED, archive.path.stat().st_size * MAX_EXPANSION)
+        room = limit = min(room, MAX_ARCHIVE_BYTES)
         members = _zip_members if archive.suffix == ".zip" else _tar_members
         for number, (name, size, opener) in enumerate(members(archive.path)):
             member = Source(prefix + name, into / str(number))
             if (room := room - size) < 0:
                 raise InputError(f"it unpacks to more than its limit of {limit >> 20:,} MiB")
-            if size > MOST_BYTES:
-                member.fault = f"it is larger than the limit of {MOST_BYTES >> 30} GiB"
+            if size > MAX_BYTES:
+                member.fault = f"it is larger than the limit of {MAX_BYTES >> 30} GiB"
             elif is_archive(member):
                 member.fault = "it is an archive within an archive; unpack the outer one first"
             elif not member.is_litter:

@@ -20,8 +20,8 @@ from corpus.labels.matching import match
 from corpus.labels.table import NotLabelsError, read_labels
 from corpus.models import Entry, Import, as_stored
 from rex.errors import InputError
-from rex.limits import MOST_FILES, MOST_TABLE_BYTES
-from rex.site import jobs
+from rex.limits import MAX_FILES, MAX_TABLE_BYTES
+from rex.site.background import jobs
 from rex.site.models import Job
 
 TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
@@ -81,8 +81,8 @@ def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> li
     for count, found in enumerate(
         demo.draw(staging.unpacked) if drawn else _opened(source, staging)
     ):
-        if count == MOST_FILES:
-            raise InputError(f"There are more than {MOST_FILES:,} files; import them in parts.")
+        if count == MAX_FILES:
+            raise InputError(f"There are more than {MAX_FILES:,} files; import them in parts.")
         if count % REPORT_EVERY == 0:
             jobs.report(job, f"Finding files ({count:,} so far)" if count else "Finding files")
             jobs.stop_if_cancelled(job)
@@ -115,7 +115,7 @@ def tables_among(sources: list[Source], alone: bool) -> tuple[list[Label], list[
             continue
         try:
             with suppress(NotLabelsError), table.path.open("rb") as file:
-                found = read_labels(file.read(MOST_TABLE_BYTES + 1), table.name)
+                found = read_labels(file.read(MAX_TABLE_BYTES + 1), table.name)
                 folder = posixpath.dirname(table.name)
                 labels += [replace(label, firm=alone, folder=folder) for label in found]
         except (InputError, OSError) as error:

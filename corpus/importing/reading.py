@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from corpus import measurements, originals
+from corpus.documents import measurements, originals
 from corpus.iiif.library import Library
 from corpus.importing import iam
 from corpus.importing.recording import Outcome
@@ -12,7 +12,7 @@ from rex.errors import InputError
 from rex.ink.decode import Page, count_pages, read_page
 from rex.layouts import read_layout
 from rex.preparation import Preparation, rectangle
-from rex.site.storage import sha256_of
+from rex.site.data.storage import sha256_of
 
 
 class Reader:

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db import transaction
 
-from corpus import measurements, originals
+from corpus.documents import measurements, originals
 from corpus.labels.editing import relabel
 from corpus.labels.label import Label
 from corpus.models import STALE, Document, Entry, Import
 from rex.layouts import Layout
-from rex.site import jobs
+from rex.site.background import jobs
 from rex.writers.embedding.handprint import Handprint
 
 

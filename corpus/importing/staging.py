@@ -9,8 +9,9 @@ from pathlib import Path
 
 from corpus.importing.sources import Source
 from rex.errors import InputError
-from rex.limits import MOST_ARCHIVE_BYTES
-from rex.site import jobs, storage
+from rex.limits import MAX_ARCHIVE_BYTES
+from rex.site.background import jobs
+from rex.site.data import storage
 
 FORGOTTEN = 24 * 3600  # seconds after which an upload that no import has taken is deleted
 
@@ -36,7 +37,7 @@ class Staging:
 
     def receive(self, files: Iterable[tuple[str, Iterable[bytes]]]) -> None:
         self.make_folder()
-        room = MOST_ARCHIVE_BYTES - sum(size for _, _, size in self._rows())
+        room = MAX_ARCHIVE_BYTES - sum(size for _, _, size in self._rows())
         rows = []
         for name, chunks in files:
             path = self.folder / uuid.uuid4().hex
@@ -45,7 +46,7 @@ class Staging:
                 size = file.tell()
             if (room := room - size) < 0:
                 self.clear()
-                raise InputError(f"An upload may hold {MOST_ARCHIVE_BYTES >> 30} GiB at most.")
+                raise InputError(f"An upload may hold {MAX_ARCHIVE_BYTES >> 30} GiB at most.")
             rows.append([name, path.name, size])
             storage.push(f"{self._name}/{path.name}")
         storage.kept_bytes(f"{self._name}/{time.time_ns()}.json", json.dumps(rows).encode)

@@ -14,9 +14,9 @@ from corpus.importing.staging import Staging
 from corpus.labels.table import read_labels
 from corpus.models import Collection, Import
 from rex.errors import InputError
-from rex.limits import MOST_TABLE_BYTES, check_dpi
-from rex.site import locks
-from rex.site.access import new_owner
+from rex.limits import MAX_TABLE_BYTES, check_dpi
+from rex.site.accounts.access import default_owner_id
+from rex.site.data import locks
 from rex.site.models import Job
 from rex.texts import storable
 
@@ -96,14 +96,14 @@ def import_demo() -> Import:
 def read_table(path: Path) -> Table:
     try:
         with path.open("rb") as file:
-            return path.name, file.read(MOST_TABLE_BYTES + 1)
+            return path.name, file.read(MAX_TABLE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: it cannot be opened ({error.strerror})") from error
 
 
 def _private_collection_of(address: str) -> Collection | None:
     """The user's own that this address was imported into, unless others can see it."""
-    candidates = Collection.objects.filter(owner_id=new_owner(), imports__address=address)
+    candidates = Collection.objects.filter(owner_id=default_owner_id(), imports__address=address)
     private = candidates.filter(public=False, viewers=None, editors=None)
     return private.order_by("pk").last()
 
@@ -113,7 +113,7 @@ def _under_way(into: Collection | str, **origin: object) -> Import | None:
     running = Import.objects.filter(job__state__in=Job.UNFINISHED, job__cancelling=False, **origin)
     if isinstance(into, str):
         return running.filter(
-            collection__name=clean_name(into), collection__owner_id=new_owner()
+            collection__name=clean_name(into), collection__owner_id=default_owner_id()
         ).first()
     return running.filter(collection=into).first()
 

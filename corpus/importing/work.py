@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from corpus import remeasuring
+from corpus.documents import remeasuring
 from corpus.iiif.listing import list_leaves
 from corpus.importing.listing import gather, list_files
 from corpus.importing.reading import Reader
@@ -17,13 +17,14 @@ from corpus.importing.staging import Staging
 from corpus.models import STALE, Entry, Import
 from rex.description import warm_up
 from rex.parallel import MAX_PENDING, in_parallel
-from rex.site import jobs, locks
+from rex.site.background import jobs
+from rex.site.data import locks
 from rex.site.models import Job
 
 BATCH_SECONDS = 0.4  # between two writes: soon enough to watch, and rare enough to cost nothing
-MOST_IN_BATCH = 100
+MAX_IN_BATCH = 100
 TURN = 128  # entries that one worker takes at a time
-MOST_CRASHES = 3  # on one file, read alone, before it is given up
+MAX_CRASHES = 3  # on one file, read alone, before it is given up
 
 
 def run(job: Job) -> str:
@@ -34,7 +35,7 @@ def run(job: Job) -> str:
         if not task.listed:
             (list_leaves if task.address else list_files)(task)
         _work_through(task)
-        while stale := list(task.collection.documents.filter(pipeline=STALE)[:MOST_IN_BATCH]):
+        while stale := list(task.collection.documents.filter(pipeline=STALE)[:MAX_IN_BATCH]):
             remeasuring.measure_again(stale)
     except jobs.CancelledError:
         raise jobs.CancelledError(summary(task)) from None
@@ -62,7 +63,7 @@ def _work_through(task: Import) -> None:
     read = _reader(task)
     if job.attempts > 2:
         warm_up()
-        for entry in waiting[: MAX_PENDING + MOST_IN_BATCH]:
+        for entry in waiting[: MAX_PENDING + MAX_IN_BATCH]:
             outcome = _read_alone(read, entry)
             Entry.objects.filter(pk=entry.pk).update(attempts=0)
             record(task, [outcome])
@@ -96,8 +97,8 @@ def _take_turns(task: Import, read: Callable[[Entry], Outcome], wait: bool) -> N
 
 def _read_alone(read: Callable[[Entry], Outcome], entry: Entry) -> Outcome:
     """After repeated crashes, pages are read one by one, to find a file that is to blame."""
-    if entry.attempts >= MOST_CRASHES:
-        entry.cause = f"reading it stopped the program {MOST_CRASHES} times"
+    if entry.attempts >= MAX_CRASHES:
+        entry.cause = f"reading it stopped the program {MAX_CRASHES} times"
         return Outcome(entry)
     row = Entry.objects.filter(pk=entry.pk)
     row.update(attempts=entry.attempts + 1)
@@ -112,7 +113,7 @@ def _batches(outcomes: Iterator[Outcome]) -> Iterator[list[Outcome]]:
     batch, due = [], 0.0
     for outcome in outcomes:
         batch.append(outcome)
-        if time.monotonic() >= due or len(batch) == MOST_IN_BATCH:
+        if time.monotonic() >= due or len(batch) == MAX_IN_BATCH:
             yield batch
             batch, due = [], time.monotonic() + BATCH_SECONDS
     if batch:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from corpus.labels.sparse_sheets import close_gaps, reopen_gaps
 from rex.errors import DAMAGE, InputError
-from rex.limits import MOST_TABLE_BYTES
+from rex.limits import MAX_TABLE_BYTES
 
 Sheet = Iterator[list[str]]
 
@@ -22,8 +22,8 @@ SEPARATORS = ",;\t|"
 
 def sheets_in(data: bytes) -> Iterator[Sheet]:
     """Each sheet of a workbook, or a text as it reads with each separator in turn."""
-    if len(data) > MOST_TABLE_BYTES:
-        raise InputError(f"it is larger than the limit of {MOST_TABLE_BYTES >> 20} MiB")
+    if len(data) > MAX_TABLE_BYTES:
+        raise InputError(f"it is larger than the limit of {MAX_TABLE_BYTES >> 20} MiB")
     return _workbook(data) if data.startswith(WORKBOOKS) else _delimited(data)
 
 

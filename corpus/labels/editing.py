@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from corpus.fetching import in_parts
+from corpus.documents.fetching import in_parts
 from corpus.labels.label import Label, check_fields, clean_column, clean_text, clean_writer
 from corpus.labels.matching import match
 from corpus.labels.table import read_labels
 from corpus.models import Collection, Document, Suggestion
 from rex.errors import InputError
-from rex.site import traces
+from rex.site.data import traces
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from corpus.models import Document
 from rex.errors import InputError
-from rex.limits import LONGEST_NAME, LONGEST_VALUE, MOST_COLUMNS
+from rex.limits import MAX_COLUMNS, MAX_NAME_LENGTH, MAX_VALUE_LENGTH
 from rex.texts import storable
 
 INVISIBLE = str.maketrans("\xa0\u202f\r", "  \n", "\u200b\ufeff")
@@ -59,16 +59,16 @@ def clean_column(name: str) -> str:
 
 
 def check_fields(fields: dict[str, str]) -> None:
-    if len(fields) > MOST_COLUMNS:
-        raise InputError(f"there are more than {MOST_COLUMNS} columns")
+    if len(fields) > MAX_COLUMNS:
+        raise InputError(f"there are more than {MAX_COLUMNS} columns")
     for name, value in fields.items():
-        if not 0 < len(name) <= LONGEST_NAME:
-            raise InputError(f"a column's name must have 1 to {LONGEST_NAME} characters")
-        if len(value) > (longest := LONGEST_NAME if name == "writer" else LONGEST_VALUE):
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise InputError(f"a column's name must have 1 to {MAX_NAME_LENGTH} characters")
+        if len(value) > (longest := MAX_NAME_LENGTH if name == "writer" else MAX_VALUE_LENGTH):
             raise InputError(f"the {name} is longer than {longest:,} characters")
 
 
 def clean_writer(name: str) -> str:
-    if not 0 < len(name := clean_text(name)) <= LONGEST_NAME:
-        raise InputError(f"A writer's name must have 1 to {LONGEST_NAME} characters.")
+    if not 0 < len(name := clean_text(name)) <= MAX_NAME_LENGTH:
+        raise InputError(f"A writer's name must have 1 to {MAX_NAME_LENGTH} characters.")
     return name

@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from itertools import repeat
 
 from rex.errors import InputError
-from rex.limits import MOST_TABLE_BYTES
+from rex.limits import MAX_TABLE_BYTES
 
-MAX_UNPACKED = 10 * MOST_TABLE_BYTES
+MAX_UNPACKED = 10 * MAX_TABLE_BYTES
 SMALL_GRID = 1_000_000  # cells. Up to this, gaps cost too little to be worth closing.
 MAX_GRID = 50_000_000  # used rows times used columns: 200,000 files with 200 labels fit.
 

@@ -3,16 +3,16 @@
 import re
 from itertools import islice
 
-from corpus.columns import LABEL_MARK, MEASURED_MARK, unguarded
 from corpus.labels.cells import Sheet, sheets_in
+from corpus.labels.columns import LABEL_MARK, MEASURED_MARK, unguarded
 from corpus.labels.label import Label, check_fields, clean_column, clean_text
 from rex.errors import InputError, about
-from rex.limits import MOST_FILES
+from rex.limits import MAX_FILES
 
 # In order of preference, without spaces or punctuation. An author need not be the writer.
 FILE_COLUMNS = ("file", "filename", "filepath", "path", "image", "imagefile", "imagename", "scan")
 WRITER_COLUMNS = ("writer", "writerid", "writername", "scribe", "hand")
-MOST_TITLE_ROWS = 30  # above the header
+MAX_TITLE_ROWS = 30  # above the header
 
 
 class NotLabelsError(InputError):
@@ -39,7 +39,7 @@ def _find_table(sheet: Sheet) -> tuple[int, list[str], Sheet] | None:
     top: list[list[str]] = []
     fault = None
     try:
-        top.extend(islice(sheet, MOST_TITLE_ROWS + 1))
+        top.extend(islice(sheet, MAX_TITLE_ROWS + 1))
     except InputError as error:  # With the wrong separator, quotation marks need not pair.
         fault = error
     headers = [[clean_column(unguarded(cell)) for cell in row] for row in top]
@@ -82,8 +82,8 @@ def _read_rows(first: int, header: list[str], sheet: Sheet, name: str) -> list[L
     for number, row in enumerate(sheet, first):
         if not row:
             continue
-        if len(labels) > MOST_FILES:
-            raise InputError(f"it has more than {MOST_FILES:,} rows")
+        if len(labels) > MAX_FILES:
+            raise InputError(f"it has more than {MAX_FILES:,} rows")
         if any(cell.strip() for cell in row[len(header) :]):
             raise InputError(f"row {number} has more cells than the header has names")
         if [clean_column(cell) for cell in row] == header:
@@ -109,6 +109,6 @@ def _measured_columns(columns: list[str]) -> set[str]:
     """The columns that are no labels. An export of Rex's own can be edited and read back."""
     if MEASURED_MARK not in columns:
         return {"file"}
-    from corpus.exporting import OWN_COLUMNS
+    from corpus.catalogue.exporting import OWN_COLUMNS
 
     return OWN_COLUMNS - {"writer"}

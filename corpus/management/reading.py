@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from corpus import collections
 from corpus.models import Collection
-from rex.site.folder import open_data_folder
-from rex.site.verb import Verb
+from rex.site.data.folder import open_data_folder
+from rex.site.management.verb import Verb
 
 if TYPE_CHECKING:
-    from corpus.exporting import Row
+    from corpus.catalogue.exporting import Row
 
 
 class CollectionVerb(Verb):
@@ -20,7 +20,7 @@ class CollectionVerb(Verb):
 
     def opened(self, name: str) -> Collection:
         """With any work on it that was cut off, or that an upgrade needs, finished."""
-        from corpus import remeasuring
+        from corpus.documents import remeasuring
 
         open_data_folder()
         remeasuring.queue_if_needed()
@@ -29,6 +29,6 @@ class CollectionVerb(Verb):
         return collection
 
     def print_table(self, rows: Iterable[Row]) -> None:
-        from corpus.exporting import write_csv
+        from corpus.catalogue.exporting import write_csv
 
         write_csv(rows, sys.stdout.buffer)

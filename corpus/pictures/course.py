@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from corpus.hands.stints import Course
 from corpus.pictures.plot import Axis, Series, plot
-from corpus.stints import Course
 from rex.descriptors import DESCRIPTORS
 
 WIDE = 900

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from corpus.contrast import Group
 from corpus.pictures.plot import Axis, Series, plot
+from corpus.populations.contrast import Group
 from rex.descriptors import DESCRIPTORS
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from corpus.index import Index
-from corpus.piles import Pile, pile_numbers
+from corpus.hands.piles import Pile, pile_numbers
+from corpus.search.index import Index
 from rex.writers.clustering.tree import Tree
 
 TREE = (1000, 150)  # units of its SVG
-MOST_BRANCHES = 5000  # the highest. Lower ones would only blacken its foot.
+MAX_BRANCHES = 5000  # the highest. Lower ones would only blacken its foot.
 MAP = (1000, 640)
 THUMBNAIL = (84, 56)
 
@@ -26,7 +26,7 @@ def drawn_tree(tree: Tree, count: int) -> dict[str, Any]:
         )
     levels = np.r_[TREE[1], y[tree.size :], 0]
     cuts = ((levels[:-1] + levels[1:]) / 2)[::-1].round(2).tolist()  # for 1, 2, ... piles
-    made, lowest = tree.size - count, max(len(branches) - MOST_BRANCHES, 0)
+    made, lowest = tree.size - count, max(len(branches) - MAX_BRANCHES, 0)
     return {
         "below": "".join(branches[lowest:made]),
         "above": "".join(branches[max(made, lowest) :]),

@@ -4,11 +4,11 @@ import hashlib
 
 from PIL import Image
 
-from corpus import originals
+from corpus.documents import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import encoded
 from rex.boxes import WHOLE_PAGE, crop_to_box
-from rex.site.storage import kept_bytes
+from rex.site.data.storage import kept_bytes
 
 LARGEST = (720, 480)  # px: a card of the gallery, on a dense screen
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from corpus import originals
+from corpus.documents import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import Pyramid
 from rex.boxes import Box, in_pixels

@@ -9,17 +9,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from corpus.asking import LONGEST_QUESTION, understand
-from corpus.catalogue import catalogue_of
-from corpus.fetching import all_named_in
-from corpus.measurements import values_of
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import Query, documents_at
+from corpus.documents.fetching import all_named_in
+from corpus.documents.measurements import values_of
 from corpus.models import Collection, Document, Import
-from corpus.query import Query, documents_at
+from corpus.search.query_parser import MAX_QUESTION_LENGTH, understand
 from corpus.views.filters import chips, label_filters, sliders
 from rex.descriptors import DESCRIPTORS, declarations
 from rex.errors import InputError
-from rex.site import jobs
-from rex.site.access import reachable
+from rex.site.accounts.access import reachable
+from rex.site.background import jobs
 
 CARDS = 36  # to a page: whole rows of two, three or four
 FIRST_DESCRIPTOR = "slant"
@@ -35,12 +35,14 @@ def browse(request: HttpRequest, pk: int) -> HttpResponse:
     guesses = context["catalogue"].guesses
     cards = [(own, values_of(own)[by], guesses.get(own.pk)) for own in documents]
     context |= {"page": page, "cards": cards, "descriptor": DESCRIPTORS[by]}
-    return render(request, "browse.html", context, status=400 if context["problem"] else 200)
+    return render(request, "corpus/browse.html", context, status=400 if context["problem"] else 200)
 
 
 def population(request: HttpRequest, pk: int) -> HttpResponse:
     context = chosen(request, pk) | {"declarations": declarations()}
-    return render(request, "population.html", context, status=400 if context["problem"] else 200)
+    return render(
+        request, "corpus/population.html", context, status=400 if context["problem"] else 200
+    )
 
 
 def asked(request: HttpRequest, collection: Collection) -> HttpResponse:
@@ -48,7 +50,7 @@ def asked(request: HttpRequest, collection: Collection) -> HttpResponse:
     document = next(iter(all_named_in(request, Document, "document")), None)
     found = understand(request.GET["ask"], catalogue_of(collection), document)
     view = reverse("similar" if "document" in found.parameters else "browse", args=[collection.pk])
-    told = {"asked": request.GET["ask"][:LONGEST_QUESTION], "unknown": " ".join(found.unknown)}
+    told = {"asked": request.GET["ask"][:MAX_QUESTION_LENGTH], "unknown": " ".join(found.unknown)}
     return redirect(
         f"{view}?{urlencode(found.parameters | {key: own for key, own in told.items() if own})}"
     )

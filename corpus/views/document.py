@@ -3,12 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from corpus.catalogue import catalogue_of
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.percentiles import standings
+from corpus.documents.measurements import profile_of
 from corpus.iiif.library import is_address
-from corpus.measurements import profile_of
 from corpus.models import Document
 from corpus.pictures.sheet import KINDS
-from corpus.standing import standings
 from rex.descriptors import DESCRIPTORS
 
 
@@ -26,4 +26,4 @@ def document(request: HttpRequest, pk: int) -> HttpResponse:
         "kinds": KINDS.values(),
         "viewer": {"id": pk, "skew": document.skew or 0, "profile": profile_of(document)},
     }
-    return render(request, "document.html", context)
+    return render(request, "corpus/document.html", context)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.catalogue import Catalogue
-from corpus.query import NO_LABEL, UNLIMITED, Query
+from corpus.catalogue.catalogue import Catalogue
+from corpus.catalogue.query import NO_LABEL, UNLIMITED, Query
 from rex.descriptors import DESCRIPTORS, Descriptor
 
 BARS = 32
-MOST_CHOICES = 1_000  # in a menu. A label with more values is typed, or found by the search.
+MAX_CHOICES = 1_000  # in a menu. A label with more values is typed, or found by the search.
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,14 @@ def label_filters(catalogue: Catalogue, query: Query) -> list[LabelFilter]:
         chosen = query.labels.get(name, "")
         if len(column.texts) > 1 or chosen:
             choices = list(
-                filter(None, dict.fromkeys([*column.texts[: MOST_CHOICES + 2], NO_LABEL, chosen]))
+                filter(None, dict.fromkeys([*column.texts[: MAX_CHOICES + 2], NO_LABEL, chosen]))
             )
             limits = _as_typed(query.label_ranges.get(name, UNLIMITED))
             found.append(
                 LabelFilter(
                     name,
                     chosen,
-                    choices if len(choices) <= MOST_CHOICES else [],
+                    choices if len(choices) <= MAX_CHOICES else [],
                     [] if column.numbers is None else limits,
                 )
             )

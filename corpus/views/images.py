@@ -13,7 +13,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 
-from corpus import originals
+from corpus.catalogue.query import number
+from corpus.documents import originals
 from corpus.editing.pages import adjusted
 from corpus.models import Document
 from corpus.pictures import examples
@@ -21,13 +22,12 @@ from corpus.pictures.marked import LONGEST
 from corpus.pictures.pyramid import TILE, encoded
 from corpus.pictures.samples import sample_of
 from corpus.pictures.sheet import Sheet, opened, sheet_of
-from corpus.query import number
 from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.ink.decode import read_page
 from rex.preparation import Preparation
-from rex.site.access import Level, reachable
+from rex.site.accounts.access import Level, reachable
 from rex.site.api import attachment
 from rex.version import PIPELINE
 

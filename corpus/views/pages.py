@@ -9,8 +9,8 @@ from corpus.importing import report
 from corpus.models import Import
 from rex.descriptors import DESCRIPTORS
 from rex.ink.decode import FORMAT_NAMES
-from rex.site import jobs
-from rex.site.access import reachable
+from rex.site.accounts.access import reachable
+from rex.site.background import jobs
 
 COVERS = 3  # documents shown for each collection
 LISTED = 200  # lines of a report to a page
@@ -23,22 +23,22 @@ def home(request: HttpRequest) -> HttpResponse:
         for own in reachable(collections.with_counts())
     ]
     context = {"shelves": shelves, "jobs": reachable(jobs.unfinished()), "formats": FORMAT_NAMES}
-    return render(request, "home.html", context)
+    return render(request, "corpus/home.html", context)
 
 
 def descriptors(request: HttpRequest) -> HttpResponse:
-    return render(request, "descriptors.html", {"descriptors": DESCRIPTORS})
+    return render(request, "corpus/descriptors.html", {"descriptors": DESCRIPTORS})
 
 
 def manage(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(collections.with_counts(), pk=pk)
     imports = collection.imports.select_related("job").order_by("-pk")[:RECENT]
     context = {"collection": collection, "imports": imports, "formats": FORMAT_NAMES}
-    return render(request, "manage.html", context)
+    return render(request, "corpus/manage.html", context)
 
 
 def import_report(request: HttpRequest, pk: int) -> HttpResponse:
     task = get_object_or_404(Import, pk=pk)
     skipped = Paginator(report.skipped(task), LISTED).get_page(request.GET.get("page"))
     context = {"collection": task.collection, "task": task, "page": skipped}
-    return render(request, "import.html", context)
+    return render(request, "corpus/import.html", context)

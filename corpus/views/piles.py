@@ -8,11 +8,11 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from corpus import sorting
-from corpus.index import Index, index_of
+from corpus.hands import clustering
+from corpus.hands.piles import Arrangement, Pile, misfits_of, pile_numbers, piles_of
 from corpus.models import Collection
 from corpus.pictures.hands import drawn_tree, map_marks
-from corpus.piles import Arrangement, Pile, misfits_of, pile_numbers, piles_of
+from corpus.search.index import Index, index_of
 from rex.errors import InputError
 from rex.writers.vectors import l2_normalize, sum_by_group
 
@@ -30,12 +30,12 @@ def hands(request: HttpRequest, pk: int) -> HttpResponse:
             index = index_of(collection)
             context |= {"misfits": misfits_of(index), "labelled": len(set(index.writers) - {""})}
         else:
-            context |= _sorted(request, sorting.sorted_index(collection), view)
-    except sorting.UnsortedError as error:
-        context |= {"unsorted": str(error), "job": sorting.under_way(collection).first()}
+            context |= _sorted(request, clustering.sorted_index(collection), view)
+    except clustering.UnsortedError as error:
+        context |= {"unsorted": str(error), "job": clustering.under_way(collection).first()}
     except InputError as error:
         context["problem"] = str(error)
-    return render(request, "hands.html", context)
+    return render(request, "corpus/hands.html", context)
 
 
 def _sorted(request: HttpRequest, index: Index, view: str) -> dict[str, Any]:

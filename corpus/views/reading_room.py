@@ -6,20 +6,21 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from corpus import plates, stints
-from corpus.catalogue import catalogue_of
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import Query, documents_at
+from corpus.documents.fetching import all_named_in
 from corpus.editing.pages import fingerprint
-from corpus.fetching import all_named_in
+from corpus.hands import stints
+from corpus.letters import plates
 from corpus.models import Collection, Document
 from corpus.pictures.course import drawn_course
 from corpus.pictures.pyramid import TILE
 from corpus.pictures.svg import spelt
-from corpus.query import Query, documents_at
 from corpus.views.browse import chosen
 from rex.boxes import parse_box
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
-from rex.site import jobs
+from rex.site.background import jobs
 
 FOLLOWING = 2000  # pages that a change can be carried on to, from a menu
 ON_TABLE = 6
@@ -39,7 +40,7 @@ def prepare(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "document": document,
         "collection": collection,
-        "own": own,
+        "preparation": own,
         "regions": [
             (use, at, drawn(one), fingerprint(one))
             for use in ("include", "exclude")
@@ -56,7 +57,7 @@ def prepare(request: HttpRequest, pk: int) -> HttpResponse:
         "edit": collection.latest_edit,
         "jobs": jobs.unfinished().filter(subject=collection.pk, kind="remeasure"),
     }
-    return render(request, "prepare.html", context)
+    return render(request, "corpus/prepare.html", context)
 
 
 def changes(request: HttpRequest, pk: int) -> HttpResponse:
@@ -70,7 +71,7 @@ def changes(request: HttpRequest, pk: int) -> HttpResponse:
     except InputError as error:
         context["problem"] = str(error)
     context["edit"] = context["collection"].latest_edit
-    return render(request, "changes.html", context)
+    return render(request, "corpus/changes.html", context)
 
 
 def lines(request: HttpRequest, pk: int) -> HttpResponse:
@@ -81,7 +82,7 @@ def lines(request: HttpRequest, pk: int) -> HttpResponse:
     except InputError as error:
         context["problem"] = str(error)
     context["edit"] = document.collection.latest_edit
-    return render(request, "lines.html", context)
+    return render(request, "corpus/lines.html", context)
 
 
 def table(request: HttpRequest, pk: int) -> HttpResponse:
@@ -98,7 +99,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
             if own.pk not in ids and len(ids) < ON_TABLE
         ][:OFFERED],
     }
-    return render(request, "table.html", context)
+    return render(request, "corpus/table.html", context)
 
 
 def plate(request: HttpRequest, pk: int) -> HttpResponse:
@@ -113,11 +114,11 @@ def plate(request: HttpRequest, pk: int) -> HttpResponse:
             )
     except InputError as error:
         context["problem"] = str(error)
-    return render(request, "plate.html", context)
+    return render(request, "corpus/plate.html", context)
 
 
 def draw(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "draw.html", {"collection": get_object_or_404(Collection, pk=pk)})
+    return render(request, "corpus/draw.html", {"collection": get_object_or_404(Collection, pk=pk)})
 
 
 def _pane(document: Document) -> dict[str, Any]:

@@ -6,16 +6,16 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from corpus.measurements import profile_of, values_of
+from corpus.documents.measurements import profile_of, values_of
 from corpus.models import Collection
 from corpus.pictures import marked
 from corpus.pictures.sheet import sheet_of
-from corpus.similar import Match, Search, answer, subject_in
+from corpus.search.similar import Match, Search, answer, subject_in
 from corpus.views.browse import chosen
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError, about
 from rex.ink.decode import count_pages
-from rex.site.access import reachable
+from rex.site.accounts.access import reachable
 from rex.site.api import on_disk
 from rex.writers.hands import SEARCH_METHODS
 
@@ -42,7 +42,9 @@ def similar(request: HttpRequest, pk: int) -> HttpResponse:
                     context |= _comparison(found.search, found.chosen)
         except InputError as error:
             context["problem"] = str(error)
-    return render(request, "similar.html", context, status=400 if context["problem"] else 200)
+    return render(
+        request, "corpus/similar.html", context, status=400 if context["problem"] else 200
+    )
 
 
 def _comparison(search: Search, match: Match) -> dict[str, Any]:

@@ -5,20 +5,20 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from corpus import contrast
-from corpus.catalogue import catalogue_of
-from corpus.fetching import all_named_in
-from corpus.lab import FIRST_SHAPE
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.classes.lab import FIRST_SHAPE
+from corpus.documents.fetching import all_named_in
 from corpus.labels.label import clean_column
 from corpus.models import Collection, Document
 from corpus.pictures.groups import drawn_groups
-from corpus.views.filters import MOST_CHOICES
+from corpus.populations import contrast
+from corpus.views.filters import MAX_CHOICES
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.lab.bench import RANGES
 from rex.lab.lessons import LESSONS
 from rex.lab.shapes import SHAPES
-from rex.site.access import reachable
+from rex.site.accounts.access import reachable
 
 
 def lab(request: HttpRequest, name: str = "") -> HttpResponse:
@@ -41,7 +41,7 @@ def lab(request: HttpRequest, name: str = "") -> HttpResponse:
             (key, *ends, given.get(key, int(key == "scale"))) for key, ends in RANGES.items()
         ],
     }
-    return render(request, "lab.html", context)
+    return render(request, "corpus/lab.html", context)
 
 
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
@@ -54,7 +54,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         "collection": collection,
         "others": reachable(Collection.objects.exclude(pk=pk)).order_by("name"),
         "labels": labels,
-        "values": column.texts[1 : MOST_CHOICES + 1] if column else [],
+        "values": column.texts[1 : MAX_CHOICES + 1] if column else [],
     }
     try:
         groups = contrast.groups_in(collection, given)
@@ -71,4 +71,4 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         context["plots"] = drawn_groups(groups, name)
     except InputError as error:
         context["problem"] = str(error)
-    return render(request, "compare.html", context)
+    return render(request, "corpus/compare.html", context)

@@ -14,7 +14,7 @@ from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
 from rex.errors import InputError, UnreadableError
 from rex.ink import pdf
-from rex.limits import MOST_BYTES, MOST_PAGES, MOST_PIXELS
+from rex.limits import MAX_BYTES, MAX_PAGES, MAX_PIXELS
 
 FORMATS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
 FORMAT_NAMES = "PNG, JPEG, TIFF, JPEG 2000, WebP, BMP, GIF or PDF"
@@ -66,8 +66,8 @@ def count_pages(path: Path) -> int:
         else:
             with Image.open(path, formats=FORMATS) as image:
                 count = len(_page_frames(image))
-    if count > MOST_PAGES:
-        raise UnreadableError(f"it has more than {MOST_PAGES:,} pages; split it")
+    if count > MAX_PAGES:
+        raise UnreadableError(f"it has more than {MAX_PAGES:,} pages; split it")
     return count
 
 
@@ -105,10 +105,10 @@ def read_page(path: Path, number: int = 1, colour: bool = False) -> Page:
             _check_page_number(number, len(frames))
             image.seek(frames[number - 1])
             pixels = image.width * image.height
-            if pixels > MOST_PIXELS:
+            if pixels > MAX_PIXELS:
                 raise UnreadableError(
                     f"it has {pixels / 1e6:,.0f} megapixels, and the limit is "
-                    f"{MOST_PIXELS / 1e6:,.0f}; save it at a lower resolution"
+                    f"{MAX_PIXELS / 1e6:,.0f}; save it at a lower resolution"
                 )
             if pixels <= WORKING_PIXELS:
                 return _decode(image, mode, 1)
@@ -142,8 +142,8 @@ def _check_file(path: Path) -> None:
         raise UnreadableError("it is a folder" if path.is_dir() else "it is not a file")
     if size == 0:
         raise UnreadableError("the file is empty")
-    if size > MOST_BYTES:
-        raise UnreadableError(f"it is larger than the limit of {MOST_BYTES >> 30} GiB")
+    if size > MAX_BYTES:
+        raise UnreadableError(f"it is larger than the limit of {MAX_BYTES >> 30} GiB")
 
 
 def _is_pdf(path: Path) -> bool:
@@ -151,7 +151,7 @@ def _is_pdf(path: Path) -> bool:
         return file.read(1024).lstrip().startswith(b"%PDF-")
 
 
-def _page_frames(image: Image.Image, max_count: int = MOST_PAGES + 1) -> list[int]:
+def _page_frames(image: Image.Image, max_count: int = MAX_PAGES + 1) -> list[int]:
     """List the frames that are pages, up to `max_count` of them.
 
     Only a TIFF has pages. The further frames of other formats are previews or animation.
@@ -159,7 +159,7 @@ def _page_frames(image: Image.Image, max_count: int = MOST_PAGES + 1) -> list[in
     if image.format != "TIFF":
         return [0]
     frames: list[int] = []
-    for frame in range(2 * MOST_PAGES):
+    for frame in range(2 * MAX_PAGES):
         try:
             image.seek(frame)
         except EOFError:

@@ -20,11 +20,11 @@ from rest_framework.serializers import FloatField, ListField, PrimaryKeyRelatedF
 
 from rex.errors import InputError
 from rex.limits import TOO_MANY_FILES
-from rex.site.access import Level, asking, reachable
-from rex.site.deletion import PostponedError
+from rex.site.accounts.access import Level, current_user, reachable
+from rex.site.data.deletion import PostponedError
 
 
-class OwnPageOrProgram(SessionAuthentication):
+class CsrfCheck(SessionAuthentication):
     """DRF checks CSRF tokens only for people who have logged in, and on a laptop nobody does.
 
     A browser names its origin whenever it changes something, and cannot add a header to a request
@@ -39,7 +39,7 @@ class OwnPageOrProgram(SessionAuthentication):
             self.enforce_csrf(request)
 
 
-class QuickJSON(JSONRenderer):
+class OrjsonRenderer(JSONRenderer):
     """A population's 360,000 numbers take the standard library ten times as long."""
 
     def render(self, data: Any, *unused: Any, **more: Any) -> bytes:
@@ -47,7 +47,7 @@ class QuickJSON(JSONRenderer):
         return b"" if data is None else orjson.dumps(data, self.encoder_class().default, options)
 
 
-class WithinReach:
+class ReachableFilter:
     """A list holds only what its reader may see."""
 
     def filter_queryset(self, request: Request, rows: Any, view: Any) -> Any:
@@ -57,7 +57,7 @@ class WithinReach:
         return []
 
 
-class Reachable(PrimaryKeyRelatedField[Any]):
+class ReachableField(PrimaryKeyRelatedField[Any]):
     """The id of a row. One that is out of reach does not exist."""
 
     def __init__(self, level: Level = Level.VIEW, **options: Any) -> None:
@@ -113,7 +113,7 @@ def attachment(path: Path, name: str) -> FileResponse:
 
 def who(request: Request) -> str:
     """For a log."""
-    return person.get_username() if (person := asking.get()) else getpass.getuser()
+    return person.get_username() if (person := current_user.get()) else getpass.getuser()
 
 
 def shares(**options: Any) -> ListField:

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
-from rex.site.access import new_owner
+from rex.site.accounts.access import default_owner_id
 
 
 class Owned(models.Model):
@@ -19,7 +19,7 @@ class Owned(models.Model):
 
     def save(self, *arguments: Any, **options: Any) -> None:
         if self._state.adding and not self.owner_id:
-            self.owner_id = new_owner()
+            self.owner_id = default_owner_id()
         super().save(*arguments, **options)
 
 

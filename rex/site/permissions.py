@@ -1,6 +1,6 @@
 """Who may use each of the site's own addresses. A test fails if one is missing here."""
 
-from rex.site.gate import Rule
+from rex.site.accounts.authorization import Rule
 from rex.site.models import Job
 
 RULES = [

@@ -12,8 +12,8 @@ import platformdirs
 from django.utils.csp import CSP
 from django.utils.functional import SimpleLazyObject
 
-from rex.limits import MOST_FILES_TO_A_REQUEST
-from rex.site.secret import secret_key
+from rex.limits import MAX_FILES_TO_A_REQUEST
+from rex.site.data.secret_key import secret_key
 
 DATA_DIR = Path(os.environ.get("REX_DATA_DIR") or platformdirs.user_data_dir("rex", False))
 DATA_DIR = DATA_DIR.expanduser().resolve()
@@ -56,14 +56,15 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.csp.ContentSecurityPolicyMiddleware",
-    "rex.site.guests.own_addresses",
-    "rex.site.security.own_site_only",
+    "rex.site.serving.guests.guest_urls_middleware",
+    "rex.site.serving.same_origin.same_origin_middleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "rex.site.idempotency.IdempotencyMiddleware",  # outside the session, to repeat its cookie too
+    # Outside the session's middleware, so that it repeats the session's cookie too.
+    "rex.site.serving.idempotency.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "rex.site.gate.Gate",
+    "rex.site.accounts.authorization.AuthorizationMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -102,15 +103,15 @@ if _database := os.environ.get("REX_DATABASE_URL"):
 
 MEDIA_ROOT = DATA_DIR / "cache" if BUCKET else DATA_DIR  # apart, since a cache is swept
 STORAGES: dict[str, Any] = {
-    "default": {"BACKEND": "rex.site.storage.WholeFileStorage"},
+    "default": {"BACKEND": "rex.site.data.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if BUCKET:
     STORAGES["default"] = {
-        "BACKEND": "rex.site.bucket.BucketStorage",
+        "BACKEND": "rex.site.data.bucket.BucketStorage",
         "OPTIONS": {"bucket_name": BUCKET},
     }
-DATA_UPLOAD_MAX_NUMBER_FILES = MOST_FILES_TO_A_REQUEST
+DATA_UPLOAD_MAX_NUMBER_FILES = MAX_FILES_TO_A_REQUEST
 
 # A wheel has these two folders inside this app, and a checkout has them at its top.
 _here = Path(__file__).parent
@@ -130,16 +131,16 @@ TEMPLATES = [
             "builtins": ["rex.site.templatetags.idempotency"],
             "context_processors": [
                 "django.template.context_processors.request",
-                "corpus.citing.citation",
+                "corpus.catalogue.citing.citation",
             ],
         },
     }
 ]
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rex.site.api.OwnPageOrProgram"],
-    "DEFAULT_FILTER_BACKENDS": ["rex.site.api.WithinReach"],
-    "DEFAULT_RENDERER_CLASSES": ["rex.site.api.QuickJSON"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rex.site.api.CsrfCheck"],
+    "DEFAULT_FILTER_BACKENDS": ["rex.site.api.ReachableFilter"],
+    "DEFAULT_RENDERER_CLASSES": ["rex.site.api.OrjsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "rex.site.api.explain",
     "UNAUTHENTICATED_USER": None,
@@ -163,20 +164,20 @@ SPECTACULAR_SETTINGS = {
 # What each kind of job runs. Named here, because `rex` may not import the apps above it.
 JOBS = {
     "import": "corpus.importing.work.run",
-    "remeasure": "corpus.remeasuring.run",
-    "sort": "corpus.sorting.run",
-    "identify": "verification.identifying.run",
-    "evaluate": "verification.evaluating.run",
+    "remeasure": "corpus.documents.remeasuring.run",
+    "sort": "corpus.hands.clustering.run",
+    "identify": "verification.identification.identifying.run",
+    "evaluate": "verification.identification.evaluating.run",
     "examine": "verification.cases.examining.run",
     "validate": "verification.handwriting.validating.run",
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
 QUICK_JOBS = ("examine",)  # A person is waiting, so they have a queue of their own.
-UPKEEP, ASSIST = "corpus.upkeep.run", "corpus.importing.work.assist"
+UPKEEP, ASSIST = "corpus.documents.upkeep.run", "corpus.importing.work.assist"
 
 # The pages of classes and quizzes: the only ones that a laptop ever shows to its network.
 GUEST_URLCONF = "corpus.classes.urls"
-GUESTS_EXPECTED = "corpus.classes.gatherings.any_open"
+GUESTS_EXPECTED = "corpus.classes.activities.any_open"
 GUEST_INTERFACE = os.environ.get("REX_CLASS_INTERFACE") or "0.0.0.0"
 # That a URL import may reach. A laptop allows all.
 _listed = os.environ.get("REX_PRIVATE_ADDRESSES", "").lower().replace(",", " ").split()

@@ -5,8 +5,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.routers import SimpleRouter
 
 from rex.site.accounts import views as accounts
-from rex.site.health import failed, health
-from rex.site.jobs_api import JobViewSet
+from rex.site.background.api import JobViewSet
+from rex.site.serving.health import failed, health
 
 handler500 = failed
 
@@ -16,7 +16,7 @@ router.register("jobs", JobViewSet, "api-job")
 urlpatterns = [
     path("", include("corpus.urls")),
     path("", include("verification.urls")),
-    path("api/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api"),
+    path("api/", SpectacularSwaggerSplitView.as_view(template_name="site/api.html"), name="api"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/", include(router.urls)),
     path("favicon.ico", RedirectView.as_view(url="/static/icon.svg"), name="icon"),

@@ -1,6 +1,6 @@
 // Boxes and lines dragged on a picture.
 
-const LEAST_DRAG = 5; // px on the screen. A smaller drag is a click.
+const MIN_DRAG = 5; // px on the screen. A smaller drag is a click.
 
 /** Where a pointer is on an SVG, in its own units. */
 export function pointOn(svg, { clientX, clientY }) {
@@ -26,7 +26,7 @@ export async function track(svg, down, moved) {
 export async function drag(svg, down, moved) {
   let ends;
   await track(svg, down, (point, event) => {
-    if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < LEAST_DRAG) return;
+    if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < MIN_DRAG) return;
     ends = [sharesOn(svg, down), sharesOn(svg, event)];
     moved(...ends);
   });

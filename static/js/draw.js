@@ -5,7 +5,7 @@ import { track } from "./boxes.js";
 import { drawCurve, HEIGHT, WIDTH } from "./curve.js";
 
 const SIZE = 40; // units of the slate to a small letter
-const LEAST_STEP = 3; // units between two points of a stroke
+const MIN_STEP = 3; // units between two points of a stroke
 const BRUSH = 6; // degrees
 const FLAT = Array(180).fill(1 / 180);
 
@@ -67,7 +67,7 @@ on("pointerdown", "#slate", (svg, down) => {
   strokes.push(stroke);
   follow(svg, down, ({ x, y }) => {
     const [lastX, lastY] = stroke.at(-1) ?? [Infinity, 0];
-    if (Math.hypot(x - lastX, y - lastY) >= LEAST_STEP) stroke.push([x, y].map((length) => Number(length.toFixed(1))));
+    if (Math.hypot(x - lastX, y - lastY) >= MIN_STEP) stroke.push([x, y].map((length) => Number(length.toFixed(1))));
   });
 });
 on("pointerdown", "#curve", (svg, down) => {

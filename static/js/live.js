@@ -4,7 +4,7 @@ import { act, call, headers, on, reporting } from "./api.js";
 
 const POLL = 300; // ms between two looks at a job
 const LONG_WAIT = 30_000; // ms
-const LEAST_PAUSE = 2000; // ms between two refreshes while documents arrive
+const MIN_PAUSE = 2000; // ms between two refreshes while documents arrive
 
 /** A file that Rex does not store is kept here, and sent again with each refresh. */
 export const held = { body: null };
@@ -81,7 +81,7 @@ export async function follow() {
       ended ||= job.finished;
       advanced ||= job.done > Number(panel.dataset.done);
     }
-    if (ended || (advanced && (panelsAreCheap || Date.now() > refreshed + LEAST_PAUSE))) {
+    if (ended || (advanced && (panelsAreCheap || Date.now() > refreshed + MIN_PAUSE))) {
       await refresh("job").catch((error) => {
         if (error.name !== "AbortError") throw error;
       });

@@ -4,7 +4,7 @@ import { veil } from "./contour.js";
 
 const DIAMETER = 240; // px on the screen
 const SIZES_ACROSS = 5; // It shows about a word,
-const LEAST_GAIN = 2; // and always enlarges.
+const MIN_GAIN = 2; // and always enlarges.
 
 export class Loupe {
   constructor(canvas, sheet) {
@@ -20,7 +20,7 @@ export class Loupe {
   show(pointer, point, zoom, contour, colours, range) {
     Object.assign(this.canvas.style, { left: `${pointer.x}px`, top: `${pointer.y}px` });
     this.canvas.hidden = false;
-    const scale = Math.max(DIAMETER / (SIZES_ACROSS * contour.size), LEAST_GAIN * zoom) * devicePixelRatio;
+    const scale = Math.max(DIAMETER / (SIZES_ACROSS * contour.size), MIN_GAIN * zoom) * devicePixelRatio;
     const reach = this.canvas.width / scale / 2;
     const view = { x: point.x - reach, y: point.y - reach, scale };
     this.redraw = () => {

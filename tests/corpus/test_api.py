@@ -7,9 +7,9 @@ from django.core.management import call_command
 from python_calamine import CalamineWorkbook
 
 import rex
-from corpus import remeasuring
+from corpus.documents import remeasuring
 from corpus.models import Document
-from rex.site import jobs
+from rex.site.background import jobs
 from tests.pages import save_pages
 
 
@@ -120,8 +120,8 @@ def test_a_population_is_split_by_any_label(client, letters, monkeypatch):
         return [(own["name"], len(own["documents"])) for own in answer["groups"]]
 
     assert groups("place") == [("Basel", 1), ("Bern", 2), ("(none)", 2)]
-    monkeypatch.setattr("corpus.population.MOST_GROUPS", 1)
-    monkeypatch.setattr("corpus.population.BANDS", 2)
+    monkeypatch.setattr("corpus.populations.grouped.MAX_GROUPS", 1)
+    monkeypatch.setattr("corpus.populations.grouped.BANDS", 2)
     assert groups("place") == [("Bern", 2), ("(1 others)", 1), ("(none)", 2)]
     assert groups("age") == [("7 to 30", 2), ("61", 1), ("(none)", 2)]
 

@@ -24,7 +24,7 @@ def trap(event, given):
     if event == "open" and given[1] == "r" and os.path.isfile(given[0]):
         if os.path.getsize(given[0]) == {FATAL}:
             os.kill(os.getpid(), 9)
-if "rex.site.worker" in sys.orig_argv:
+if "rex.site.background.worker" in sys.orig_argv:
     sys.addaudithook(trap)
 """
 ACCOUNT = (

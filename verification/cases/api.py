@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.api.hands import FileSerializer
-from corpus.query import whole_number
+from corpus.catalogue.query import whole_number
 from rex.boxes import parse_box
 from rex.errors import InputError
 from rex.site.api import file_name, on_disk, parsed, who

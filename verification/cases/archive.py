@@ -18,15 +18,15 @@ from django.db import DatabaseError, models, transaction
 
 from rex.boxes import validate_box
 from rex.errors import DAMAGE, InputError
-from rex.limits import MOST_BYTES
-from rex.site import storage
+from rex.limits import MAX_BYTES
+from rex.site.data import storage
 from verification.cases import frozen_charts, keeping, log, privacy
 from verification.models import Case, Crop, Examination, Exhibit, LogEntry, Result
 from verification.reports import casework
 
 FORMAT = 2  # Format 1 has no frozen charts, withholds no notes, and does not hash its log.
-MOST_RECORD_BYTES = 500 << 20
-MOST_UNPACKED = 20 << 30
+MAX_RECORD_BYTES = 500 << 20
+MAX_UNPACKED = 20 << 30
 FIELDS: dict[type[models.Model], tuple[str, ...]] = {
     Case: ("title", "question", "notes", "conclusion", "created"),
     Exhibit: ("kind", "role", "name", "digest", "pages", "page", "box", "dpi", "problem"),
@@ -123,11 +123,11 @@ def explained(name: str) -> Iterator[None]:
 def _read(archive: zipfile.ZipFile, folder: Path) -> Opened:
     sizes = [own.file_size for own in archive.infolist()]
     if (
-        archive.getinfo("case.json").file_size > MOST_RECORD_BYTES
-        or max(sizes) > MOST_BYTES
-        or sum(sizes) > MOST_UNPACKED
+        archive.getinfo("case.json").file_size > MAX_RECORD_BYTES
+        or max(sizes) > MAX_BYTES
+        or sum(sizes) > MAX_UNPACKED
     ):
-        raise InputError(f"it unpacks to more than a case may hold ({MOST_UNPACKED >> 30} GiB)")
+        raise InputError(f"it unpacks to more than a case may hold ({MAX_UNPACKED >> 30} GiB)")
     record = json.loads(archive.read("case.json"))
     if record["format"] > FORMAT:
         raise InputError("a newer Rex wrote it; upgrade this one")
@@ -171,8 +171,8 @@ def _unpack(archive: zipfile.ZipFile, digest: str, folder: Path) -> str:
 
 def _save(found: Opened) -> None:
     found.case.save()
-    if len(found.exhibits) > keeping.MOST_EXHIBITS:
-        raise InputError(f"it has more than {keeping.MOST_EXHIBITS} exhibits")
+    if len(found.exhibits) > keeping.MAX_EXHIBITS:
+        raise InputError(f"it has more than {keeping.MAX_EXHIBITS} exhibits")
     rows: list[Any] = [*(own[0] for own in (*found.exhibits, *found.examinations)), *found.log]
     for row in rows:
         row.case = found.case

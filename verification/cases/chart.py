@@ -8,8 +8,8 @@ import numpy as np
 from django.db import transaction
 from PIL import Image, ImageDraw
 
-from corpus import forms
 from corpus.labels.label import clean_text
+from corpus.letters import instances
 from corpus.pictures.sheet import Sheet, opened
 from rex.boxes import WHOLE_PAGE, Box, crop_to_box, validate_box
 from rex.errors import InputError
@@ -17,8 +17,8 @@ from rex.measures import MM_PER_INCH
 from verification.cases import frozen_charts, keeping, log
 from verification.models import Case, Crop, Examination, Exhibit
 
-MOST_CROPS = 400
-MOST_SEARCHED = 60  # pages
+MAX_CROPS = 400
+MAX_SEARCHED = 60  # pages
 FOUND = 6  # on each of them
 ASSUMED_DPI = 300
 SHARP = 400  # px that the longer side of a crop is enlarged to, so that its arrows are smooth
@@ -50,8 +50,8 @@ def add(
         if tuple(crop.box) == tuple(validate_box(box)):
             return crop
     log.record(exhibit.case, who, f"Added a crop of {exhibit.name} to the chart's row {row}.")
-    if Crop.objects.filter(exhibit__case=exhibit.case).count() >= MOST_CROPS:
-        raise InputError(f"A chart holds {MOST_CROPS} crops at most.")
+    if Crop.objects.filter(exhibit__case=exhibit.case).count() >= MAX_CROPS:
+        raise InputError(f"A chart holds {MAX_CROPS} crops at most.")
     return Crop.objects.create(
         exhibit=exhibit, row=clean_text(row), page=page, box=validate_box(box), **marks
     )
@@ -125,13 +125,13 @@ def elsewhere(exhibit: Exhibit, page: int, box: Box) -> list[dict[str, Any]]:
         (own, number)
         for own in exhibit.case.exhibits.filter(kind=exhibit.kind)
         for number in ([own.page] if own.box else range(1, own.pages + 1))
-    ][:MOST_SEARCHED]
+    ][:MAX_SEARCHED]
 
     def open_one(place: tuple[Exhibit, int]) -> Sheet:
         own, number = place
         return Sheet(own.case.path_of(own.digest), number, tuple(own.box) or WHOLE_PAGE)
 
-    found = forms.instances(sheet_in(exhibit, page), box, places, open_one, FOUND)
+    found = instances.instances(sheet_in(exhibit, page), box, places, open_one, FOUND)
     return [
         {"exhibit": own, "page": number, "likeness": likeness, "box": where}
         for (own, number), instances in found

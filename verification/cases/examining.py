@@ -9,7 +9,7 @@ from django.db import transaction
 from corpus.models import Collection
 from rex.errors import InputError
 from rex.signatures import methods as signature_methods
-from rex.site import jobs
+from rex.site.background import jobs
 from rex.site.models import Job
 from rex.version import CALIBRATION, PIPELINE
 from rex.writers.comparison import methods as handwriting_methods

@@ -11,15 +11,16 @@ from rex.errors import InputError, about
 from rex.ink.decode import count_pages
 from rex.limits import check_dpi
 from rex.signatures.pen.reading import is_recording
-from rex.site import deletion, jobs, storage, traces
+from rex.site.background import jobs
+from rex.site.data import deletion, storage, traces
 from rex.site.models import Job
 from verification.cases import frozen_charts, log
 from verification.handwriting.examiner import writing_in
 from verification.models import Case, Exhibit, Kind
 from verification.signatures.examiner import signature_in
 
-MOST_EXHIBITS = 500
-MOST_PAGES = 200  # of one exhibit
+MAX_EXHIBITS = 500
+MAX_PAGES = 200  # of one exhibit
 TEXTS = {"title": "reference", "question": "question", "notes": "notes", "conclusion": "conclusion"}
 
 
@@ -67,8 +68,8 @@ def add(case: Case, who: str, kind: str, role: str, name: str, path: Path) -> Ex
         signature_in(exhibit.snapshot, path)
     else:
         with about(name):
-            if (pages := count_pages(path)) > MOST_PAGES:
-                raise InputError(f"it has more than {MOST_PAGES} pages; split it")
+            if (pages := count_pages(path)) > MAX_PAGES:
+                raise InputError(f"it has more than {MAX_PAGES} pages; split it")
         exhibit.pages = pages
     _check_room(case)
     deletion.cancel(stored_name := f"{case.folder}/{exhibit.digest}")
@@ -149,8 +150,8 @@ def _check_unique(exhibit: Exhibit) -> None:
 
 
 def _check_room(case: Case) -> None:
-    if case.exhibits.count() >= MOST_EXHIBITS:
-        raise InputError(f"A case holds {MOST_EXHIBITS} exhibits at most")
+    if case.exhibits.count() >= MAX_EXHIBITS:
+        raise InputError(f"A case holds {MAX_EXHIBITS} exhibits at most")
 
 
 def _saved(exhibit: Exhibit, who: str, what: str) -> Exhibit:

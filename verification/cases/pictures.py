@@ -5,9 +5,9 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from PIL import Image
 
+from corpus.catalogue.query import whole_number
 from corpus.pictures.pyramid import encoded
 from corpus.pictures.sheet import opened
-from corpus.query import whole_number
 from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
 from rex.errors import InputError
 from rex.signatures.scanned.ink import PAD

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from corpus.models import Collection
-from rex.site.access import Level, asking, reachable
+from rex.site.accounts.access import Level, current_user, reachable
 from verification.cases import keeping, log
 from verification.models import Case, Examination, LogEntry, Result
 
@@ -13,7 +13,10 @@ UNNAMED_WRITER = "a writer whose name is private"
 
 def may_read_notes(case: Case) -> bool:
     """The notes are for those who can write them."""
-    return asking.get() is None or reachable(Case.objects.filter(pk=case.pk), Level.EDIT).exists()
+    return (
+        current_user.get() is None
+        or reachable(Case.objects.filter(pk=case.pk), Level.EDIT).exists()
+    )
 
 
 def readable_log(case: Case, entries: Iterable[LogEntry]) -> list[LogEntry]:
@@ -31,7 +34,7 @@ def without_notes(entries: Iterable[LogEntry]) -> list[LogEntry]:
 
 def may_read_names(examination: Examination) -> bool:
     """The names in a population are for those who can see it, and for whoever chose it."""
-    if (person := asking.get()) is None:
+    if (person := current_user.get()) is None:
         return True
     if examination.population is None:  # An imported case: its owner has its archive anyway.
         return bool(person.pk == examination.case.owner_id)

@@ -5,15 +5,15 @@ from typing import Any
 from rest_framework import serializers
 
 from corpus.models import Collection
-from rex.limits import LONGEST_NAME, LONGEST_VALUE
-from rex.site.api import Reachable, shares
-from rex.site.jobs_api import JobSerializer
+from rex.limits import MAX_NAME_LENGTH, MAX_VALUE_LENGTH
+from rex.site.api import ReachableField, shares
+from rex.site.background.api import JobSerializer
 from verification.cases import privacy
 from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
 
 ROLES = Exhibit.Role.choices
-LONGEST_TEXT = 10 * LONGEST_VALUE
-MOST_ARROWS = 20  # on a crop
+MAX_TEXT_LENGTH = 10 * MAX_VALUE_LENGTH
+MAX_ARROWS = 20  # on a crop
 
 
 class ExhibitSerializer(serializers.ModelSerializer[Exhibit]):
@@ -64,7 +64,7 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
             "examinations",
         )
         read_only_fields = ("created",)
-        extra_kwargs = {own: {"max_length": LONGEST_TEXT} for own in fields[2:5]}  # noqa: RUF012
+        extra_kwargs = {own: {"max_length": MAX_TEXT_LENGTH} for own in fields[2:5]}  # noqa: RUF012
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
         shown = super().to_representation(instance)
@@ -101,7 +101,7 @@ class MethodSerializer(serializers.Serializer[Any]):
 
 
 class CompareSerializer(MethodSerializer):
-    population = Reachable(
+    population = ReachableField(
         queryset=Collection.objects.all(),
         required=False,
         allow_null=True,
@@ -110,17 +110,17 @@ class CompareSerializer(MethodSerializer):
     writer = serializers.CharField(
         default="",
         allow_blank=True,
-        max_length=LONGEST_NAME,
+        max_length=MAX_NAME_LENGTH,
         help_text="The known writer's name in it.",
     )
 
 
 class MarksSerializer(serializers.ModelSerializer[Crop]):
-    remark = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_VALUE)
+    remark = serializers.CharField(required=False, allow_blank=True, max_length=MAX_VALUE_LENGTH)
     arrows = serializers.ListField(
         child=shares(min_length=4, max_length=4),
         required=False,
-        max_length=MOST_ARROWS,
+        max_length=MAX_ARROWS,
         help_text="Each is x and y of its tail and its tip, as shares of the crop.",
     )
 

@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from corpus.catalogue.query import whole_number
 from corpus.models import Collection
-from corpus.query import whole_number
 from rex.boxes import parse_box
 from rex.errors import InputError
 from rex.evidence import scale
-from rex.site.access import reachable
+from rex.site.accounts.access import reachable
 from verification.cases import chart as charting
 from verification.cases import privacy
 from verification.cases.examining import METHODS
@@ -27,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
     page = Paginator(reachable(Case.objects.order_by("-pk")), LISTED).get_page(
         request.GET.get("page")
     )
-    return render(request, "cases/home.html", {"page": page})
+    return render(request, "verification/cases/home.html", {"page": page})
 
 
 def case(request: HttpRequest, pk: int) -> HttpResponse:
@@ -50,7 +50,7 @@ def case(request: HttpRequest, pk: int) -> HttpResponse:
         "collections": reachable(Collection.objects.order_by("name")),
         "examinations": [pair for pair in enumerate(examinations, 1) if pair[1].kind == kind][::-1],
     }
-    return render(request, "cases/case.html", context)
+    return render(request, "verification/cases/case.html", context)
 
 
 def result(request: HttpRequest, pk: int) -> HttpResponse:
@@ -66,14 +66,16 @@ def result(request: HttpRequest, pk: int) -> HttpResponse:
         "why": own.why,
         "scale": scale.steps(),
     }
-    return render(request, f"cases/{examination.kind}.html", context)
+    return render(request, f"verification/cases/{examination.kind}.html", context)
 
 
 def boxing(request: HttpRequest, pk: int) -> HttpResponse:
     exhibit = get_object_or_404(Exhibit.objects.exclude(pages=0), pk=pk)
     edges = [round(100 * own, 1) for own in exhibit.box or (0, 0, 1, 1)]
     return render(
-        request, "cases/boxing.html", {"exhibit": exhibit, "case": exhibit.case, "edges": edges}
+        request,
+        "verification/cases/boxing.html",
+        {"exhibit": exhibit, "case": exhibit.case, "edges": edges},
     )
 
 
@@ -92,11 +94,11 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
                 context["found"] = charting.elsewhere(exhibit, page, parse_box(given["box"]))
     except InputError as error:
         context["problem"] = str(error)
-    return render(request, "cases/chart.html", context)
+    return render(request, "verification/cases/chart.html", context)
 
 
 def log(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(Case, pk=pk)
     page = Paginator(own.log.order_by("-pk"), LISTED).get_page(request.GET.get("page"))
     context = {"case": own, "page": page, "entries": privacy.readable_log(own, page)}
-    return render(request, "cases/log.html", context)
+    return render(request, "verification/cases/log.html", context)

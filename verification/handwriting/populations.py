@@ -8,14 +8,14 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from corpus import originals
-from corpus.catalogue import catalogue_of
-from corpus.index import stored_handprints
+from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.query import documents_at
+from corpus.documents import originals
 from corpus.models import Collection, Document
-from corpus.query import documents_at
+from corpus.search.index import stored_handprints
 from rex.errors import InputError
 from rex.parallel import in_parallel
-from rex.site import storage
+from rex.site.data import storage
 from rex.version import CALIBRATION, PIPELINE
 from rex.writers.comparison.calibration import calibrate
 from rex.writers.comparison.reference import Reference
@@ -24,7 +24,7 @@ from rex.writers.comparison.writing import Writing
 from rex.writers.duplicates import same_page
 from rex.writers.embedding.handprint import RECORD, SURELY_ONE_HAND, on_common_scale
 
-MOST_WRITERS, MOST_DOCUMENTS = 300, 800  # that are read. More would change a ratio little.
+MAX_WRITERS, MAX_DOCUMENTS = 300, 800  # that are read. More would change a ratio little.
 CLEAR_LEAD = 0.15  # on the common scale, over every other writer, of one who is the known writer
 
 Progress = Callable[[int, int], object]
@@ -42,9 +42,9 @@ class Source:
         by_writer: dict[int, list[int]] = {}
         for row in np.random.default_rng(0).permutation(np.flatnonzero(codes)).tolist():
             by_writer.setdefault(codes[row], []).append(row)
-        writers = sorted(by_writer.values(), key=lambda own: len(own) < 2)[:MOST_WRITERS]
+        writers = sorted(by_writer.values(), key=lambda own: len(own) < 2)[:MAX_WRITERS]
         dealt = [row for row in chain(*zip_longest(*writers)) if row is not None]
-        self.documents = documents_at(catalogue, sorted(dealt[:MOST_DOCUMENTS]))
+        self.documents = documents_at(catalogue, sorted(dealt[:MAX_DOCUMENTS]))
         if not self.documents:
             raise InputError(f"No document of {collection.name} has a writer. Label it first.")
 

@@ -1,14 +1,14 @@
 """The job that validates the comparison of handwriting on a labelled collection."""
 
 from corpus.models import Collection
-from rex.site import jobs
+from rex.site.background import jobs
 from rex.site.models import Job
 from rex.writers.comparison.methods import DEFAULT as DEFAULT
 from rex.writers.comparison.methods import LABELS, method_named
 from rex.writers.comparison.validation import check_writers, validate
-from verification import runs
 from verification.cases.examining import versions
 from verification.handwriting.populations import source_of
+from verification.identification import runs
 from verification.models import Run
 
 CHOICES = LABELS | {"all": "Both methods"}

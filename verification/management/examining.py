@@ -10,8 +10,8 @@ from corpus.management.reading import CollectionVerb
 from rex.errors import InputError
 
 if TYPE_CHECKING:
-    from corpus.exporting import Row
-    from verification.listed import ListedCase
+    from corpus.catalogue.exporting import Row
+    from verification.cases.batch_cases import ListedCase
 
 Judge = Callable[[Path, str], "Row"]  # from a questioned file and its name
 Enrol = Callable[[list[tuple[Path, str]]], Judge]  # from the known ones
@@ -28,7 +28,7 @@ class ExaminingVerb(CollectionVerb):
     def examine(self, options: dict[str, Any], columns: list[str], enrol: Enrol) -> None:
         """A bad questioned file costs its own row, and a bad known one its whole case."""
         from rex.parallel import in_parallel
-        from verification.listed import ListedCase, read_cases
+        from verification.cases.batch_cases import ListedCase, read_cases
 
         table, given = options["cases"], ListedCase("1", options["known"], options["questioned"])
         if not bool(given.known) == bool(given.questioned) != bool(table):

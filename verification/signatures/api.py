@@ -9,8 +9,8 @@ from rest_framework.response import Response
 
 from corpus.api.imports import UploadSerializer, receive
 from corpus.models import Collection
-from rex.site.api import Reachable, parsed
-from rex.site.jobs_api import JobSerializer
+from rex.site.api import ReachableField, parsed
+from rex.site.background.api import JobSerializer
 from rex.site.reports import REPORT, report_response
 from verification.models import SignatureEvaluation
 from verification.reports import validation
@@ -22,7 +22,7 @@ class SetSerializer(UploadSerializer):
     methods = serializers.ListField(
         child=serializers.CharField(), default=list, help_text="Or `all`."
     )
-    collection = Reachable(
+    collection = ReachableField(
         queryset=Collection.objects.all(), required=False, help_text="In place of files."
     )
     studies = serializers.BooleanField(default=False, help_text="They take seven times as long.")

@@ -14,7 +14,7 @@ from rex.evidence.validation import validate_groups
 from rex.signatures import evaluation
 from rex.signatures.evaluation import Sample
 from rex.signatures.methods import DEFAULT, LABELS, PUBLISHED, check_method
-from rex.site import jobs
+from rex.site.background import jobs
 from rex.site.models import Job
 from verification.cases.examining import versions
 from verification.models import SignatureEvaluation

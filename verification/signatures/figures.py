@@ -15,7 +15,7 @@ from rex.signatures.scanned.features import Scan
 from rex.signatures.signature import Signature
 
 DEPARTS = 1.5  # times the known signatures' own variation, at that place and on the whole
-MOST_DEPARTURES = 0.2  # of the points that are marked
+MAX_DEPARTURES = 0.2  # of the points that are marked
 STEADINESS = ("stable", "middling", "variable")  # thirds of the places, by how much they vary
 SIDE = 600  # units of a recording's longer side
 
@@ -82,7 +82,7 @@ def _departing(enrolled: Enrolment, comparison: Comparison) -> np.ndarray:
     best = np.min([there.costs.mean(axis=0) for there, _ in comparison.matches], axis=0)
     known = [own.mean() for own in enrolled.known.variation if own is not None]
     least = DEPARTS * (np.mean(known) if known else np.median(best))
-    return best > max(least, np.quantile(best, 1 - MOST_DEPARTURES))
+    return best > max(least, np.quantile(best, 1 - MAX_DEPARTURES))
 
 
 def _scan(own: Scan, known: Scan, comparison: Comparison) -> dict[str, Any]:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import mode
 
-from corpus import originals
+from corpus.catalogue.rows import reading_order
+from corpus.documents import originals
 from corpus.importing.listing import gather, is_note, tables_among
 from corpus.importing.sources import Source
 from corpus.importing.staging import Staging
 from corpus.labels.matching import match
-from corpus.rows import reading_order
 from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample
 from rex.signatures.file_labels import KINDS, Origin, kind_named, origin_of
 from rex.signatures.signature import Signature, read_signature
-from rex.site import jobs
+from rex.site.background import jobs
 from verification.models import SignatureEvaluation
 
 Listed = tuple[Source, Callable[[], Signature], dict[str, str]]  # with its reader and its labels

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 
 from corpus.models import Collection
 from rex.signatures.methods import LABELS
-from rex.site.access import reachable
+from rex.site.accounts.access import reachable
 from verification.models import SignatureEvaluation
 from verification.reports import validation
 
@@ -18,7 +18,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "methods": LABELS,
         "collections": reachable(Collection.objects.order_by("name")),
     }
-    return render(request, "signatures/home.html", context)
+    return render(request, "verification/signatures/home.html", context)
 
 
 def evaluation(request: HttpRequest, pk: int) -> HttpResponse:
@@ -36,6 +36,6 @@ def evaluation(request: HttpRequest, pk: int) -> HttpResponse:
     report = own.job.state == "done" and validation.of_signatures(own)
     return render(
         request,
-        "signatures/evaluation.html",
+        "verification/signatures/evaluation.html",
         {"evaluation": own, "results": results, "report": report},
     )

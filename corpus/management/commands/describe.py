@@ -10,7 +10,7 @@ from corpus.models import page_title
 from rex.errors import InputError
 from rex.limits import check_dpi
 from rex.parallel import in_parallel
-from rex.site.verb import Verb
+from rex.site.management.verb import Verb
 
 Page = tuple[str, int, int]  # file, page, pages
 

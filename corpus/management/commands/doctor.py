@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from rex.errors import InputError
-from rex.site import integrity, jobs, storage
-from rex.site.backup import put_back
-from rex.site.deletion import PostponedError
-from rex.site.folder import open_data_folder
-from rex.site.verb import Verb
+from rex.site.background import jobs
+from rex.site.data import integrity, storage
+from rex.site.data.backup import put_back
+from rex.site.data.deletion import PostponedError
+from rex.site.data.folder import open_data_folder
+from rex.site.management.verb import Verb
 
 
 class Command(Verb):
@@ -19,7 +20,7 @@ class Command(Verb):
         )
 
     def handle(self, *_: Any, backup: Path | None, delete_strays: bool, **options: Any) -> None:
-        from corpus import deleting, remeasuring
+        from corpus.documents import deleting, remeasuring
 
         open_data_folder()
         try:

@@ -19,10 +19,10 @@ class Command(CollectionVerb):
         parser.add_argument("--output", type=Path, metavar="FILE", help="a .csv or .xlsx to write")
 
     def handle(self, *_: Any, name: str, by: str, order: str, **options: Any) -> None:
-        from corpus.asking import understand
-        from corpus.catalogue import catalogue_of
-        from corpus.exporting import CONTENT_TYPES, export
-        from corpus.query import Query
+        from corpus.catalogue.catalogue import catalogue_of
+        from corpus.catalogue.exporting import CONTENT_TYPES, export
+        from corpus.catalogue.query import Query
+        from corpus.search.query_parser import understand
 
         output, given = (
             options["output"],

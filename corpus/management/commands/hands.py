@@ -11,10 +11,10 @@ class Command(CollectionVerb):
         parser.add_argument("--misfits", action="store_true", help="list doubtful labels instead")
 
     def handle(self, *_: Any, name: str, hands: str, misfits: bool, **options: Any) -> None:
-        from corpus.exporting import Row
-        from corpus.index import index_of
-        from corpus.piles import Arrangement, misfits_of, piles_of
-        from corpus.sorting import sorted_index
+        from corpus.catalogue.exporting import Row
+        from corpus.hands.clustering import sorted_index
+        from corpus.hands.piles import Arrangement, misfits_of, piles_of
+        from corpus.search.index import index_of
 
         collection = self.opened(name)
         rows: list[Row]

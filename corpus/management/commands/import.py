@@ -4,9 +4,9 @@ from typing import Any
 
 from corpus.importing import report
 from corpus.management.options import add_import_options, start_import
-from rex.site.folder import open_data_folder
+from rex.site.data.folder import open_data_folder
+from rex.site.management.verb import Verb
 from rex.site.models import Job
-from rex.site.verb import Verb
 
 
 class Command(Verb):

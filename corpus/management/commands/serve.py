@@ -3,9 +3,9 @@ from typing import Any
 
 from corpus.management.options import IMPORT_OPTIONS, add_import_options, start_import
 from rex.errors import InputError
-from rex.site.access_token import with_token
-from rex.site.folder import open_data_folder
-from rex.site.verb import Verb
+from rex.site.accounts.access_token import with_token
+from rex.site.data.folder import open_data_folder
+from rex.site.management.verb import Verb
 
 
 class Command(Verb):
@@ -15,7 +15,7 @@ class Command(Verb):
         add_import_options(parser)
 
     def handle(self, *_: Any, path: str | None, port: int | None, **options: Any) -> None:
-        from rex.site import server
+        from rex.site.serving import server
 
         if not path and any(options[own] for own in IMPORT_OPTIONS):
             raise InputError("Those options say how to import a PATH. Give one too.")

@@ -8,7 +8,7 @@ from corpus import collections
 from corpus.management.reading import CollectionVerb
 
 if TYPE_CHECKING:
-    from corpus.exporting import Row
+    from corpus.catalogue.exporting import Row
 
 HEADER = ("query", "rank", "match", "score", "duplicate", "query_page", "match_page", "writer")
 
@@ -24,8 +24,8 @@ class Command(CollectionVerb):
         )
 
     def handle(self, *_: Any, name: str, top: int, method: str, **options: Any) -> None:
-        from corpus.index import index_of
-        from corpus.similar import Subject
+        from corpus.search.index import index_of
+        from corpus.search.similar import Subject
 
         searched = dict.fromkeys(
             [own := self.opened(name), *map(collections.named, options["also"])]

@@ -13,10 +13,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
-from rex.limits import LONGEST_NAME
-from rex.site.access import as_id
+from rex.limits import MAX_NAME_LENGTH
 from rex.site.accounts import tokens
-from rex.site.gate import client_of
+from rex.site.accounts.access import parse_id
+from rex.site.accounts.authorization import client_of
 from rex.site.models import Attempt, Shared
 from rex.texts import storable
 
@@ -38,7 +38,7 @@ class LoginForm(AuthenticationForm):
 
 class Login(LoginView):
     form_class = LoginForm
-    template_name = "accounts/form.html"
+    template_name = "site/accounts/form.html"
     extra_context = {"title": "Log in"}  # noqa: RUF012
 
     def post(self, request: HttpRequest, *arguments: Any, **place: Any) -> HttpResponse:
@@ -69,13 +69,16 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     if tokens.invitations(secret).exists():
         if not form.is_valid():
             return render(
-                request, "accounts/form.html", {"title": "Make your account", "form": form}
+                request, "site/accounts/form.html", {"title": "Make your account", "form": form}
             )
         if tokens.accept(secret, user := form.save(commit=False)):
             login(request, user)
             return redirect("home")
     return render(
-        request, "accounts/form.html", {"title": "This invitation is used, or too old"}, status=404
+        request,
+        "site/accounts/form.html",
+        {"title": "This invitation is used, or too old"},
+        status=404,
     )
 
 
@@ -92,14 +95,14 @@ def account(request: HttpRequest) -> HttpResponse:
     if user.is_superuser:
         context["others"] = User.objects.exclude(pk=user.pk).order_by("username")
         context["invitations"] = tokens.open_invitations()
-    return render(request, "accounts/account.html", context)
+    return render(request, "site/accounts/account.html", context)
 
 
 def _acted(user: User, given: dict[str, Any]) -> str:
     """Do what a button of that page asks, and say what came of it."""
-    action, pk = given.get("action"), as_id(given.get("id", ""))
+    action, pk = given.get("action"), parse_id(given.get("id", ""))
     if action == "token":
-        name = storable(given.get("name", ""))[:LONGEST_NAME]
+        name = storable(given.get("name", ""))[:MAX_NAME_LENGTH]
         if user.tokens.filter(name=name).exists():
             return f"You have a token for {name} already. Revoke it, or choose another name."
         return f"Copy this token now; it is not shown again: {tokens.new_token(user, name)}"
@@ -129,7 +132,7 @@ def share(
         shared.public = given["public"] == "yes"
         shared.save(update_fields=["public"])
     context = {"shared": shared, "problem": problem, "may_be_public": hasattr(model, "public")}
-    return render(request, "accounts/share.html", context)
+    return render(request, "site/accounts/share.html", context)
 
 
 def leave(
@@ -142,7 +145,7 @@ def leave(
     if request.method == "POST":
         _set_level(request, shared, request.user, "", on_change)
         return redirect("home")
-    return render(request, "accounts/leave.html", {"shared": shared})
+    return render(request, "site/accounts/leave.html", {"shared": shared})
 
 
 @transaction.atomic

@@ -4,10 +4,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from corpus import deleting
-from corpus.classes import gatherings, quizzes
+from corpus.classes import activities, quizzes
+from corpus.documents import deleting
 from corpus.models import Collection, Document
-from rex.site.idempotency import FIELD
+from rex.site.serving.idempotency import FIELD
 from tests.pages import by_writer
 
 
@@ -29,7 +29,7 @@ def collection(imported, scans):
 @pytest.fixture
 def quiz(collection):
     quiz = quizzes.start_quiz(collection, "hands", 30)
-    gatherings.set_open(quiz, True)
+    activities.set_open(quiz, True)
     return quiz
 
 
@@ -70,4 +70,4 @@ def test_a_closed_accounts_link_is_closed_too(quiz):
     link = f"/join/{quiz.token}/"
     assert Client().get(link).status_code == 200
     User.objects.update(is_active=False)
-    assert (Client().post(link).status_code, gatherings.any_open()) == (404, False)
+    assert (Client().post(link).status_code, activities.any_open()) == (404, False)

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 import rex
-from corpus import deleting
+from corpus.documents import deleting
 from corpus.labels.editing import label_from_table
 from corpus.models import Document
-from rex.site import jobs
+from rex.site.background import jobs
 from tests.pages import by_writer, page, save_pages
 
 LEFT, RIGHT = ([[x, 0], [x + 0.5, 0], [x + 0.5, 1], [x, 1]] for x in (0, 0.5))

@@ -10,7 +10,7 @@ from corpus.importing import report
 from corpus.importing.start import import_address
 from corpus.models import Document
 from rex.errors import InputError
-from rex.site import jobs
+from rex.site.background import jobs
 from tests.needs import real
 from tests.values import JSON
 

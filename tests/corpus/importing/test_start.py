@@ -1,7 +1,7 @@
 """Which collection an import goes into."""
 
 from corpus.models import Collection, Import
-from rex.site import jobs
+from rex.site.background import jobs
 from tests.pages import save_pages
 
 

@@ -7,14 +7,14 @@ import pytest
 from django.db import OperationalError
 from PIL import Image
 
-from corpus import deleting, originals
+from corpus.documents import deleting, originals
 from corpus.importing import archives, reading, report, staging, work
 from corpus.importing.staging import Staging
 from corpus.importing.start import import_path, import_upload
 from corpus.labels.editing import edit
 from corpus.models import Collection, Document, Entry
 from rex.errors import InputError
-from rex.site import jobs
+from rex.site.background import jobs
 from rex.site.models import Job
 from tests.pages import page, save_pages
 from tests.stored import stored_below
@@ -129,7 +129,7 @@ def test_an_archive_writes_nothing_outside_and_its_damage_is_reported(imported, 
 
 
 def test_an_archive_that_swells_past_the_limit_is_refused(imported, scans, monkeypatch):
-    monkeypatch.setattr(archives, "MOST_ARCHIVE_BYTES", 1 << 20)
+    monkeypatch.setattr(archives, "MAX_ARCHIVE_BYTES", 1 << 20)
     with zipfile.ZipFile(scans / "swollen.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.bmp", bytes(2 << 20))
     assert "limit of 1 MiB" in causes(imported(scans))["swollen.zip"]
@@ -160,7 +160,7 @@ def test_a_file_that_kills_the_program_is_found_and_skipped(data_folder, scans, 
 
     monkeypatch.setattr(reading, "read_page", fatal)
     task = import_path(save_pages(scans, "a.png", "b.png", "c.png"))
-    for _ in range(jobs.MOST_ATTEMPTS):
+    for _ in range(jobs.MAX_ATTEMPTS):
         with suppress(SystemExit):
             jobs.run(task.job.pk)
     assert stored("file") == ["a.png", "c.png"]

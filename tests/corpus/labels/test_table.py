@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from corpus.columns import guarded, unguarded
+from corpus.labels.columns import guarded, unguarded
 from corpus.labels.table import read_labels
 from rex.errors import InputError
 from tests.values import ENCODINGS, LINE_ENDS, damaged, mistyped, unzipped, zipped

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from corpus.lab import reading
+from corpus.classes.lab import reading
 from rex.lab.lessons import LESSONS
 from rex.lab.shapes import shape_named
 

@@ -7,7 +7,7 @@ from rex.errors import InputError
 from verification.management.examining import ExaminingVerb, Judge
 
 if TYPE_CHECKING:
-    from corpus.exporting import Row
+    from corpus.catalogue.exporting import Row
 
 REMEMBERED = 4000  # files, which one table may name in many cases
 COLUMNS = ["amount", "population", "left_out", "warnings"]
@@ -21,7 +21,7 @@ class Command(ExaminingVerb):
         parser.add_argument("--method", default="shapes", help="or grid, the published one")
 
     def handle(self, *_: Any, population: str | None, method: str, **options: Any) -> None:
-        from rex.site.storage import sha256_of
+        from rex.site.data.storage import sha256_of
         from rex.writers.comparison.methods import method_named
         from rex.writers.comparison.writing import read_writing
         from verification.handwriting.comparing import Comparison, Sample

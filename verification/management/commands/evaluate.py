@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rex.errors import InputError, chosen
-from rex.site.folder import open_data_folder
+from rex.site.data.folder import open_data_folder
 from verification.management.running import RunVerb
 
 if TYPE_CHECKING:
-    from corpus.exporting import Row
+    from corpus.catalogue.exporting import Row
 
 COUNTS = ("labels", "labelled", "tested")
 ACCURACIES = ("baseline", "cotraining", "gain")
@@ -40,7 +40,7 @@ class Command(RunVerb):
             self.print_table(self.signatures(Path(name), method or [], options["studies"]))
             return
         from rex.writers.identification.methods import DEFAULT
-        from verification import evaluating
+        from verification.identification import evaluating
 
         if len(methods := set(method or [DEFAULT])) > 1:
             raise InputError("Identification is evaluated one --method at a time.")

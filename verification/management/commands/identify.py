@@ -23,8 +23,8 @@ class Command(RunVerb):
         )
 
     def handle(self, *_: Any, name: str, method: str, **options: Any) -> None:
-        from corpus.exporting import Row
-        from verification import identifying
+        from corpus.catalogue.exporting import Row
+        from verification.identification import identifying
 
         self.finish(run := identifying.start(self.opened(name), method))
         rows: list[Row] = [list(HEADER)]

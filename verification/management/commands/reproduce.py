@@ -11,7 +11,7 @@ class Command(CollectionVerb):
         parser.add_argument("path", type=Path, metavar="ARCHIVE", help="a case, as it was exported")
 
     def handle(self, *_: Any, path: Path, **options: Any) -> None:
-        from corpus.exporting import Row
+        from corpus.catalogue.exporting import Row
         from verification.cases import archive, examining, reproducing
 
         with archive.opened(path, str(path)) as opened, archive.explained(str(path)):

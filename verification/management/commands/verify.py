@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from verification.management.examining import ExaminingVerb, Judge
 
 if TYPE_CHECKING:
-    from corpus.exporting import Row
+    from corpus.catalogue.exporting import Row
 
 
 class Command(ExaminingVerb):

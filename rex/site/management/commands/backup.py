@@ -3,10 +3,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from rex.site import backup
-from rex.site.folder import open_data_folder
-from rex.site.integrity import stored_files
-from rex.site.verb import Verb
+from rex.site.data import backup
+from rex.site.data.folder import open_data_folder
+from rex.site.data.integrity import stored_files
+from rex.site.management.verb import Verb
 
 
 class Command(Verb):

@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 
 from rex.site.accounts.tokens import invite
-from rex.site.folder import open_data_folder
-from rex.site.verb import Verb
+from rex.site.data.folder import open_data_folder
+from rex.site.management.verb import Verb
 
 
 class Command(Verb):

@@ -2,10 +2,10 @@ import signal
 import threading
 from typing import Any
 
-from rex.site.folder import open_data_folder
-from rex.site.heartbeats import BULK, QUICK
-from rex.site.supervisor import Supervisor
-from rex.site.verb import Verb
+from rex.site.background.heartbeats import BULK, QUICK
+from rex.site.background.supervisor import Supervisor
+from rex.site.data.folder import open_data_folder
+from rex.site.management.verb import Verb
 
 
 class Command(Verb):

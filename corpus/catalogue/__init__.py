@@ -1,0 +1,1 @@
+"""A collection as arrays in memory, and ranking, filtering and exporting it."""

@@ -1,0 +1,1 @@
+"""A document's life: its original, its measurements, and its deletion."""

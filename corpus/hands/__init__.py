@@ -1,0 +1,1 @@
+"""Sorting a collection into hands: its piles, and its stints along pages or lines."""

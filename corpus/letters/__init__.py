@@ -1,0 +1,1 @@
+"""Letter forms: their instances on other pages, and plates of them."""

@@ -1,0 +1,1 @@
+"""Long work: jobs, the workers that do them, and the supervisor that keeps those alive."""

@@ -1,0 +1,145 @@
+"""Run, follow and cancel long work, in the worker or in a command.
+
+Whoever holds a job's lock is running it. The system frees that lock when a process dies, so
+an unfinished job with a free lock can be taken up again. Every job must be safe to start twice.
+"""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from rex.errors import InputError
+from rex.site.data import locks
+from rex.site.models import Job
+
+MAX_ATTEMPTS = 10  # starts in a row that make no progress
+GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
+AWAY = "The database or the storage is away or refuses, or its disk is full"
+INTERRUPTIONS: tuple[type[Exception], ...] = (OperationalError, InterfaceError)  # try again later
+if settings.BUCKET:
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    INTERRUPTIONS += (BotoCoreError, ClientError)
+STORAGE_ERRORS: tuple[type[Exception], ...] = (OSError, *INTERRUPTIONS)
+
+REPORTED = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
+
+here: set[int] = set()  # the jobs that this process is running
+logger = logging.getLogger(__name__)
+
+
+class CancelledError(Exception):
+    """Raised within a job, to end it."""
+
+
+def unfinished() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=Job.UNFINISHED).order_by("pk")
+
+
+def run(job_id: int, wait: bool = False) -> None:
+    """Do a job in this thread. If another process has it, leave it, or `wait` for its end."""
+    with locks.holding(f"job-{job_id}", -1 if wait else GLANCE) as held:
+        row = unfinished().filter(pk=job_id)
+        if held and row.update(
+            state=Job.State.RUNNING, attempts=F("attempts") + 1, paced_from=None
+        ):
+            _run_claimed(job_id, row)
+
+
+def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
+    here.add(job_id)
+    logger.info("job=%s started", job_id)
+    try:
+        job = row.get()
+        state, message = _attempt(job)
+    except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
+        logger.error("job=%s waits: %s", job_id, error)
+        if _ends_during_outage(row):
+            return
+        raise
+    finally:
+        here.discard(job_id)
+    logger.info("job=%s %s", job_id, state)
+    row.update(state=state, message=message)
+    for clear_up in job.afterwards:
+        with suppress(*STORAGE_ERRORS):  # The hourly upkeep takes what is left.
+            clear_up()
+
+
+def _ends_during_outage(row: QuerySet[Job]) -> bool:
+    """A job that is being cancelled need not wait. Any other says why it does."""
+    with suppress(*INTERRUPTIONS):
+        if row.filter(cancelling=True).update(state=Job.State.CANCELLED, message="Cancelled."):
+            return True
+        row.update(message=f"{AWAY}. Rex keeps trying.", attempts=Greatest(F("attempts") - 1, 0))
+    return False
+
+
+def report(job: Job, message: str, done: int | None = None, total: int | None = None) -> None:
+    """Record how far a job is, and learn whether it has been cancelled."""
+    job.message, job.total = message, job.total if total is None else total
+    if done is not None and done != job.done:
+        job.done = done
+        if done > job.furthest:
+            job.furthest, job.attempts = done, 0
+        if not job.paced_from:
+            job.paced_from, job.paced_done = timezone.now(), done
+    job.save(update_fields=REPORTED)
+    job.refresh_from_db(fields=["cancelling"])
+
+
+def progress(job: Job, message: str) -> Callable[[int, int], None]:
+    """A function to tell how many are done, and of how many. It ends a job that was cancelled."""
+
+    def tell(done: int, total: int) -> None:
+        report(job, message, done, total)
+        if job.cancelling:
+            raise CancelledError
+
+    return tell
+
+
+def stop_if_cancelled(job: Job) -> None:
+    job.refresh_from_db(fields=["cancelling"])
+    if job.cancelling:
+        raise CancelledError
+
+
+def cancel(job: Job, wait: bool = False) -> None:
+    """Ask a job to stop. What it has finished is kept."""
+    unfinished().filter(pk=job.pk).update(cancelling=True)
+    if wait or is_abandoned(job):
+        run(job.pk, wait)  # lets it clear up
+    job.refresh_from_db()
+
+
+def is_abandoned(job: Job) -> bool:
+    with locks.holding(f"job-{job.pk}", 0) as held:
+        return held
+
+
+def _attempt(job: Job) -> tuple[str, str]:
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            raise InputError(f"It was stopped {MAX_ATTEMPTS} times at the same place.")
+        return Job.State.DONE, import_string(settings.JOBS[job.kind])(job)
+    except INTERRUPTIONS:
+        raise
+    except KeyboardInterrupt, SystemExit:
+        raise
+    except CancelledError as ending:
+        return Job.State.CANCELLED, f"Cancelled. {ending}".strip()
+    except (InputError, OSError) as error:
+        return Job.State.FAILED, str(error)
+    except MemoryError:
+        return Job.State.FAILED, "It needs more memory than this computer gives Rex."
+    except BaseException as error:  # A panic in a library that is written in Rust is no Exception.
+        logger.exception("job=%s met a fault", job.pk)
+        return Job.State.FAILED, f"Rex met a fault of its own ({error!r})."

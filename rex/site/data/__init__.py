@@ -1,0 +1,1 @@
+"""Where things are kept: the data folder, stored files, locks, deletion and backups."""

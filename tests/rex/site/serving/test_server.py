@@ -1,0 +1,100 @@
+"""The real `rex serve`: it works, and a part of it that dies is restarted or shows."""
+
+import socket
+import sys
+import threading
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import urllib3
+
+from rex.site.background import threads
+from tests.pages import save_pages
+from tests.processes import PROGRAM, Rex, wait_for
+
+pytestmark = pytest.mark.embedded
+
+
+def health(server):
+    response = urllib3.request("GET", f"{server.address}/health/", retries=False)
+    return response.status, response.json()["worker"]
+
+
+def open_class(server):
+    address = f"gatherings/{server.send('POST', 'gatherings/', name='7b')['id']}/"
+    [link] = server.send("PATCH", address, open=True)["links"]
+    return link
+
+
+def is_open(link):
+    try:
+        return urllib3.request("GET", link, retries=False).status == 200
+    except urllib3.exceptions.HTTPError:
+        return False
+
+
+def test_the_readmes_first_command_imports_its_folder(rex, scans):
+    with rex.serving(save_pages(scans, "a.png", "b.png")) as server:
+        assert "/collections/1/?token=" in server.printed
+        wait_for(lambda: server.api("collections/1/")["documents"] == 2)
+        wait_for(lambda: health(server) == (200, True))
+
+
+def test_health_fails_while_no_worker_can_start_and_a_dead_one_is_restarted(rex, tmp_path):
+    broken = tmp_path / "broken"
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        f"if 'rex.site.background.worker' in sys.orig_argv:\n"
+        f"    if os.path.exists({str(broken)!r}): os._exit(3)"
+    )
+    with Rex(rex.data, variables={"PYTHONPATH": str(tmp_path)}).serving() as server:
+        wait_for(lambda: health(server) == (200, True))
+        broken.touch()
+        for worker in psutil.Process(server.process.pid).children():
+            worker.kill()
+        wait_for(lambda: health(server) == (503, False), 15)
+        broken.unlink()
+        wait_for(lambda: health(server) == (200, True))
+
+
+def test_a_supervisor_that_cannot_start_stops_the_server_with_the_cause(rex):
+    sabotage = "import kombu; kombu.Connection.__enter__ = lambda self: 1 / 0; "
+    done = Rex(rex.data, (sys.executable, "-c", sabotage + PROGRAM)).run("serve", "--port", 0)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "ZeroDivisionError" in done.stderr
+
+
+def test_a_background_step_goes_on_after_a_fault(monkeypatch, caplog):
+    monkeypatch.setattr(threads, "FIRST_PAUSE", 0)
+    stopping = threading.Event()
+    steps = iter([lambda: 1 / 0, stopping.set])
+    threads.repeat_in_background("Sweeping", lambda: next(steps)(), 0, stopping).join(10)
+    assert stopping.is_set()
+    assert "Sweeping failed" in caplog.text
+
+
+def test_an_open_class_keeps_its_link_through_a_restart(rex):
+    with rex.serving() as server:
+        link = open_class(server)
+    assert not is_open(link)
+    with rex.serving():
+        wait_for(lambda: is_open(link), 30)
+
+
+@pytest.mark.parametrize("hard_limit", [256, 4096], ids=["fixed", "as on macOS"])
+def test_idle_phones_do_not_hang_the_teachers_site(rex, hard_limit):
+    pytest.importorskip("resource")
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {hard_limit})); "
+    cramped = Rex(rex.data, (sys.executable, "-c", limit + PROGRAM))
+    with cramped.serving() as server, ExitStack() as phones:
+        link = open_class(server)
+        door = ("127.0.0.1", urlsplit(link).port)
+        for _ in range(250):
+            phones.enter_context(socket.create_connection(door))
+        process = psutil.Process(server.process.pid)
+        wait_for(lambda: process.num_fds() > (60 if hard_limit == 256 else 250))
+        for _ in range(5):
+            assert server.request("GET", "/teach/", timeout=10, retries=False).status == 200
+        assert hard_limit == 256 or is_open(link)

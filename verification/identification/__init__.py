@@ -1,0 +1,1 @@
+"""Runs on a collection: identifying its writers, reviewing that, and evaluating it."""

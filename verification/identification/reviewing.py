@@ -1,0 +1,88 @@
+"""A person's answers to a model's suggestions, and undoing a whole run."""
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from corpus.labels.editing import name_documents
+from corpus.models import Document, Suggestion
+from rex.errors import InputError
+from rex.site.background import jobs
+from verification.models import Run
+
+State = Suggestion.State
+ANSWER_FIELDS = ("state", "answered", "given_writer")
+
+
+def queue(run: Run) -> QuerySet[Suggestion]:
+    """Most informative first."""
+    waiting = run.job.suggestions.filter(state=State.OPEN, document__writer="")
+    return waiting.select_related("document").order_by("-informative", "pk")
+
+
+@transaction.atomic
+def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
+    """`accept`, `correct` or `reject`. To accept "none of these" leaves the document unlabelled."""
+    suggestion.document.collection.touch([suggestion.document_id])
+    suggestion.refresh_from_db()
+    document = Document.objects.get(pk=suggestion.document_id)
+    if suggestion.state != State.OPEN or document.writer:
+        raise InputError(f"{document.title} has been answered already.")
+    if action == "correct":
+        name_documents(document.collection, [document.pk], writer)
+        suggestion.state = State.CORRECTED
+    elif action == "accept" and not suggestion.none_of_these:
+        if not document.collection.documents.filter(writer=suggestion.writer).exists():
+            raise InputError(f"No document is by {suggestion.writer} any more. Identify again.")
+        name_documents(document.collection, [document.pk], suggestion.writer)
+        suggestion.state = State.ACCEPTED
+    else:
+        suggestion.state = State.REJECTED
+    document.refresh_from_db(fields=["writer"])
+    suggestion.answered, suggestion.given_writer = timezone.now(), document.writer
+    suggestion.save(update_fields=ANSWER_FIELDS)
+
+
+def last_answered(run: Run) -> Suggestion | None:
+    answered = run.job.suggestions.exclude(answered=None).filter(document__writer=F("given_writer"))
+    return answered.select_related("document").order_by("answered").last()
+
+
+def place_in_queue(run: Run, suggestion: Suggestion) -> int:
+    """From 1: where it is, or where it will be when its answer is taken back."""
+    ahead = Q(informative__gt=suggestion.informative)
+    tied_and_ahead = Q(informative=suggestion.informative, pk__lt=suggestion.pk)
+    return queue(run).filter(ahead | tied_and_ahead).count() + 1
+
+
+@transaction.atomic
+def take_back(suggestion: Suggestion) -> None:
+    """Open it again, and remove the writer that its answer gave."""
+    suggestion.document.collection.touch([suggestion.document_id])
+    suggestion.refresh_from_db()
+    document = Document.objects.filter(pk=suggestion.document_id)
+    if not suggestion.answered:
+        raise InputError(f"{suggestion.document.title} has no answer to take back.")
+    if not document.filter(writer=suggestion.given_writer).update(writer=""):
+        raise InputError(
+            f"The writer of {suggestion.document.title} has been changed since. Edit it there."
+        )
+    later = Suggestion.objects.filter(
+        document__collection=suggestion.document.collection_id, job__gt=suggestion.job_id
+    )
+    suggestion.state = State.REPLACED if later.exists() else State.OPEN
+    suggestion.answered, suggestion.given_writer = None, ""
+    suggestion.save(update_fields=ANSWER_FIELDS)
+
+
+def undo(run: Run) -> None:
+    """Its suggestions go, and the labels accepted from it. Names that a person typed stay."""
+    jobs.cancel(run.job, wait=True)
+    with transaction.atomic():
+        accepted = run.job.suggestions.filter(state=State.ACCEPTED, document__writer=F("writer"))
+        Document.objects.filter(pk__in=accepted.values("document")).update(writer="")
+        run.collection.touch()
+        run.job.delete()
+        done = run.collection.runs.filter(job__kind="identify", job__state="done")
+        if latest := done.order_by("pk").last():
+            latest.job.suggestions.filter(state=State.REPLACED).update(state=State.OPEN)
