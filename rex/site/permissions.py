@@ -8,7 +8,7 @@ RULES = [
     (Rule(anonymous="GET HEAD POST", needs_token=False), "invitation"),
     (Rule(needs_token=False), "health icon"),
     (Rule(anonymous="GET HEAD POST"), "login logout"),
-    (Rule(), "api schema"),
+    (Rule(), "api schema manual manual-page manual-picture"),
     (Rule(anonymous=""), "account api-job-list"),
     (Rule(Job), "api-job-detail api-job-cancel"),
 ]

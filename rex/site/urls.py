@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
+from rex.site import manual
 from rex.site.accounts import views as accounts
 from rex.site.background.api import JobViewSet
 from rex.site.serving.health import failed, health
@@ -21,6 +22,9 @@ urlpatterns = [
     path("api/", include(router.urls)),
     path("favicon.ico", RedirectView.as_view(url="/static/icon.svg"), name="icon"),
     path("health/", health, name="health"),
+    path("manual/", manual.page, name="manual"),
+    path("manual/<slug:name>", manual.page, name="manual-page"),
+    path("manual/pictures/<slug:name>.jpg", manual.picture, name="manual-picture"),
     path("login/", accounts.Login.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("invitation/<slug:secret>/", accounts.invitation, name="invitation"),

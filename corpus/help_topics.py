@@ -1,0 +1,26 @@
+"""The part of the manual that explains each page, by the name of its address."""
+
+TOPICS = {
+    "home": "importing",
+    "manage": "importing",
+    "import": "importing",
+    "descriptors": "measuring",
+    "browse": "site#browse",
+    "document": "site#document",
+    "population": "site#population",
+    "similar": "writers#similar-hands",
+    "hands": "writers#hands",
+    "prepare": "reading-room#regions",
+    "changes": "reading-room#changes-of-hand",
+    "lines": "reading-room#changes-of-hand",
+    "table": "reading-room#the-light-table",
+    "plate": "reading-room#plates",
+    "draw": "reading-room#search-by-drawing",
+    "teach": "teaching",
+    "activity": "teaching",
+    "lab": "teaching#the-lab",
+    "lesson": "teaching#the-lab",
+    "compare": "teaching#populations-compared",
+    "share-collection": "deployment#accounts",
+    "leave-collection": "deployment#accounts",
+}
