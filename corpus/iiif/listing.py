@@ -1,11 +1,11 @@
 """The first stage of an import from a library: an entry for each chosen leaf, with its labels."""
 
-import re
 from collections.abc import Iterator
 
 from django.db import transaction
 
 from corpus.catalogue.folios import folio_in
+from corpus.iiif.leaf_ranges import choose_leaves
 from corpus.iiif.library import Library
 from corpus.iiif.manifests import Leaf, Manifest
 from corpus.labels.label import Label, clean_column
@@ -14,39 +14,30 @@ from rex.errors import InputError
 from rex.limits import MAX_COLUMNS, MAX_FILES, MAX_NAME_LENGTH
 from rex.site.background import jobs
 
-MAX_MANIFESTS = 1000  # and collections within a collection
-RESERVED = (
-    "file",
-    "page",
-    "part",
-    "writer",
-    "form",
-    "folio",
-    "leaf",
-)  # They mean something to Rex.
-SHELFMARKS = ("shelfmark", "shelf mark", "call number", "cote", "signatur", "segnatura")
+MAX_MANIFESTS = 1000  # Collections within a collection count too.
+# A leaf's file is named after its manifest's title and its own label, cut to so many characters.
+MAX_TITLE_LENGTH = 80
+MAX_LEAF_LABEL_LENGTH = 60
+# These columns mean something to Rex, so a library's metadata of the same name gets a prefix.
+RESERVED_COLUMNS = ("file", "page", "part", "writer", "form", "folio", "leaf")
+RESERVED_PREFIX = "catalogue "
+MAX_METADATA_NAME_LENGTH = MAX_NAME_LENGTH - len(RESERVED_PREFIX)
+MAX_METADATA_COLUMNS = MAX_COLUMNS - 10  # This leaves room for the labels that are added to them.
+SHELFMARK_COLUMNS = ("shelfmark", "shelf mark", "call number", "cote", "signatur", "segnatura")
 
 
 def list_leaves(task: Import) -> None:
+    """Store an entry for each chosen leaf of the import's manifest, or of its IIIF collection."""
     entries: list[Entry] = []
     titles: set[str] = set()
-    for manifest in _manifests(task, entries):
-        title = (manifest.label or "IIIF").replace("/", "∕")[:80]
-        title = next(
-            own
-            for at in range(1, len(titles) + 2)
-            if (own := title + f" ({at})" * (at > 1)) not in titles
-        )
+    for manifest in _fetch_manifests(task, entries):
+        title = _unused_title(manifest, titles)
         titles.add(title)
         try:
-            entries += [
-                _entry(task, manifest, title, own)
-                for own in chosen_leaves(manifest.leaves, task.leaves)
-            ]
-        except InputError as cause:
-            entries.append(
-                Entry(task=task, name=title, state=Entry.State.SKIPPED, cause=str(cause))
-            )
+            leaves = choose_leaves(manifest.leaves, task.leaves)
+            entries += [_leaf_entry(task, manifest, title, leaf) for leaf in leaves]
+        except InputError as error:
+            entries.append(_skipped_entry(task, title, str(error)))
         if len(entries) > MAX_FILES:
             raise InputError(f"There are more than {MAX_FILES:,} leaves; choose fewer.")
     with transaction.atomic():
@@ -55,50 +46,17 @@ def list_leaves(task: Import) -> None:
         task.save()
 
 
-def chosen_leaves(leaves: list[Leaf], typed: str) -> list[Leaf]:
-    """A bare number is a position in the manifest, and anything else is a label or a folio."""
+def _fetch_manifests(task: Import, entries: list[Entry]) -> Iterator[Manifest]:
+    """Yield the manifests at the import's address in order, following collections depth first.
 
-    def position(name: str) -> int:
-        if name.isdecimal() and len(name) < 9 and int(name):
-            return int(name)
-        if name.casefold() in labelled:
-            return labelled[name.casefold()]
-        # With two numbers it may be a range, of which only the first leaf would be taken.
-        if len(re.findall(r"\d+", name)) == 1 and (folio := folio_in(name)):
-            for leaf in leaves:
-                if folio == folio_in(leaf.label):
-                    return leaf.position
-        raise InputError(
-            f"No leaf is labelled {name}. Give positions such as 1-20, or folios such as 3r-9v."
-        )
-
-    def cut(text: str, at: str, most: int = 0) -> list[str]:
-        """A label may have a comma or a dash of its own."""
-        whole = text.strip().casefold() in labelled and any(map(str.isalpha, text))
-        return [own.strip() for own in ([text] if whole else re.split(at, text, maxsplit=most))]
-
-    labelled = {own.label.casefold(): own.position for own in reversed(leaves)}
-    spans = []
-    for part in filter(None, cut(typed, "[,;]")):
-        ends = cut(part, "(?i)[-–—]| to ", 1)
-        spans.append(sorted((position(ends[0] or "1"), position(ends[-1] or str(len(leaves))))))
-    chosen = [
-        own
-        for own in leaves
-        if not spans or any(low <= own.position <= high for low, high in spans)
-    ]
-    if not chosen:
-        raise InputError(
-            f"The manifest has {len(leaves)} leaves, and none is among {typed or 'them'}."
-        )
-    return chosen
-
-
-def _manifests(task: Import, entries: list[Entry]) -> Iterator[Manifest]:
-    """In order. One that cannot be read is entered as skipped."""
-    library, waiting, seen = Library(), [task.address], set()
-    while waiting:
-        if (address := waiting.pop()) in seen:
+    For one that cannot be read, a skipped entry is added to `entries`.
+    """
+    library = Library()
+    stack = [task.address]
+    seen = set()
+    while stack:
+        address = stack.pop()
+        if address in seen:
             continue
         seen.add(address)
         if len(seen) > MAX_MANIFESTS:
@@ -108,29 +66,61 @@ def _manifests(task: Import, entries: list[Entry]) -> Iterator[Manifest]:
         jobs.report(task.job, f"Reading manifest {len(seen)}")
         jobs.stop_if_cancelled(task.job)
         try:
-            found = library.read(address)
-        except InputError as cause:
-            told = str(cause).removeprefix(f"{address}: ")
-            entries.append(Entry(task=task, name=address, state=Entry.State.SKIPPED, cause=told))
+            manifest = library.fetch_manifest(address)
+        except InputError as error:
+            cause = str(error).removeprefix(f"{address}: ")
+            entries.append(_skipped_entry(task, address, cause))
             continue
-        waiting += found.members[::-1]
-        if not found.members:
-            yield found
+        if manifest.members:
+            stack += reversed(manifest.members)
+        else:
+            yield manifest
 
 
-def _entry(task: Import, manifest: Manifest, title: str, leaf: Leaf) -> Entry:
-    about = {
-        clean_column(key)[: MAX_NAME_LENGTH - 10]: value
-        for key, value in manifest.about.items()
+def _unused_title(manifest: Manifest, used_titles: set[str]) -> str:
+    """Make the name of a manifest's folder, with a number if another manifest has that name."""
+    base = _without_slashes(manifest.label or "IIIF")[:MAX_TITLE_LENGTH]
+    title = base
+    number = 1
+    while title in used_titles:
+        number += 1
+        title = f"{base} ({number})"
+    return title
+
+
+def _without_slashes(text: str) -> str:
+    """Replace each slash, which would begin a folder, by the division sign that looks like it."""
+    return text.replace("/", "\N{DIVISION SLASH}")
+
+
+def _skipped_entry(task: Import, name: str, cause: str) -> Entry:
+    return Entry(task=task, name=name, state=Entry.State.SKIPPED, cause=cause)
+
+
+def _leaf_entry(task: Import, manifest: Manifest, title: str, leaf: Leaf) -> Entry:
+    short_label = _without_slashes(leaf.label)[:MAX_LEAF_LABEL_LENGTH]
+    name = f"{title}/{leaf.position:04} {short_label}".strip()
+    label = Label(name, _leaf_fields(manifest, leaf), firm=False)
+    addresses = {"canvas": leaf.canvas, "image": leaf.image, "service": leaf.service}
+    return Entry(task=task, name=name, leaf=addresses, labels=[vars(label)])
+
+
+def _leaf_fields(manifest: Manifest, leaf: Leaf) -> dict[str, str]:
+    """Turn a manifest's metadata into a leaf's labels, and add its shelfmark and its folio."""
+    metadata = {
+        clean_column(name)[:MAX_METADATA_NAME_LENGTH]: value
+        for name, value in manifest.metadata.items()
         if value
     }
-    fields = {
-        f"catalogue {key}" if key in RESERVED else key: value for key, value in about.items() if key
-    }
-    fields = dict(list(fields.items())[10 - MAX_COLUMNS :])
-    shelfmark = next((about[key] for key in SHELFMARKS if key in about), manifest.label)
-    fields |= {"shelfmark": shelfmark, "leaf": leaf.label, "folio": folio_in(leaf.label)}
-    name = f"{title}/{leaf.position:04} {leaf.label.replace('/', '∕')[:60]}".strip()
-    label = Label(name, {key: value for key, value in fields.items() if value}, firm=False)
-    source = {"canvas": leaf.canvas, "image": leaf.image, "service": leaf.service}
-    return Entry(task=task, name=name, leaf=source, labels=[vars(label)])
+    fields = {_unreserved(name): value for name, value in metadata.items() if name}
+    # The last columns are kept, since the rights and the links are among them.
+    fields = dict(list(fields.items())[-MAX_METADATA_COLUMNS:])
+    shelfmarks = (metadata[name] for name in SHELFMARK_COLUMNS if name in metadata)
+    fields["shelfmark"] = next(shelfmarks, manifest.label)
+    fields["leaf"] = leaf.label
+    fields["folio"] = folio_in(leaf.label)
+    return {name: value for name, value in fields.items() if value}
+
+
+def _unreserved(column: str) -> str:
+    return RESERVED_PREFIX + column if column in RESERVED_COLUMNS else column

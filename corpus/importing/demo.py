@@ -1,31 +1,35 @@
-"""A synthetic collection to try Rex on."""
+"""Draw a synthetic collection to try Rex on."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from corpus.importing.sources import Source
 
-NAME = "Synthetic demo"
-WRITERS = 16
-PAGES = 3  # to a writer
+COLLECTION_NAME = "Synthetic demo"
+WRITER_COUNT = 16
+PAGES_PER_WRITER = 3
 DPI = 240
 
 
-def draw(into: Path) -> Iterator[Source]:
+def draw(folder: Path) -> Iterator[Source]:
+    """Draw the pages into a new folder. Yield each of them, and then their table of labels."""
     from rex.parallel import in_parallel
     from rex.synthetic import draw_page, random_style
 
-    def page(number: int) -> tuple[Source, str]:
-        writer, sheet = divmod(number, PAGES)
-        style, name = random_style(writer), f"synthetic-{writer + 1:02}-{sheet + 1}.png"
-        draw_page(style, 44, 7, number + 1).save(into / name, dpi=(DPI, DPI), compress_level=1)
+    def draw_numbered_page(number: int) -> tuple[Source, str]:
+        """Return the page and its row of the table."""
+        writer, sheet = divmod(number, PAGES_PER_WRITER)
+        style = random_style(writer)
+        name = f"synthetic-{writer + 1:02}-{sheet + 1}.png"
+        image = draw_page(style, columns=44, lines=7, seed=number + 1)
+        image.save(folder / name, dpi=(DPI, DPI), compress_level=1)
         script = "joined" if style.joined else "unjoined"
-        return Source(name, into / name), f"{name},synthetic {writer + 1:02},{script}\n"
+        return Source(name, folder / name), f"{name},synthetic {writer + 1:02},{script}\n"
 
-    into.mkdir(parents=True)
-    rows = "file,writer,script\n"
-    for source, row in in_parallel(page, range(WRITERS * PAGES)):
-        rows += row
+    folder.mkdir(parents=True)
+    table = "file,writer,script\n"
+    for source, row in in_parallel(draw_numbered_page, range(WRITER_COUNT * PAGES_PER_WRITER)):
+        table += row
         yield source
-    (into / "labels.csv").write_text(rows)
-    yield Source("labels.csv", into / "labels.csv")
+    (folder / "labels.csv").write_text(table)
+    yield Source("labels.csv", folder / "labels.csv")

@@ -1,4 +1,4 @@
-"""Which ALTO or PAGE file belongs to which scan."""
+"""Find the ALTO or PAGE file that belongs to each scan."""
 
 import posixpath
 from collections import defaultdict
@@ -8,27 +8,38 @@ from pathlib import Path
 from corpus.importing.sources import Source
 from rex.layouts import is_layout
 
-FOLDERS = {"alto", "page", "pagexml", "xml", "ocr", "images", "img", "jpg"}  # that exports use
+# Exports part scans from layouts by folders of these names, and add these to a layout's stem.
+EXPORT_FOLDERS = {"alto", "page", "pagexml", "xml", "ocr", "images", "img", "jpg"}
+LAYOUT_ENDINGS = (".alto", ".page", "_alto", "_page", ".jpg", ".jpeg", ".png", ".tif", ".tiff")
 
 
-def layouts_of(scans: list[Source], sources: list[Source]) -> dict[str, Path]:
-    """By the scan's name. It has the same stem, beside it or in a folder such as `page`."""
-    by_place = defaultdict(list)
+def find_layouts(scans: list[Source], sources: list[Source]) -> dict[str, Path]:
+    """Map the name of each scan that has a layout file to that file.
+
+    A layout has the stem of its scan, and lies beside it or in a folder such as `page`.
+    """
+    xml_files = defaultdict(list)
     for source in sources:
         if source.suffix == ".xml" and not source.fault:
-            by_place[_place(source)].append(source)
-    found = {}
-    for scan in scans if by_place else []:
-        with suppress(OSError, StopIteration):
-            found[scan.name] = next(
-                own.path for own in by_place[_place(scan)] if is_layout(own.path)
-            )
-    return found
+            xml_files[_pairing_key(source)].append(source)
+    if not xml_files:
+        return {}
+    layouts = {}
+    for scan in scans:
+        with suppress(OSError):
+            for candidate in xml_files[_pairing_key(scan)]:
+                if is_layout(candidate.path):
+                    layouts[scan.name] = candidate.path
+                    break
+    return layouts
 
 
-def _place(source: Source) -> tuple[str, ...]:
+def _pairing_key(source: Source) -> tuple[str, ...]:
+    """Reduce a file's name to the folders and the stem that a scan shares with its layout."""
     *folders, name = source.name.casefold().split("/")
     stem = posixpath.splitext(name)[0]
-    for ending in (".alto", ".page", "_alto", "_page", ".jpg", ".jpeg", ".png", ".tif", ".tiff"):
-        stem = stem.removesuffix(ending) if source.suffix == ".xml" else stem
-    return *(own for own in folders if own not in FOLDERS), stem
+    if source.suffix == ".xml":
+        for ending in LAYOUT_ENDINGS:
+            stem = stem.removesuffix(ending)
+    shared_folders = [folder for folder in folders if folder not in EXPORT_FOLDERS]
+    return *shared_folders, stem

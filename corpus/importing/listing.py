@@ -1,4 +1,4 @@
-"""The first stage of an import: an entry for each scan, with its labels."""
+"""The first stage of an import: find the files, and store an entry for each scan."""
 
 import os
 import posixpath
@@ -11,10 +11,10 @@ from pathlib import Path
 from django.db import transaction
 
 from corpus.importing import archives, demo, iam
-from corpus.importing.layouts import layouts_of
+from corpus.importing.layouts import find_layouts
 from corpus.importing.sources import Source, walk
 from corpus.importing.staging import Staging
-from corpus.labels.editing import apply_by_file, files_of
+from corpus.labels.editing import folders_by_file, relabel_files
 from corpus.labels.label import Label
 from corpus.labels.matching import match
 from corpus.labels.table import NotLabelsError, read_labels
@@ -24,100 +24,150 @@ from rex.limits import MAX_FILES, MAX_TABLE_BYTES
 from rex.site.background import jobs
 from rex.site.models import Job
 
-TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
-NOTES = TABLES | {".txt", ".md", ".xml", ".json", ".xmp", ".dtd", ".log", ".md5", ".sha256"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+TEXT_SUFFIXES = {".txt", ".md", ".xml", ".json", ".xmp", ".dtd", ".log", ".md5", ".sha256"}
+NOTE_SUFFIXES = TABLE_SUFFIXES | TEXT_SUFFIXES
 NOTE_NAMES = ("readme", "license", "licence")
-REPORT_EVERY = 100  # files
+FILES_PER_REPORT = 100  # between two reports of progress
 
 
 def list_files(task: Import) -> None:
-    sources = gather(task.job, bytes(task.source), staging := Staging(task.staging), task.demo)
+    """Store an entry for each scan, with its labels and its layout file.
+
+    Rows that name files which are in the collection already are applied to those at once.
+    """
+    staging = Staging(task.staging)
+    sources = gather(task.job, bytes(task.source), staging, task.demo)
     distribution = iam.Distribution(sources)
-    scans = [
-        source
-        for source in sources
-        if source.fault or not (is_note(source) or distribution.is_cut_from_another(source))
-    ]
+    scans = [source for source in sources if _needs_entry(source, distribution)]
+
+    complaints: list[str] = []
     if task.labels_name:
-        labels, complaints = read_labels(staging.labels.read_bytes(), task.labels_name), list[str]()
+        labels = read_labels(staging.labels.read_bytes(), task.labels_name)
     else:
         labels, complaints = tables_among(sources, alone=not scans)
-    names = {scan.name: task.folder for scan in scans}
-    # Another box's table must not label this one's files of the same names.
-    before = files_of(task.collection).items()
-    before_here = {file: folder for file, folder in before if folder == task.folder or not scans}
-    matches = match(labels, names, before_here)
-    layouts = layouts_of(scans, sources)
+    new_files = {scan.name: task.folder for scan in scans}
+    matches = match(labels, new_files, _earlier_files(task, has_scans=bool(scans)))
+    earlier_labels = {file: rows for file, rows in matches.by_file.items() if file not in new_files}
+
+    layouts = find_layouts(scans, sources)
     entries = [
-        Entry(
-            task=task,
-            name=scan.name,
-            path=as_stored(scan.path),
-            layout=as_stored(layouts[scan.name]) if scan.name in layouts else b"",
-            form_region=distribution.region(scan),
-            labels=[vars(own) for own in matches.by_file[scan.name] + distribution.labels(scan)],
-            state=Entry.State.SKIPPED if scan.fault else Entry.State.WAITING,
-            cause=scan.fault,
-        )
+        _scan_entry(task, scan, matches.by_file[scan.name], layouts.get(scan.name), distribution)
         for scan in scans
     ]
-    earlier = {file: own for file, own in matches.by_file.items() if file not in names}
+    table_count = sum(map(_is_table, sources)) if labels else 0
     with transaction.atomic():
         task.collection.lock()
         Entry.objects.bulk_create(entries)
-        task.relabelled, beyond = apply_by_file(task.collection, earlier)
-        task.unmatched = complaints + matches.complaints + beyond
-        tables = sum(own.suffix in TABLES and not own.fault for own in sources) if labels else 0
-        task.listed, task.passed_over = True, len(sources) - len(scans) - len(layouts) - tables
+        task.relabelled, page_complaints = relabel_files(task.collection, earlier_labels)
+        task.unmatched = complaints + matches.complaints + page_complaints
+        task.passed_over = len(sources) - len(scans) - len(layouts) - table_count
+        task.listed = True
         task.save()
 
 
-def gather(job: Job, source: bytes, staging: Staging, drawn: bool = False) -> list[Source]:
-    """The files of a path, an upload or a `drawn` demo, with archives opened."""
-    sources: list[Source] = []
+def _needs_entry(source: Source, distribution: iam.Distribution) -> bool:
+    """Tell whether a file may be a scan, or has a fault that its entry will report."""
+    if source.fault:
+        return True
+    return not is_note(source) and not distribution.is_cut_from_another(source)
+
+
+def _earlier_files(task: Import, has_scans: bool) -> dict[str, str]:
+    """Map the collection's files that this import's tables may label to their folders.
+
+    A table that comes with one box of scans must not label another box's files of the same names.
+    """
+    folders = folders_by_file(task.collection)
+    if not has_scans:
+        return folders
+    return {file: folder for file, folder in folders.items() if folder == task.folder}
+
+
+def _scan_entry(
+    task: Import,
+    scan: Source,
+    labels: list[Label],
+    layout: Path | None,
+    distribution: iam.Distribution,
+) -> Entry:
+    return Entry(
+        task=task,
+        name=scan.name,
+        path=as_stored(scan.path),
+        layout=as_stored(layout) if layout else b"",
+        form_region=distribution.region(scan),
+        labels=[vars(label) for label in labels + distribution.labels(scan)],
+        state=Entry.State.SKIPPED if scan.fault else Entry.State.WAITING,
+        cause=scan.fault,
+    )
+
+
+def gather(job: Job, path: bytes, staging: Staging, is_demo: bool = False) -> list[Source]:
+    """List the files to import, with archives unpacked and litter left out.
+
+    They are the demo's, or those at `path`, or the uploads in `staging` if `path` is empty.
+    """
     staging.make_folder()
     staging.fetch()
-    shutil.rmtree(staging.unpacked, ignore_errors=True)  # from an attempt that was cut off
-    for count, found in enumerate(
-        demo.draw(staging.unpacked) if drawn else _opened(source, staging)
-    ):
+    shutil.rmtree(staging.unpacked, ignore_errors=True)  # An attempt may have been cut off.
+    files = demo.draw(staging.unpacked) if is_demo else _walk_and_unpack(path, staging)
+    sources = []
+    for count, source in enumerate(files):
         if count == MAX_FILES:
             raise InputError(f"There are more than {MAX_FILES:,} files; import them in parts.")
-        if count % REPORT_EVERY == 0:
+        if count % FILES_PER_REPORT == 0:
             jobs.report(job, f"Finding files ({count:,} so far)" if count else "Finding files")
             jobs.stop_if_cancelled(job)
-        if not found.is_litter:
-            sources.append(found)
+        if not source.is_litter:
+            sources.append(source)
     staging.gathered.touch()
     return sources
 
 
-def _opened(path: bytes, staging: Staging) -> Iterator[Source]:
-    root, uploads = Path(os.fsdecode(path)), staging.uploads()
-    alone = not root.is_dir() if path else sum(map(archives.is_archive, uploads)) == 1
-    for number, source in enumerate(walk(root) if path else uploads):
+def _walk_and_unpack(path: bytes, staging: Staging) -> Iterator[Source]:
+    """Yield each file, or the members of an archive in its place.
+
+    An archive counts as a folder of its name, unless it is the only one and lies at the top.
+    """
+    uploads = staging.uploads()
+    if path:
+        root = Path(os.fsdecode(path))
+        sources = walk(root)
+        is_only_archive = not root.is_dir()
+    else:
+        sources = iter(uploads)
+        is_only_archive = sum(map(archives.is_archive, uploads)) == 1
+    for number, source in enumerate(sources):
         if archives.is_archive(source) and not source.is_litter:
-            prefix = "" if alone and "/" not in source.name else f"{source.name}/"
+            prefix = "" if is_only_archive and "/" not in source.name else f"{source.name}/"
             yield from archives.unpack(source, prefix, staging.unpacked / str(number))
         else:
             yield source
 
 
 def is_note(source: Source) -> bool:
-    return source.suffix in NOTES or posixpath.basename(source.name).lower() in NOTE_NAMES
+    """Tell whether a file is a table, a text or the like, and so is not tried as a scan."""
+    return source.suffix in NOTE_SUFFIXES or posixpath.basename(source.name).lower() in NOTE_NAMES
+
+
+def _is_table(source: Source) -> bool:
+    return source.suffix in TABLE_SUFFIXES and not source.fault
 
 
 def tables_among(sources: list[Source], alone: bool) -> tuple[list[Label], list[str]]:
-    """Their rows and their faults. A table that came `alone` replaces labels."""
-    labels, complaints = [], []
-    for table in sources:
-        if table.suffix not in TABLES or table.fault:
-            continue
+    """Read every table of labels among some files. Return the rows, and why any was refused.
+
+    Tables that came `alone`, without scans, overwrite labels. Others only fill in blanks.
+    """
+    labels = []
+    complaints = []
+    for table in filter(_is_table, sources):
         try:
             with suppress(NotLabelsError), table.path.open("rb") as file:
-                found = read_labels(file.read(MAX_TABLE_BYTES + 1), table.name)
+                rows = read_labels(file.read(MAX_TABLE_BYTES + 1), table.name)
                 folder = posixpath.dirname(table.name)
-                labels += [replace(label, firm=alone, folder=folder) for label in found]
+                labels += [replace(row, firm=alone, folder=folder) for row in rows]
         except (InputError, OSError) as error:
             complaints.append(str(error))
     return labels, complaints

@@ -1,7 +1,7 @@
-"""Record a batch of an import's pages: entries and documents together, or not at all."""
+"""The last stage of an import: store a batch of entries and their documents in one transaction."""
 
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -17,91 +17,139 @@ from rex.writers.embedding.handprint import Handprint
 
 @dataclass
 class Outcome:
+    """What came of reading one entry."""
+
     entry: Entry
-    measured: tuple[Document, Handprint] | None = None  # unless it was skipped, or is present
+    # This is None if the page could not be used, or is in the collection already.
+    measured: tuple[Document, Handprint] | None = None
     layout: Layout | None = None
-    remark: str = ""  # about a layout file that could not be used
+    complaint: str = ""  # about a layout file that could not be used
 
 
 @transaction.atomic
 def record(task: Import, batch: list[Outcome]) -> None:
+    """Mark each entry as added, present or skipped, and store the new documents."""
     task.collection.lock()
     task.refresh_from_db(fields=["unmatched", "relabelled"])
     task.job.refresh_from_db(fields=jobs.REPORTED)
-    waiting = (
-        task.entries.filter(state=Entry.State.WAITING)
-        .only("task")
-        .in_bulk([own.entry.pk for own in batch])
-    )
-    batch = [own for own in batch if own.entry.pk in waiting]
-    # Read again under the lock: another import of the same files may be running.
-    documents, entries = task.collection.documents, [outcome.entry for outcome in batch]
-    twins: dict[tuple[str, int], list[Document]] = {}
-    for twin in documents.filter(digest__in=[own.digest for own in entries]).exclude(task=task):
-        twins.setdefault((twin.digest, twin.page), []).append(twin)
-    taken = dict(
-        documents.filter(file__in=[own.name for own in entries]).values_list("file", "digest")
-    )
-    added: list[Document] = []
+    batch = _still_waiting(task, batch)
+    entries = [outcome.entry for outcome in batch]
+    # These are read again under the lock, since another import of the same files may be running.
+    existing = _existing_documents(task, entries)
+    namesakes = task.collection.documents.filter(file__in=[entry.name for entry in entries])
+    digest_by_name = dict(namesakes.values_list("file", "digest"))
+
+    new_documents: list[Document] = []
     handprints: list[Handprint] = []
-    further: list[Entry] = []
-    for entry, outcome in zip(entries, batch, strict=True):
-        labels = [Label(**label) for label in entry.labels]
-        task.unmatched += [outcome.remark] * bool(outcome.remark)
+    further_pages: list[Entry] = []
+    for outcome in batch:
+        entry = outcome.entry
+        labels = [Label(**stored) for stored in entry.labels]
+        if outcome.complaint:
+            task.unmatched.append(outcome.complaint)
         if entry.page == 1:
-            further += _further_pages(entry)
-            task.unmatched += [text for label in labels for text in label.complaints(entry.pages)]
-        if same := twins.get((entry.digest, entry.page)):
+            further_pages += _further_pages(entry)
+            for label in labels:
+                task.unmatched += label.complaints(entry.pages)
+
+        if copies := existing.get((entry.digest, entry.page)):
             entry.state = Entry.State.PRESENT
-            for twin in [twin for twin in same if twin.file == entry.name] or same:
-                task.relabelled += relabel(twin, labels)
-                _take_over(twin, outcome, task)
+            _update_existing(task, copies, outcome, labels)
         elif outcome.measured:
-            document, handprint = outcome.measured
             entry.state = Entry.State.ADDED
-            if taken.setdefault(entry.name, entry.digest) != entry.digest:
-                document.file = _free_name(task, entry, added)
+            document, handprint = outcome.measured
+            digest_of_name = digest_by_name.setdefault(entry.name, entry.digest)
+            if digest_of_name != entry.digest:
+                document.file = _unused_file_name(task, entry, new_documents)
             for label in labels:
                 label.apply(document)
-            added.append(document)
+            new_documents.append(document)
             handprints.append(handprint)
         else:
             entry.state = Entry.State.SKIPPED
             entry.cause = entry.cause or "its document was deleted during this import"
         entry.save(update_fields=["state", "cause", "pages", "digest", "path"])
-    originals.make_sure_of(
-        {own.digest: own.source for own in entries if own.state == Entry.State.ADDED}
-    )
-    Document.objects.bulk_create(added)
-    measurements.keep_handprints(zip(added, handprints, strict=True))
-    task.collection.touch(own.pk for own in chain(added, *twins.values()))
-    Entry.objects.bulk_create(further)
+
+    added_entries = [entry for entry in entries if entry.state == Entry.State.ADDED]
+    originals.make_sure_of({entry.digest: entry.source for entry in added_entries})
+    Document.objects.bulk_create(new_documents)
+    measurements.keep_handprints(zip(new_documents, handprints, strict=True))
+    task.collection.touch(document.pk for document in chain(new_documents, *existing.values()))
+    Entry.objects.bulk_create(further_pages)
     task.save(update_fields=["unmatched", "relabelled"])
-    jobs.report(task.job, "Measuring", task.job.done + len(batch), task.job.total + len(further))
+    done = task.job.done + len(batch)
+    total = task.job.total + len(further_pages)
+    jobs.report(task.job, "Measuring", done, total)
 
 
-def _take_over(twin: Document, outcome: Outcome, task: Import) -> None:
-    """A new resolution or layout reaches a page that is there already. Its regions stay."""
-    changes: dict[str, Any] = {"given_dpi": task.dpi} if task.dpi else {}
-    if (layout := outcome.layout) and twin.is_page:
-        chosen = twin.prepared.zones if twin.prepared.lines == layout.lines else ()
-        lined = replace(
-            twin.prepared, lines=layout.lines, zones=layout.zones_among(task.zones or chosen)
-        )
-        changes |= {"preparation": lined.as_json(), "transcription": layout.transcription}
-    if any(getattr(twin, key) != value for key, value in changes.items()):
-        Document.objects.filter(pk=twin.pk).update(**changes, pipeline=STALE)
+def _still_waiting(task: Import, batch: list[Outcome]) -> list[Outcome]:
+    """Leave out the entries that another worker has recorded meanwhile."""
+    ids = [outcome.entry.pk for outcome in batch]
+    waiting = task.entries.filter(state=Entry.State.WAITING).only("task").in_bulk(ids)
+    return [outcome for outcome in batch if outcome.entry.pk in waiting]
 
 
-def _free_name(task: Import, entry: Entry, added: list[Document]) -> str:
-    """Another file has this name already, so its folder is put before it."""
-    others = task.collection.documents.exclude(digest=entry.digest)
-    pending = {document.file for document in added if document.digest != entry.digest}
+def _existing_documents(
+    task: Import, entries: list[Entry]
+) -> dict[tuple[str, int], list[Document]]:
+    """Find the documents that other imports made of the same files, by digest and page."""
+    digests = [entry.digest for entry in entries]
+    existing: dict[tuple[str, int], list[Document]] = {}
+    for document in task.collection.documents.filter(digest__in=digests).exclude(task=task):
+        existing.setdefault((document.digest, document.page), []).append(document)
+    return existing
+
+
+def _update_existing(
+    task: Import, copies: list[Document], outcome: Outcome, labels: list[Label]
+) -> None:
+    """Update the copies of a page that have the entry's name, or all of them if none has it."""
+    namesakes = [document for document in copies if document.file == outcome.entry.name]
+    for document in namesakes or copies:
+        if relabel(document, labels):
+            task.relabelled += 1
+        _update_resolution_and_layout(task, document, outcome.layout)
+
+
+def _update_resolution_and_layout(task: Import, document: Document, layout: Layout | None) -> None:
+    """Give a new resolution or layout to a document, to be measured again. Its regions stay."""
+    changes: dict[str, Any] = {}
+    if task.dpi:
+        changes["given_dpi"] = task.dpi
+    if layout and document.is_page:
+        prepared = document.prepared
+        earlier_zones = prepared.zones if prepared.lines == layout.lines else ()
+        zones = layout.zones_among(task.zones or earlier_zones)
+        changes["preparation"] = replace(prepared, lines=layout.lines, zones=zones).as_json()
+        changes["transcription"] = layout.transcription
+    if any(getattr(document, field) != value for field, value in changes.items()):
+        Document.objects.filter(pk=document.pk).update(**changes, pipeline=STALE)
+
+
+def _unused_file_name(task: Import, entry: Entry, unsaved: list[Document]) -> str:
+    """Put the import's folder before a name that another file has, with a number if need be."""
+    other_documents = task.collection.documents.exclude(digest=entry.digest)
+    unsaved_names = {document.file for document in unsaved if document.digest != entry.digest}
     folder = task.folder or "added"
-    names = (f"{folder}{f' ({number})' * (number > 1)}/{entry.name}" for number in count(1))
-    return next(own for own in names if own not in pending and not others.filter(file=own).exists())
+    name = f"{folder}/{entry.name}"
+    number = 1
+    while name in unsaved_names or other_documents.filter(file=name).exists():
+        number += 1
+        name = f"{folder} ({number})/{entry.name}"
+    return name
 
 
 def _further_pages(first: Entry) -> list[Entry]:
-    shared = {key: getattr(first, key) for key in ("name", "path", "pages", "digest", "labels")}
-    return [Entry(task_id=first.task_id, page=page, **shared) for page in range(2, first.pages + 1)]
+    """Make an entry for each page of a file after its first."""
+    return [
+        Entry(
+            task_id=first.task_id,
+            name=first.name,
+            path=first.path,
+            page=page,
+            pages=first.pages,
+            digest=first.digest,
+            labels=first.labels,
+        )
+        for page in range(2, first.pages + 1)
+    ]

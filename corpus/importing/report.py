@@ -1,4 +1,4 @@
-"""What an import did, in words."""
+"""Say what an import did."""
 
 from collections import Counter
 
@@ -7,27 +7,32 @@ from django.db.models import Count, QuerySet
 from corpus.models import Entry, Import
 
 
-def counts(task: Import) -> Counter[str]:
-    return Counter(dict(task.entries.values_list("state").annotate(Count("pk")).order_by()))
-
-
 def skipped(task: Import) -> QuerySet[Entry]:
+    """List the entries that could not be used, each of which has its cause."""
     return task.entries.filter(state=Entry.State.SKIPPED).order_by("name", "page")
 
 
 def summary(task: Import) -> str:
-    count = counts(task)
-    if task.listed and not (count or task.relabelled or task.unmatched):
+    """Say in one sentence what was added, and whatever else happened."""
+    counts = _count_by_state(task)
+    if task.listed and not (counts or task.relabelled or task.unmatched):
         return "No scans were found, and no labels changed."
-    parts = [
-        (count[Entry.State.PRESENT], "already there"),
+    unused = len(task.unmatched)
+    details = [
+        (counts[Entry.State.PRESENT], "already there"),
         (task.relabelled, "relabelled"),
-        (count[Entry.State.SKIPPED], "skipped"),
+        (counts[Entry.State.SKIPPED], "skipped"),
         (task.entries.filter(state=Entry.State.ADDED).exclude(labels=[]).count(), "labelled"),
         (task.entries.exclude(layout=b"").count(), "with a layout file"),
         (task.passed_over, "passed over as notes or copies"),
-        (len(task.unmatched), f"label{'s' * (len(task.unmatched) != 1)} not used"),
+        (unused, "label not used" if unused == 1 else "labels not used"),
     ]
-    added = count[Entry.State.ADDED]
-    rest = "".join(f"; {number:,} {words}" for number, words in parts if number)
-    return f"Added {added:,} document{'s' * (added != 1)} to {task.collection.name}{rest}."
+    added = counts[Entry.State.ADDED]
+    noun = "document" if added == 1 else "documents"
+    clauses = [f"Added {added:,} {noun} to {task.collection.name}"]
+    clauses += [f"{number:,} {words}" for number, words in details if number]
+    return "; ".join(clauses) + "."
+
+
+def _count_by_state(task: Import) -> Counter[str]:
+    return Counter(dict(task.entries.values_list("state").annotate(Count("pk")).order_by()))

@@ -1,4 +1,4 @@
-"""The cells of a spreadsheet or a delimited text, as text."""
+"""Read the cells of a workbook or of a delimited text, each as a string."""
 
 import csv
 import datetime
@@ -12,67 +12,77 @@ from corpus.labels.sparse_sheets import close_gaps, reopen_gaps
 from rex.errors import DAMAGE, InputError
 from rex.limits import MAX_TABLE_BYTES
 
-Sheet = Iterator[list[str]]
+Sheet = Iterator[list[str]]  # It yields the cells of each row.
 
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how XLSX and ODS, and XLS, begin
+ZIP_SIGNATURE = b"PK\x03\x04"  # the first bytes of XLSX and ODS
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # Excel's plain CSV is in the code page of the Windows that wrote it.
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 SEPARATORS = ",;\t|"
+# This is put on a line after the text. It ends up inside a cell if a quotation is left open.
+END_MARK = "\0"
 
 
-def sheets_in(data: bytes) -> Iterator[Sheet]:
-    """Each sheet of a workbook, or a text as it reads with each separator in turn."""
+def read_sheets(data: bytes) -> Iterator[Sheet]:
+    """Yield each sheet of a workbook, or a text as it reads with each separator in turn."""
     if len(data) > MAX_TABLE_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_TABLE_BYTES >> 20} MiB")
-    return _workbook(data) if data.startswith(WORKBOOKS) else _delimited(data)
+    if data.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
+        return _read_workbook(data)
+    text = _decode(data).replace(END_MARK, "")
+    return (_read_delimited(text, separator) for separator in SEPARATORS)
 
 
-def _delimited(data: bytes) -> Iterator[Sheet]:
+def _decode(data: bytes) -> str:
+    """Decode UTF-8 or UTF-16, with or without a byte order mark, or else Excel's code page."""
     from charset_normalizer import from_bytes
 
     try:
-        text = data.decode(json.detect_encoding(data))  # UTF-8 or 16, with a mark or without
+        return data.decode(json.detect_encoding(data))
     except UnicodeError as error:
-        if (likely := from_bytes(data, cp_isolation=[CODE_PAGE]).best()) is None:
+        decoded = from_bytes(data, cp_isolation=[CODE_PAGE]).best()
+        if decoded is None:
             raise InputError(
                 "its letters cannot be read; save it as XLSX or as CSV UTF-8"
             ) from error
-        text = str(likely)
-    return (_lines(text.replace("\0", ""), separator) for separator in SEPARATORS)
+        return str(decoded)
 
 
-def _lines(text: str, separator: str) -> Sheet:
-    lines = io.StringIO(text + "\n\0", newline="")  # The end mark betrays an open quotation.
+def _read_delimited(text: str, separator: str) -> Sheet:
+    lines = io.StringIO(f"{text}\n{END_MARK}", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         for number, row in enumerate(reader, 1):
-            if row[-1:] != ["\0"] and row and row[-1].endswith("\0"):
+            if row == [END_MARK]:
+                continue
+            last_cell = row[-1] if row else ""
+            if last_cell != END_MARK and last_cell.endswith(END_MARK):
                 raise InputError(f"row {number} opens a quotation mark and never closes it")
-            if row != ["\0"]:
-                yield row
+            yield row
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} cannot be read ({error})") from error
 
 
-def _workbook(data: bytes) -> Iterator[Sheet]:
+def _read_workbook(data: bytes) -> Iterator[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
 
     row_numbers: list[int] = []
     try:
-        if data.startswith(WORKBOOKS[0]):
+        if data.startswith(ZIP_SIGNATURE):
             data, row_numbers = close_gaps(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
             try:
                 sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-            except MergedCellsNotSupported:  # in ODS
+            except MergedCellsNotSupported:  # calamine does not read the merged cells of ODS.
                 sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False)
             # A cell that is merged over several rows holds for each of them.
-            for (top, left), (foot, _) in sheet.merged_cell_ranges or []:
-                for row in rows[top + 1 : foot + 1]:
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+                for row in rows[top + 1 : bottom + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
-            yield reopen_gaps(([_as_text(cell) for cell in row] for row in rows), row_numbers)
+            text_rows = ([_as_text(cell) for cell in row] for row in rows)
+            yield reopen_gaps(text_rows, row_numbers)
     except InputError:
         raise
     except (CalamineError, *DAMAGE) as error:
@@ -80,10 +90,11 @@ def _workbook(data: bytes) -> Iterator[Sheet]:
 
 
 def _as_text(cell: object) -> str:
+    """Spell a value as a spreadsheet shows it: 7 and not 7.0, and a date without its midnight."""
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return f"{cell:.15g}"  # as a spreadsheet shows it: 7, not 7.0
+        return f"{cell:.15g}"
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     return str(cell)

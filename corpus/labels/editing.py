@@ -16,30 +16,31 @@ def edit(
     document: Document,
     writer: str | None,
     metadata: dict[str, str],
-    was: dict[str, str] | None = None,
+    last_seen: dict[str, str] | None = None,
 ) -> None:
-    """Only what is given changes, and an empty value removes a label.
+    """Change the labels that are given, and leave the others. An empty value removes a label.
 
-    `was` has labels as the person last saw them, so that they overwrite nobody's unseen change.
+    `last_seen` has the labels as the person last saw them. If someone else has changed one of
+    those since, the edit is refused, so that it overwrites no change that the person has not seen.
     """
-    fields = _cleaned(metadata | ({} if writer is None else {"writer": writer}))
+    if writer is not None:
+        metadata = metadata | {"writer": writer}
+    changes = _clean_fields(metadata)
     document.collection.touch([document.pk])
     document.refresh_from_db(fields=["writer", "metadata"])
-    now = {"writer": document.writer} | document.metadata
-    for name, seen in _cleaned(was or {}).items():
-        if clean_text(found := now.get(name, "")) not in (seen, fields.get(name)):
-            raise InputError(
-                f"Nothing was saved: someone has changed the {name} to “{found}” meanwhile. "
-                "Reload the page to see that, and edit it again."
-            )
-    if any(now.get(name) and now[name] != value for name, value in fields.items()):
+    current = {"writer": document.writer} | document.metadata
+    _check_no_conflict(current, changes, _clean_fields(last_seen or {}))
+    overwrites = any(current.get(name) and current[name] != new for name, new in changes.items())
+    if overwrites:
         traces.erase_after_commit()
-    fields = now | fields
+
+    fields = current | changes
     try:
         check_fields(fields)
     except InputError as error:
         raise InputError(f"The labels were not saved: {error}.") from error
-    if fields["writer"] != document.writer:  # It is the person's own now, and no undo takes it.
+    if fields["writer"] != document.writer:
+        # The person has chosen this writer, so undoing an accepted suggestion must not remove it.
         accepted = document.suggestions.filter(state=Suggestion.State.ACCEPTED)
         accepted.update(state=Suggestion.State.CORRECTED)
     document.writer = fields.pop("writer")
@@ -47,48 +48,77 @@ def edit(
     document.save(update_fields=["writer", "metadata"])
 
 
-def _cleaned(labels: dict[str, str]) -> dict[str, str]:
-    return {clean_column(name): clean_text(value) for name, value in labels.items()}
+def _clean_fields(fields: dict[str, str]) -> dict[str, str]:
+    return {clean_column(name): clean_text(value) for name, value in fields.items()}
+
+
+def _check_no_conflict(
+    current: dict[str, str], changes: dict[str, str], last_seen: dict[str, str]
+) -> None:
+    """Raise if a stored label is neither what the person saw nor what they want it to be."""
+    for name, seen_value in last_seen.items():
+        stored_value = current.get(name, "")
+        if clean_text(stored_value) not in (seen_value, changes.get(name)):
+            raise InputError(
+                f"Nothing was saved: someone has changed the {name} to “{stored_value}” meanwhile. "
+                "Reload the page to see that, and edit it again."
+            )
 
 
 @transaction.atomic
 def name_documents(collection: Collection, ids: list[int], writer: str) -> int:
-    """Give a writer to those of the documents that have none."""
+    """Give a writer to those of the documents that have none, and return their number."""
     writer = clean_writer(writer)
     collection.touch(ids)
     unlabelled = collection.documents.filter(writer="")
     return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in in_parts(ids))
 
 
-def files_of(collection: Collection) -> dict[str, str]:
-    """Each file's name, with the folder that it was imported from."""
+def folders_by_file(collection: Collection) -> dict[str, str]:
+    """Map the name of each file in a collection to the folder that it was imported from."""
     return dict(collection.documents.values_list("file", "task__folder"))
 
 
 def label_from_table(collection: Collection, data: bytes, name: str) -> tuple[int, list[str]]:
-    """How many documents the table changed, and what was wrong with the rows it could not use."""
-    matches = match(read_labels(data, name), files_of(collection))
-    changed, complaints = apply_by_file(collection, matches.by_file)
-    return changed, matches.complaints + complaints
+    """Apply a table of labels to a collection.
+
+    Return the number of documents that changed, and a complaint about each row that was not used.
+    """
+    matches = match(read_labels(data, name), folders_by_file(collection))
+    changed_count, complaints = relabel_files(collection, matches.by_file)
+    return changed_count, matches.complaints + complaints
 
 
 @transaction.atomic
-def apply_by_file(collection: Collection, by_file: dict[str, list[Label]]) -> tuple[int, list[str]]:
+def relabel_files(
+    collection: Collection, labels_by_file: dict[str, list[Label]]
+) -> tuple[int, list[str]]:
+    """Apply labels to the documents of the files that they were matched to.
+
+    Return the number of documents that changed, and complaints about pages that do not exist.
+    """
     collection.lock()
-    changed, complaints = [], []
-    columns = ("collection", "file", "page", "pages", "writer", "metadata", "part", "parent")
-    for document in collection.documents.only(*columns) if by_file else []:
-        labels = by_file.get(document.file, [])
-        changed += [document.pk] * relabel(document, labels)
-        complaints += [text for label in labels for text in label.complaints(document.pages)]
-    collection.touch(changed)
-    return len(changed), list(dict.fromkeys(complaints))
+    changed_ids = []
+    complaints = []
+    if labels_by_file:
+        columns = ("collection", "file", "page", "pages", "writer", "metadata", "part", "parent")
+        for document in collection.documents.only(*columns):
+            labels = labels_by_file.get(document.file, [])
+            if relabel(document, labels):
+                changed_ids.append(document.pk)
+            for label in labels:
+                complaints += label.complaints(document.pages)
+    collection.touch(changed_ids)
+    # Every page of a file gives the same complaint, and one is enough.
+    return len(changed_ids), list(dict.fromkeys(complaints))
 
 
 def relabel(document: Document, labels: list[Label]) -> bool:
+    """Apply labels to a document, save it if they change it, and return whether they did."""
     before = (document.writer, document.metadata)
     for label in labels:
         label.apply(document)
-    if changed := before != (document.writer, document.metadata):
+    changed = before != (document.writer, document.metadata)
+    if changed:
         document.save(update_fields=["writer", "metadata"])
     return changed

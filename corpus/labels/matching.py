@@ -1,4 +1,7 @@
-"""Which file a row means, though it gives another letter case, more or less path, or no suffix."""
+"""Find the file that a row of a table means.
+
+A row may use another letter case, give more or less of the path, or leave out the suffix.
+"""
 
 import posixpath
 import re
@@ -10,91 +13,124 @@ from itertools import pairwise
 
 from corpus.labels.label import Label
 
+Place = tuple[str, str, str | None]  # a column, a page, and a part of that page
+
 
 @dataclass
 class Matches:
+    """The labels of each file, and a complaint about each row that could not be used."""
+
     by_file: dict[str, list[Label]] = field(default_factory=lambda: defaultdict(list))
     complaints: list[str] = field(default_factory=list)
 
 
-class Names:
-    """A set of files, each with the folder that it was imported from, if that is known."""
+class FileIndex:
+    """Files, indexed by every way in which a row may spell them.
+
+    `folders` maps the name of each file to the folder that it was imported from, if that is known.
+    """
 
     def __init__(self, folders: Mapping[str, str]) -> None:
         self.folders = folders
-        self.whole: dict[str, list[str]] = defaultdict(list)
-        self.endings: dict[str, list[str]] = defaultdict(list)
+        self.by_path: dict[str, list[str]] = defaultdict(list)
+        self.by_tail: dict[str, list[str]] = defaultdict(list)
         for name in sorted(folders):
-            path = _plain(name)
+            path = _normalize_path(name)
             stem = posixpath.splitext(path)[0]
-            for spelling in {path, stem, _without_zeros(stem)}:
-                self.whole[spelling].append(name)
-                for ending in _endings(spelling)[1:]:
-                    self.endings[ending].append(name)
+            for spelling in {path, stem, _strip_leading_zeros(stem)}:
+                self.by_path[spelling].append(name)
+                for tail in _tails(spelling)[1:]:
+                    self.by_tail[tail].append(name)
 
-    def meant_by(self, label: Label) -> list[str]:
-        if (beside := posixpath.join(label.folder, label.file)) in self.folders:
-            return [beside]
-        path = _plain(label.file)
-        found = self.whole.get(_plain(beside)) or self.whole.get(path) or self.endings.get(path)
-        return found or next(filter(None, map(self._below, pairwise(_endings(path)))), [])
+    def candidates(self, label: Label) -> list[str]:
+        """List the files that a row may mean, by the closest kind of match that finds any."""
+        beside_table = posixpath.join(label.folder, label.file)
+        if beside_table in self.folders:
+            return [beside_table]
+        path = _normalize_path(label.file)
+        return (
+            self.by_path.get(_normalize_path(beside_table))
+            or self.by_path.get(path)
+            or self.by_tail.get(path)
+            or self._match_longer_path(path)
+        )
 
-    def _below(self, paths: tuple[str, str]) -> list[str]:
-        """A row may give more of the path, but box1/001.png is not the 001.png of box2."""
-        longer, ending = paths
-        return [
-            name
-            for name in self.whole.get(ending, [])
-            if "/" in ending
-            or not self.folders[name]
-            or longer == f"{_plain(self.folders[name])}/{ending}"
-        ]
+    def _match_longer_path(self, path: str) -> list[str]:
+        """Drop folders from the front of a path until the rest is the name of a file."""
+        for longer_tail, tail in pairwise(_tails(path)):
+            names = self.by_path.get(tail, [])
+            if "/" not in tail:
+                # The row box1/001.png does not mean the 001.png that was imported from box2.
+                names = [name for name in names if self._may_lie_at(name, longer_tail, tail)]
+            if names:
+                return names
+        return []
+
+    def _may_lie_at(self, name: str, path: str, basename: str) -> bool:
+        folder = self.folders[name]
+        return not folder or path == f"{_normalize_path(folder)}/{basename}"
 
 
 def match(labels: Iterable[Label], *groups: Mapping[str, str]) -> Matches:
-    """Each row goes to one file, from the first of `groups` that has any like it."""
-    matches, known = Matches(), [Names(group) for group in groups]
+    """Give each row to one file, from the first of the `groups` that has any file like it.
+
+    A group maps names of files to the folders that they were imported from. A row that fits no
+    file, or several, becomes a complaint. A field on which two rows disagree is removed from both.
+    """
+    matches = Matches()
+    indexes = [FileIndex(group) for group in groups]
     for label in labels:
-        files = next(filter(None, (names.meant_by(label) for names in known)), [])
+        files = _first_candidates(indexes, label)
         if len(files) == 1:
             matches.by_file[files[0]].append(label)
-        elif files:
-            matches.complaints.append(
-                f"{label.origin}: {label.file} could be {files[0]} or {files[1]}; give its path"
-            )
+            continue
+        if files:
+            cause = f"{label.file} could be {files[0]} or {files[1]}; give its path"
+        elif label.file:
+            cause = f"no file is named {label.file}"
         else:
-            cause = f"no file is named {label.file}" if label.file else "it names no file"
-            matches.complaints.append(f"{label.origin}: {cause}")
-    for file, own in matches.by_file.items():
-        matches.complaints += _drop_disagreements(file, own)
+            cause = "it names no file"
+        matches.complaints.append(f"{label.origin}: {cause}")
+    for file, file_labels in matches.by_file.items():
+        matches.complaints += _drop_disagreements(file, file_labels)
     return matches
 
 
+def _first_candidates(indexes: list[FileIndex], label: Label) -> list[str]:
+    for index in indexes:
+        if files := index.candidates(label):
+            return files
+    return []
+
+
 def _drop_disagreements(file: str, labels: list[Label]) -> list[str]:
-    """Where two rows give one page two values, neither is believed."""
-    first: dict[tuple[str, str, str | None], Label] = {}
-    disputed: dict[tuple[str, str, str | None], str] = {}
+    """Where two rows give one page two values, believe neither, and return a complaint."""
+    first_labels: dict[Place, Label] = {}
+    complaints: dict[Place, str] = {}
     for label in labels:
         for column, value in label.fields.items():
-            earlier = first.setdefault(key := (column, label.page, label.part), label)
-            if earlier.fields[column] != value:
-                disputed[key] = f"{label.origin}: {file} has another {column} in {earlier.origin}"
+            place = (column, label.page, label.part)
+            first = first_labels.setdefault(place, label)
+            if first.fields[column] != value:
+                complaints[place] = f"{label.origin}: {file} has another {column} in {first.origin}"
     for label in labels:
-        for column in [key for key in label.fields if (key, label.page, label.part) in disputed]:
-            del label.fields[column]
-    return list(disputed.values())
+        for column in list(label.fields):
+            if (column, label.page, label.part) in complaints:
+                del label.fields[column]
+    return list(complaints.values())
 
 
-def _plain(path: str) -> str:
+def _normalize_path(path: str) -> str:
     path = unicodedata.normalize("NFKC", path).casefold().replace("\\", "/")
     return posixpath.normpath(path).strip("/")
 
 
-def _endings(path: str) -> list[str]:
+def _tails(path: str) -> list[str]:
+    """List the ends of a path, longest first: a/b/c gives a/b/c, b/c and c."""
     parts = path.split("/")
-    return ["/".join(parts[at:]) for at in range(len(parts))]
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
-def _without_zeros(stem: str) -> str:
-    """A spreadsheet turns 007 into 7."""
+def _strip_leading_zeros(stem: str) -> str:
+    """Turn the name 007 into 7, as a spreadsheet does."""
     return re.sub(r"(?<![^/])0+(?=\d+$)", "", stem)

@@ -21,10 +21,15 @@ def add_import_options(parser: ArgumentParser) -> None:
 
 
 def start_import(source: str, options: dict[str, Any]) -> Import:
-    zones = [own.strip() for own in options["zones"].split(",") if own.strip()]
-    given = {key: options[key] for key in ("labels", "dpi")}
+    """Start to import a path or an address, with the parsed `IMPORT_OPTIONS`."""
+    zones = [zone.strip() for zone in options["zones"].split(",") if zone.strip()]
     return import_source(
-        source, options["leaves"], name=options["collection"], zones=zones, **given
+        source,
+        name=options["collection"],
+        labels=options["labels"],
+        leaves=options["leaves"],
+        zones=zones,
+        dpi=options["dpi"],
     )
 
 

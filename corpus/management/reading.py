@@ -1,4 +1,4 @@
-"""What the commands that read a collection share."""
+"""The base class of the commands that read a collection."""
 
 import sys
 from argparse import ArgumentParser
@@ -15,20 +15,24 @@ if TYPE_CHECKING:
 
 
 class CollectionVerb(Verb):
+    """A command whose first argument names a collection."""
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="a collection")
 
     def opened(self, name: str) -> Collection:
-        """With any work on it that was cut off, or that an upgrade needs, finished."""
+        """Find a collection, and finish any work on it that was cut off or an upgrade needs."""
         from corpus.documents import remeasuring
 
         open_data_folder()
         remeasuring.queue_if_needed()
-        self.finish_interrupted_jobs((collection := collections.named(name)).pk)
+        collection = collections.named(name)
+        self.finish_interrupted_jobs(collection.pk)
         collection.refresh_from_db()
         return collection
 
     def print_table(self, rows: Iterable[Row]) -> None:
+        """Write rows to standard output as CSV."""
         from corpus.catalogue.exporting import write_csv
 
         write_csv(rows, sys.stdout.buffer)

@@ -1,3 +1,5 @@
+"""`rex describe`: print the measurements of each page as a line of JSON, and store nothing."""
+
 import json
 import sys
 from argparse import ArgumentParser
@@ -12,7 +14,7 @@ from rex.limits import check_dpi
 from rex.parallel import in_parallel
 from rex.site.management.verb import Verb
 
-Page = tuple[str, int, int]  # file, page, pages
+Page = tuple[str, int, int]  # a file, the number of a page in it, and the count of its pages
 
 
 class Command(Verb):
@@ -25,30 +27,32 @@ class Command(Verb):
         from rex.ink.decode import count_pages
 
         check_dpi(dpi)
-        refused = []
+        refused_titles = []
 
-        def refuse(title: str, cause: InputError) -> None:
-            refused.append(title)
-            self.tell(f"{title}: {cause}")
+        def refuse(title: str, error: InputError) -> None:
+            refused_titles.append(title)
+            self.tell(f"{title}: {error}")
 
-        def pages() -> Iterator[Page]:
+        def list_pages() -> Iterator[Page]:
             for file in files:
                 try:
-                    count = count_pages(Path(file))
-                except InputError as cause:
-                    refuse(file, cause)
-                else:
-                    yield from ((file, page, count) for page in range(1, count + 1))
+                    page_count = count_pages(Path(file))
+                except InputError as error:
+                    refuse(file, error)
+                    continue
+                for number in range(1, page_count + 1):
+                    yield file, number, page_count
 
         def measure(page: Page) -> dict[str, Any] | None:
-            file, number, _ = page
+            file, number, page_count = page
             try:
                 return {"file": file, "page": number} | describe(file, number, dpi).as_json()
-            except InputError as cause:
-                refuse(page_title(*page), cause)
+            except InputError as error:
+                refuse(page_title(file, number, page_count), error)
                 return None
 
-        for line in filter(None, in_parallel(measure, pages())):
-            self.stdout.write(json.dumps(line))
-        if refused:
+        for description in in_parallel(measure, list_pages()):
+            if description:
+                self.stdout.write(json.dumps(description))
+        if refused_titles:
             sys.exit(1)

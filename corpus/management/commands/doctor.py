@@ -1,3 +1,5 @@
+"""`rex doctor`: check the stored files, mend them from a backup, and rebuild what is derived."""
+
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -27,22 +29,25 @@ class Command(Verb):
             deleting.finish_interrupted()
         except PostponedError as error:
             self.tell(f"A deletion is unfinished. {error}")
-        files = integrity.stored_files()
-        damaged = integrity.damaged(files)
+        stored_files = integrity.stored_files()
+        damaged = integrity.damaged(stored_files)
         if backup:
             put_back(backup, damaged)
             damaged = integrity.damaged(damaged)
         for name, fault in damaged.items():
-            self.tell(f"{files[name]}: its file {fault} ({name}). Mend it with --backup FILE.")
-        self._report_strays(integrity.strays(), delete_strays)
-        rebuilt = remeasuring.rebuild(damaged)
+            title = stored_files[name]
+            self.tell(f"{title}: its file {fault} ({name}). Mend it with --backup FILE.")
+        self._handle_strays(integrity.strays(), delete_strays)
+        rebuilt_count = remeasuring.rebuild(damaged)
         self.finish_interrupted_jobs(None)
         self.stdout.write(
-            f"Checked {len(files):,} files: {len(damaged):,} damaged. Measured {rebuilt:,} again."
+            f"Checked {len(stored_files):,} files: {len(damaged):,} damaged. "
+            f"Measured {rebuilt_count:,} again."
         )
-        sys.exit(bool(damaged))
+        sys.exit(1 if damaged else 0)
 
-    def _report_strays(self, strays: list[str], delete: bool) -> None:
+    def _handle_strays(self, strays: list[str], delete: bool) -> None:
+        """Report the files that belong to no document or case, or delete them if asked to."""
         if not strays:
             return
         if not delete:

@@ -1,7 +1,13 @@
+"""`rex hands`: print the hand that clustering gives each document, or the doubtful labels."""
+
 from argparse import ArgumentParser
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from corpus.management.reading import CollectionVerb
+from corpus.models import Collection
+
+if TYPE_CHECKING:
+    from corpus.catalogue.exporting import Row
 
 
 class Command(CollectionVerb):
@@ -11,20 +17,33 @@ class Command(CollectionVerb):
         parser.add_argument("--misfits", action="store_true", help="list doubtful labels instead")
 
     def handle(self, *_: Any, name: str, hands: str, misfits: bool, **options: Any) -> None:
-        from corpus.catalogue.exporting import Row
-        from corpus.hands.clustering import sorted_index
-        from corpus.hands.piles import Arrangement, misfits_of, piles_of
-        from corpus.search.index import index_of
-
         collection = self.opened(name)
-        rows: list[Row]
         if misfits:
-            rows = [["file", "page", "writer", "looks_like", "likeness", "own_likeness"]]
-            for own in misfits_of(index_of(collection)):
-                named: Row = [own.document.file, own.document.page, own.document.writer]
-                rows.append([*named, own.writer, own.likeness, own.own_likeness])
+            self.print_table(_misfit_table(collection))
         else:
-            rows, index = [["file", "page", "hand"]], sorted_index(collection, wait=True)
-            for pile in piles_of(index, Arrangement.parse({"hands": hands})):
-                rows += [[*index.files[row], pile.number] for row in pile.rows]
-        self.print_table(rows)
+            self.print_table(_hand_table(collection, hands))
+
+
+def _misfit_table(collection: Collection) -> list[Row]:
+    from corpus.hands.piles import misfits_of
+    from corpus.search.index import index_of
+
+    table: list[Row] = [["file", "page", "writer", "looks_like", "likeness", "own_likeness"]]
+    for misfit in misfits_of(index_of(collection)):
+        document = misfit.document
+        labelled: Row = [document.file, document.page, document.writer]
+        table.append([*labelled, misfit.writer, misfit.likeness, misfit.own_likeness])
+    return table
+
+
+def _hand_table(collection: Collection, hand_count: str) -> list[Row]:
+    from corpus.hands.clustering import sorted_index
+    from corpus.hands.piles import Arrangement, piles_of
+
+    index = sorted_index(collection, wait=True)
+    table: list[Row] = [["file", "page", "hand"]]
+    for pile in piles_of(index, Arrangement.parse({"hands": hand_count})):
+        for row in pile.rows:
+            file, page = index.files[row]
+            table.append([file, page, pile.number])
+    return table

@@ -1,3 +1,5 @@
+"""`rex import`: run an import in this process, and report what it could not use."""
+
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -7,6 +9,8 @@ from corpus.management.options import add_import_options, start_import
 from rex.site.data.folder import open_data_folder
 from rex.site.management.verb import Verb
 from rex.site.models import Job
+
+EXIT_CANCELLED = 130  # Shells give this status to a command that Ctrl-C has stopped.
 
 
 class Command(Verb):
@@ -22,13 +26,17 @@ class Command(Verb):
         task.refresh_from_db()
         for complaint in task.unmatched:
             self.tell(f"Not used: {complaint}")
-        for entry in (skipped := report.skipped(task)):
+        skipped = report.skipped(task)
+        for entry in skipped:
             self.tell(f"Skipped {entry.title}: {entry.cause}")
+
         job = task.job
-        (self.tell if job.state == Job.State.FAILED else self.stdout.write)(job.message)
-        if (
-            job.state != Job.State.DONE
-            or skipped
-            or not (job.total or task.labels_name or task.relabelled)
-        ):
-            sys.exit(130 if job.state == Job.State.CANCELLED else 1)
+        if job.state == Job.State.FAILED:
+            self.tell(job.message)
+        else:
+            self.stdout.write(job.message)
+        if job.state == Job.State.CANCELLED:
+            sys.exit(EXIT_CANCELLED)
+        found_nothing = not (job.total or task.labels_name or task.relabelled)
+        if job.state != Job.State.DONE or skipped or found_nothing:
+            sys.exit(1)

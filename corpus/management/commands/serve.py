@@ -1,3 +1,5 @@
+"""`rex serve`: run the site, and import a path into it if one is given."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -17,19 +19,20 @@ class Command(Verb):
     def handle(self, *_: Any, path: str | None, port: int | None, **options: Any) -> None:
         from rex.site.serving import server
 
-        if not path and any(options[own] for own in IMPORT_OPTIONS):
+        if not path and any(options[name] for name in IMPORT_OPTIONS):
             raise InputError("Those options say how to import a PATH. Give one too.")
         listener = server.listen(port)
         open_data_folder()
-        page = "/"
+        start_page = "/"
         if path:
             task = start_import(path, options)
-            page = task.collection.get_absolute_url()
+            start_page = task.collection.get_absolute_url()
 
-        def ready() -> None:
-            host, port = listener.getsockname()
-            self.stdout.write(f"Rex is at {with_token(f'http://{host}:{port}{page}')}")
+        def announce() -> None:
+            host, bound_port = listener.getsockname()
+            address = with_token(f"http://{host}:{bound_port}{start_page}")
+            self.stdout.write(f"Rex is at {address}")
             self.stdout.flush()
             self.tell("Ctrl-C stops it.")
 
-        server.serve(listener, ready)
+        server.serve(listener, announce)

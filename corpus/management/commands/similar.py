@@ -1,3 +1,5 @@
+"""`rex similar`: print the documents that are most like each document, or like some files."""
+
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -10,7 +12,18 @@ from corpus.management.reading import CollectionVerb
 if TYPE_CHECKING:
     from corpus.catalogue.exporting import Row
 
-HEADER = ("query", "rank", "match", "score", "duplicate", "query_page", "match_page", "writer")
+HEADER = (
+    "query",
+    "rank",
+    "match",
+    "score",
+    "duplicate",
+    "query_page",
+    "match_page",
+    "writer",
+    "collection",
+)
+SCORE_DECIMALS = 4
 
 
 class Command(CollectionVerb):
@@ -27,38 +40,41 @@ class Command(CollectionVerb):
         from corpus.search.index import index_of
         from corpus.search.similar import Subject
 
-        searched = dict.fromkeys(
-            [own := self.opened(name), *map(collections.named, options["also"])]
-        )
-        index = index_of(*searched)
-        queries, rankings = index.files, index.hands.all_similar(top, method)
-        if files := options["query"]:
-            handprints = [Subject.of_file(file, Path(file)).handprint for file in files]
-            queries = [(file, 1) for file in files]
-            rankings = (index.hands.similar(one, top, method) for one in handprints)
+        collection = self.opened(name)
+        other_collections = [collections.named(other) for other in options["also"]]
+        index = index_of(*dict.fromkeys([collection, *other_collections]))
+        queries = index.files
+        rankings = index.hands.all_similar(top, method)
+        query_files = options["query"]
+        if query_files:
+            handprints = [Subject.of_file(file, Path(file)).handprint for file in query_files]
+            queries = [(file, 1) for file in query_files]
+            rankings = (index.hands.similar(handprint, top, method) for handprint in handprints)
 
-        def rows() -> Iterator[Row]:
-            for at, ((query, page), found) in enumerate(zip(queries, rankings, strict=True)):
-                if not files and index.collections[at] != own.name:
+        def table_rows() -> Iterator[Row]:
+            for position, (query, ranking) in enumerate(zip(queries, rankings, strict=True)):
+                # The documents of the other collections are matches, but not queries.
+                if not query_files and index.collections[position] != collection.name:
                     continue
+                query_file, query_page = query
                 matches = zip(
-                    found.rows.tolist(), found.scores.tolist(), found.duplicate, strict=True
+                    ranking.rows.tolist(), ranking.scores.tolist(), ranking.duplicate, strict=True
                 )
-                for rank, (row, score, twin) in enumerate(matches, 1):
-                    match, match_page = index.files[row]
-                    duplicate = "yes" if twin else "no"
+                for rank, (row, score, is_duplicate) in enumerate(matches, 1):
+                    match_file, match_page = index.files[row]
                     yield [
-                        query,
+                        query_file,
                         rank,
-                        match,
-                        round(score, 4),
-                        duplicate,
-                        page,
+                        match_file,
+                        round(score, SCORE_DECIMALS),
+                        "yes" if is_duplicate else "no",
+                        query_page,
                         match_page,
                         index.writers[row],
                         index.collections[row],
                     ]
 
-        table = rows()
-        first = list(islice(table, 1))  # so that a refusal comes before the header
-        self.print_table(chain([[*HEADER, "collection"]], first, table))
+        rows = table_rows()
+        # One row is computed ahead, so that a refusal comes before the header is printed.
+        first_rows = list(islice(rows, 1))
+        self.print_table(chain([list(HEADER)], first_rows, rows))

@@ -1,24 +1,22 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from corpus.iiif.manifests import parse
-from corpus.iiif.sizes import image_address
 from corpus.importing import report
 from corpus.importing.start import import_address
 from corpus.models import Document
 from rex.errors import InputError
 from rex.site.background import jobs
 from tests.needs import real
-from tests.values import JSON
 
 
 @pytest.fixture
 def fetched(data_folder):
+    """Import an address in this process, and return the finished import."""
+
     def run(address, leaves=""):
-        jobs.run((task := import_address(address, None, leaves)).job.pk)
+        task = import_address(address, None, leaves)
+        jobs.run(task.job.pk)
         task.job.refresh_from_db()
         assert task.job.state == "done", task.job.message
         return task
@@ -27,7 +25,7 @@ def fetched(data_folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "leaves", "label", "kept"),
+    ("name", "leaves", "folio", "metadata"),
     [
         (
             "YaleCanterburyTalesV3ProviderNoLogo",
@@ -41,13 +39,13 @@ def fetched(data_folder):
     ],
 )
 def test_real_manifests_import_with_their_order_metadata_and_rights(
-    name, leaves, label, kept, library, fetched
+    name, leaves, folio, metadata, library, fetched
 ):
     address = library.publish("/m.json", real(f"formats/iiif/{name}.json").read_text("utf-8"))
     documents = list(fetched(address, leaves).collection.documents.order_by("file"))
     assert len(documents) == 3
-    assert documents[0].metadata.items() >= (kept | {"manifest": address}).items()
-    assert documents[0].metadata.get("folio", "") == label
+    assert documents[0].metadata.items() >= (metadata | {"manifest": address}).items()
+    assert documents[0].metadata.get("folio", "") == folio
     assert sum("/full/2400,/0/default.jpg" in path for path, _ in library.asked) == 3
 
 
@@ -57,17 +55,18 @@ def test_a_collection_is_followed_and_a_dead_member_stops_nothing(library, fetch
     )
     library.manifest("/concern/scanned_resources/jw827b826/manifest", ["1r"])
     task = fetched(address)
-    assert [own.file for own in task.collection.documents.all()] == ["MS 1/0001 1r"]
-    assert [own.cause for own in report.skipped(task)] == ["the server answered 404 Not Found"]
+    assert [document.file for document in task.collection.documents.all()] == ["MS 1/0001 1r"]
+    assert [entry.cause for entry in report.skipped(task)] == ["the server answered 404 Not Found"]
 
 
 def test_it_waits_when_asked_reports_a_dead_image_and_resumes(library, fetched):
     address = library.manifest("/m", ["f. 9v", "f. 10r", "f. 10v", "f. 11r", "f. 11v"])
     library.answers = {"/m/1/full": [(429, {"Retry-After": 1})], "/m/2/full": [(404, {})]}
     task = fetched(address)
-    assert [own.name for own in report.skipped(task)] == ["MS 1/0002 f. 10r"]
-    first, again = (at for path, at in library.asked if path.startswith("/m/1/full"))
-    assert (again - first >= 1, library.busiest <= 2) == (True, True)
+    assert [entry.name for entry in report.skipped(task)] == ["MS 1/0002 f. 10r"]
+    first_time, retry_time = (time for path, time in library.asked if path.startswith("/m/1/full"))
+    assert retry_time - first_time >= 1
+    assert library.busiest <= 2
     library.asked.clear()
     fetched(address)
     assert [path for path, _ in library.asked if "full" in path] == [
@@ -92,38 +91,3 @@ def test_a_manifest_cannot_name_a_file_of_this_machine(library, fetched, scans):
     canvas = {"id": "c", "items": [{"items": [{"body": {"id": (scans / "a.png").as_uri()}}]}]}
     task = fetched(library.publish("/m", json.dumps({"type": "Manifest", "items": [canvas]})))
     assert "does not begin with http" in report.skipped(task).get().cause
-
-
-THIRD = {"@context": "http://iiif.io/api/image/3/context.json", "width": 6000, "height": 8000}
-SIZES = [{"width": 750, "height": 1000}, {"width": 3000, "height": 4000}]
-
-
-@pytest.mark.parametrize(
-    ("info", "size"),
-    [
-        (THIRD | {"profile": "level1"}, "2400,"),
-        (THIRD | {"profile": "level1", "maxWidth": 2000}, "1500,"),
-        (THIRD | {"profile": "level2", "maxArea": 3_000_000}, "1500,"),
-        (THIRD | {"profile": "level0", "sizes": SIZES}, "3000,4000"),
-        (THIRD | {"profile": "level0"}, "max"),
-        ({"width": 900, "height": 1200, "profile": ["level2.json"]}, "full"),
-        ({"width": 6000, "height": 8000, "profile": ["level1.json", {"maxWidth": 1000}]}, "750,"),
-    ],
-)
-def test_a_service_is_asked_for_a_size_that_it_offers(info, size):
-    assert image_address("s", info) == f"s/full/{size}/0/default.jpg"
-
-
-@given(
-    st.dictionaries(
-        st.sampled_from(["items", "sequences", "label", "metadata", "rights", "members"]), JSON
-    ),
-    st.sampled_from(["Manifest", "sc:Collection"]),
-)
-def test_any_json_is_read_or_refused_by_name(document, kind):
-    try:
-        found = parse(document | {"type": kind}, "a")
-    except InputError as error:
-        assert "IIIF" in str(error)  # noqa: PT017
-    else:
-        assert all(isinstance(own.label + own.image + own.service, str) for own in found.leaves)

@@ -1,7 +1,8 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.iiif.sizes import WANTED, image_address
+from corpus.iiif.sizes import PREFERRED_SIDE, image_address
 
 SIDES = st.integers(500, 30_000)
 LIMITS = st.fixed_dictionaries(
@@ -10,17 +11,42 @@ LIMITS = st.fixed_dictionaries(
 
 
 @given(SIDES, SIDES, LIMITS, st.booleans())
-def test_the_size_asked_for_is_the_largest_that_is_wanted_and_allowed(width, height, limits, third):
-    info = {"type": "ImageService3"} | limits if third else {"profile": ["level1", limits]}
+def test_the_size_asked_for_is_the_largest_that_is_wanted_and_allowed(
+    width, height, limits, is_version_3
+):
+    info = {"type": "ImageService3", **limits} if is_version_3 else {"profile": ["level1", limits]}
     size = image_address("s", info | {"width": width, "height": height}).split("/")[2]
-    across = width if size == ("max" if third else "full") else int(size.removesuffix(","))
+    full_size = "max" if is_version_3 else "full"
+    asked_width = width if size == full_size else int(size.removesuffix(","))
 
-    def fits(across):
-        down = across * height / width
+    def fits(new_width):
+        new_height = new_width * height / width
         return (
-            across <= min(width, WANTED, limits.get("maxWidth", width))
-            and down <= min(WANTED, limits.get("maxHeight", limits.get("maxWidth", height)))
-            and across * down <= limits.get("maxArea", width * height)
+            new_width <= min(width, PREFERRED_SIDE, limits.get("maxWidth", width))
+            and new_height
+            <= min(PREFERRED_SIDE, limits.get("maxHeight", limits.get("maxWidth", height)))
+            and new_width * new_height <= limits.get("maxArea", width * height)
         )
 
-    assert (fits(across), fits(across + 2)) == (True, False)
+    assert fits(asked_width)
+    assert not fits(asked_width + 2)
+
+
+VERSION_3 = {"@context": "http://iiif.io/api/image/3/context.json", "width": 6000, "height": 8000}
+SIZES = [{"width": 750, "height": 1000}, {"width": 3000, "height": 4000}]
+
+
+@pytest.mark.parametrize(
+    ("info", "size"),
+    [
+        (VERSION_3 | {"profile": "level1"}, "2400,"),
+        (VERSION_3 | {"profile": "level1", "maxWidth": 2000}, "1500,"),
+        (VERSION_3 | {"profile": "level2", "maxArea": 3_000_000}, "1500,"),
+        (VERSION_3 | {"profile": "level0", "sizes": SIZES}, "3000,4000"),
+        (VERSION_3 | {"profile": "level0"}, "max"),
+        ({"width": 900, "height": 1200, "profile": ["level2.json"]}, "full"),
+        ({"width": 6000, "height": 8000, "profile": ["level1.json", {"maxWidth": 1000}]}, "750,"),
+    ],
+)
+def test_a_service_is_asked_for_a_size_that_it_offers(info, size):
+    assert image_address("s", info) == f"s/full/{size}/0/default.jpg"

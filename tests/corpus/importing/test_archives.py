@@ -16,22 +16,25 @@ WORDS = st.text("aé文 1", min_size=1, max_size=4)
 
 
 def tarred(files):
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:xz", preset=0) as archive:
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:xz", preset=0) as archive:
         for name, content in files.items():
-            (member := tarfile.TarInfo(name)).size = len(content)
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
     return data.getvalue()
 
 
 def unpacked(name, data):
-    """The content of each member, or None for one that is reported."""
+    """Map the name of each member to its content, or to None if a fault is reported."""
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, name)).write_bytes(data)
+        path = Path(folder, name)
+        path.write_bytes(data)
         members = unpack(Source(name, path), "", Path(folder, "members"))
         return {
-            own.name: None if own.fault else own.path.read_bytes()
-            for own in members
-            if not own.is_litter
+            member.name: None if member.fault else member.path.read_bytes()
+            for member in members
+            if not member.is_litter
         }
 
 

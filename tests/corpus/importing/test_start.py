@@ -5,7 +5,7 @@ from rex.site.background import jobs
 from tests.pages import save_pages
 
 
-def names():
+def collection_names():
     return list(Collection.objects.order_by("pk").values_list("name", flat=True))
 
 
@@ -13,7 +13,7 @@ def test_two_manifests_with_one_title_are_two_collections(library, client, data_
     first, second = (library.manifest(path, ["1r", "1v"]) for path in ("/a", "/b"))
     for address, leaves in ((first, "1"), (second, "1"), (first, "2")):
         client.post("/api/imports/iiif/", {"address": address, "leaves": leaves})
-    assert names() == ["MS 1", "MS 1 (2)"]
+    assert collection_names() == ["MS 1", "MS 1 (2)"]
     assert Import.objects.filter(collection__name="MS 1").count() == 2
 
 
@@ -30,4 +30,4 @@ def test_only_a_name_that_was_typed_adds_to_a_collection(client, data_folder, sc
     for fields in ({}, {}, {"folder": "box"}, {"folder": "box"}, {"collection": "box"}):
         with (scans / "a.png").open("rb") as first, (scans / "b.png").open("rb") as second:
             client.post("/api/imports/", fields | {"files": [first, second]})
-    assert names() == ["My scans", "My scans (2)", "box", "box (2)"]
+    assert collection_names() == ["My scans", "My scans (2)", "box", "box (2)"]

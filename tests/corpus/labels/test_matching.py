@@ -12,8 +12,8 @@ NAMES = ["box1/Brief.JPG", "box1/a.png", "box2/a.png", "007.tif", "f.1.png"]
 FILES = dict.fromkeys(NAMES, "Letters")
 
 
-def row(file, writer="Ann", **more):
-    return Label(file, {"writer": writer}, origin="row", **more)
+def row(file, writer="Ann", **options):
+    return Label(file, {"writer": writer}, origin="row", **options)
 
 
 @pytest.mark.parametrize(
@@ -52,17 +52,18 @@ def test_rows_that_disagree_are_reported_and_not_believed():
     assert "another writer" in matches.complaints[0]
 
 
-WORDS = st.text("abÉü1_ ", min_size=1, max_size=5).map(lambda own: f"x{own}y")
+WORDS = st.text("abÉü1_ ", min_size=1, max_size=5).map(lambda middle: f"x{middle}y")
 
 
 @given(st.lists(WORDS, min_size=2, max_size=4), st.data())
 def test_any_path_is_found_as_any_system_spells_it(parts, data):
     file = "/".join(parts) + ".png"
-    typed = data.draw(
-        st.sampled_from([file, file[:-4], parts[-1], f"./{file}", f"C:/Scans/{file}"])
-    ).replace("/", data.draw(st.sampled_from("/\\")))
+    spellings = [file, file.removesuffix(".png"), parts[-1], f"./{file}", f"C:/Scans/{file}"]
+    typed = data.draw(st.sampled_from(spellings))
+    typed = typed.replace("/", data.draw(st.sampled_from("/\\")))
     typed = unicodedata.normalize(data.draw(st.sampled_from(["NFC", "NFD"])), typed)
-    matches = match([row(data.draw(CASES)(typed))], FILES | {file: "Letters"})
+    change_case = data.draw(CASES)
+    matches = match([row(change_case(typed))], FILES | {file: "Letters"})
     assert list(matches.by_file) == [file]
 
 

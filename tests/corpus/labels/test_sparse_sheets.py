@@ -6,12 +6,14 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpus.labels.cells import sheets_in
+from corpus.labels.cells import read_sheets
 from corpus.labels.table import read_labels
 from tests.pages import save_pages
 from tests.processes import PROGRAM, Rex
 
-LAST_ROW, LAST_COLUMN = 1_048_575, 16_383  # of Excel, from 0
+# These are Excel's, counted from 0.
+LAST_ROW = 1_048_575
+LAST_COLUMN = 16_383
 
 
 def workbook(cells, change=lambda book, sheet: None):
@@ -31,9 +33,9 @@ TABLE = {(0, 0): "file", (0, 1): "writer", (1, 0): "a.png", (1, 1): "Anna", (2, 
 @given(st.sets(st.tuples(st.integers(0, LAST_ROW), st.integers(0, LAST_COLUMN)), max_size=6))
 def test_every_cell_keeps_its_row_and_its_order_however_far_it_lies(places):
     cells = {place: str(place) for place in places}
-    [sheet] = sheets_in(workbook(cells))
-    read = [(number, text) for number, row in enumerate(sheet) for text in row if text]
-    assert read == [(place[0], str(place)) for place in sorted(places)]
+    [sheet] = read_sheets(workbook(cells))
+    filled = [(number, text) for number, row in enumerate(sheet) for text in row if text]
+    assert filled == [(place[0], str(place)) for place in sorted(places)]
 
 
 def test_merged_and_merely_coloured_cells_are_read_as_without_the_stray_one():

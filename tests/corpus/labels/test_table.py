@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from corpus.labels.columns import guarded, unguarded
+from corpus.labels.columns import guarded, unescape_formula
 from corpus.labels.table import read_labels
 from rex.errors import InputError
 from tests.values import ENCODINGS, LINE_ENDS, damaged, mistyped, unzipped, zipped
@@ -43,8 +43,8 @@ def test_a_table_reads_alike_however_it_was_saved(data):
 
 
 def test_commas_within_a_table_of_semicolons_are_text():
-    found = read(b"file;writer;words\na.png;A;letter, image, ink\nb.png;B;letter, copy, ink, red")
-    assert [fields["words"] for _, fields in found] == [
+    rows = read(b"file;writer;words\na.png;A;letter, image, ink\nb.png;B;letter, copy, ink, red")
+    assert [fields["words"] for _, fields in rows] == [
         "letter, image, ink",
         "letter, copy, ink, red",
     ]
@@ -99,26 +99,28 @@ def test_any_text_survives_a_trip_through_a_table(text, separator):
     data = io.StringIO()
     csv.writer(data, delimiter=separator).writerows([["file", "note"], ["a.png", guarded(text)]])
     assert read(data.getvalue().encode("utf-8-sig")) == [("a.png", {"note": text})]
-    assert unguarded(guarded(text)) == text
+    assert unescape_formula(guarded(text)) == text
 
 
 def workbook(*rows):
-    with Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
         book.set_properties({"created": datetime.datetime(2020, 1, 1)})
         sheet = book.add_worksheet()
-        for at, row in enumerate(rows):
-            sheet.write_row(at, 0, row)
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
         sheet.merge_range("D1:D2", "")
     return data.getvalue()
 
 
 BOOK = workbook(["file", "writer"], ["a.png", 7])
-PARTS, SHEET = unzipped(BOOK), "xl/worksheets/sheet1.xml"
+PARTS = unzipped(BOOK)
+SHEET = "xl/worksheets/sheet1.xml"
 
 
 @given(st.lists(st.text("aMéßØłИم王§±'-", min_size=1), min_size=1), ENCODINGS, LINE_ENDS)
 def test_any_names_survive_any_form_of_unicode(names, encoding, end):
-    text = end.join(["file;writer", *(f"a.png;{guarded(own)}" for own in names)])
+    text = end.join(["file;writer", *(f"a.png;{guarded(name)}" for name in names)])
     assert [fields["writer"] for _, fields in read(text.encode(encoding))] == names
 
 
@@ -137,4 +139,7 @@ def test_any_number_in_a_workbook_reads_as_it_was_typed(number):
 def test_a_damaged_table_gives_clean_labels_or_is_refused(data):
     with suppress(InputError):
         for _, fields in read(data):
-            assert all(own and own == own.strip() and "\0" not in own for own in fields.values())
+            for value in fields.values():
+                assert value
+                assert value == value.strip()
+                assert "\0" not in value
