@@ -44,10 +44,10 @@ def queries(address: str) -> int:
 
 
 def relabel(place: dict[str, int]) -> None:
-    from corpus.labels.editing import edit
+    from corpus.labels.editing import edit_labels
     from corpus.models import Document
 
-    edit(Document.objects.get(pk=place["document"]), None, {"date": "1500"})
+    edit_labels(Document.objects.get(pk=place["document"]), None, {"date": "1500"})
 
 
 def main(scratch: Path) -> None:

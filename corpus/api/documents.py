@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.percentiles import standings
 from corpus.documents import deleting, measurements
-from corpus.labels.editing import edit
+from corpus.labels.editing import edit_labels
 from corpus.models import Document
 from rex.site.api import parsed
 
@@ -98,7 +98,7 @@ class DocumentViewSet(
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the writer or the metadata."""
         document, given = self.get_object(), parsed(LabelsSerializer, request)
-        edit(document, given.get("writer"), given.get("metadata", {}), given.get("was"))
+        edit_labels(document, given.get("writer"), given.get("metadata", {}), given.get("was"))
         return Response(DocumentSerializer(document).data)
 
     def perform_destroy(self, instance: Document) -> None:

@@ -131,4 +131,4 @@ def manifest(request: Request, pk: int) -> Response:
         get_object_or_404(Collection, pk=pk),
         Query.parse(request.query_params.dict()),
     )
-    return Response(publishing.manifest(collection, query, request.build_absolute_uri))
+    return Response(publishing.build_manifest(collection, query, request.build_absolute_uri))

@@ -11,7 +11,7 @@ import numpy as np
 
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.query import Query, profiles_at
-from corpus.labels.columns import LABEL_MARK, guarded
+from corpus.labels.columns import LABEL_MARK, escape_formula
 from corpus.models import Collection
 from rex.descriptors import DESCRIPTORS
 from rex.instruments.orientation import ANGLES
@@ -62,7 +62,7 @@ def as_csv(rows: Iterable[Row]) -> bytes:
 
 def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
     """With a byte order mark, without which Excel misreads names such as Müller."""
-    guard = cache(guarded)
+    guard = cache(escape_formula)
     csv.writer(codecs.getwriter("utf-8-sig")(file, "replace")).writerows(
         [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )

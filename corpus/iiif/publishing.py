@@ -24,7 +24,9 @@ MAX_CANVASES = 5000
 ALLOWED_RIGHTS = re.compile(r"https?://((creativecommons|rightsstatements)\.org/\S+)")
 
 
-def manifest(collection: Collection, query: Query, absolute_url: Callable[[str], str]) -> Json:
+def build_manifest(
+    collection: Collection, query: Query, absolute_url: Callable[[str], str]
+) -> Json:
     """Build a manifest with a canvas for each page that has a document which passes the query.
 
     `absolute_url` turns a path on this site into a full address.

@@ -16,7 +16,7 @@ from corpus.importing.sources import Source, walk
 from corpus.importing.staging import Staging
 from corpus.labels.editing import folders_by_file, relabel_files
 from corpus.labels.label import Label
-from corpus.labels.matching import match
+from corpus.labels.matching import match_labels
 from corpus.labels.table import NotLabelsError, read_labels
 from corpus.models import Entry, Import, as_stored
 from rex.errors import InputError
@@ -37,7 +37,7 @@ def list_files(task: Import) -> None:
     Rows that name files which are in the collection already are applied to those at once.
     """
     staging = Staging(task.staging)
-    sources = gather(task.job, bytes(task.source), staging, task.demo)
+    sources = gather_sources(task.job, bytes(task.source), staging, task.demo)
     distribution = iam.Distribution(sources)
     scans = [source for source in sources if _needs_entry(source, distribution)]
 
@@ -45,9 +45,9 @@ def list_files(task: Import) -> None:
     if task.labels_name:
         labels = read_labels(staging.labels.read_bytes(), task.labels_name)
     else:
-        labels, complaints = tables_among(sources, alone=not scans)
+        labels, complaints = read_label_tables(sources, alone=not scans)
     new_files = {scan.name: task.folder for scan in scans}
-    matches = match(labels, new_files, _earlier_files(task, has_scans=bool(scans)))
+    matches = match_labels(labels, new_files, _earlier_files(task, has_scans=bool(scans)))
     earlier_labels = {file: rows for file, rows in matches.by_file.items() if file not in new_files}
 
     layouts = find_layouts(scans, sources)
@@ -103,7 +103,7 @@ def _scan_entry(
     )
 
 
-def gather(job: Job, path: bytes, staging: Staging, is_demo: bool = False) -> list[Source]:
+def gather_sources(job: Job, path: bytes, staging: Staging, is_demo: bool = False) -> list[Source]:
     """List the files to import, with archives unpacked and litter left out.
 
     They are the demo's, or those at `path`, or the uploads in `staging` if `path` is empty.
@@ -155,7 +155,7 @@ def _is_table(source: Source) -> bool:
     return source.suffix in TABLE_SUFFIXES and not source.fault
 
 
-def tables_among(sources: list[Source], alone: bool) -> tuple[list[Label], list[str]]:
+def read_label_tables(sources: list[Source], alone: bool) -> tuple[list[Label], list[str]]:
     """Read every table of labels among some files. Return the rows, and why any was refused.
 
     Tables that came `alone`, without scans, overwrite labels. Others only fill in blanks.

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from corpus.documents import remeasuring
 from corpus.iiif.listing import list_leaves
-from corpus.importing.listing import gather, list_files
+from corpus.importing.listing import gather_sources, list_files
 from corpus.importing.reading import Reader
 from corpus.importing.recording import Outcome, record
 from corpus.importing.report import summary
@@ -95,7 +95,7 @@ def _prepare_reader(task: Import) -> ReadEntry:
     staging = Staging(task.staging)
     with locks.holding(f"gather-{uuid.getnode()}-{task.pk}"):
         if not task.address and not staging.gathered.exists():  # It was listed on another machine.
-            gather(task.job, bytes(task.source), staging, task.demo)
+            gather_sources(task.job, bytes(task.source), staging, task.demo)
     return Reader(task, task.collection.documents.exclude(task=task)).read
 
 

@@ -11,13 +11,13 @@ EXPORT_ONLY_COLUMN = "slant_uncertainty"
 _FORMULA = re.compile(r"'*(?![-+]?\d+([.,]\d+)?\Z)[-+=@\t\r]")
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Put an apostrophe before a CSV cell such as =1+1, which a spreadsheet would otherwise run."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def unescape_formula(text: str) -> str:
-    """Remove the apostrophe that `guarded` adds."""
+    """Remove the apostrophe that `escape_formula` adds."""
     if text.startswith("'") and _FORMULA.match(text[1:]):
         return text[1:]
     return text

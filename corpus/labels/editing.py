@@ -4,7 +4,7 @@ from django.db import transaction
 
 from corpus.documents.fetching import in_parts
 from corpus.labels.label import Label, check_fields, clean_column, clean_text, clean_writer
-from corpus.labels.matching import match
+from corpus.labels.matching import match_labels
 from corpus.labels.table import read_labels
 from corpus.models import Collection, Document, Suggestion
 from rex.errors import InputError
@@ -12,7 +12,7 @@ from rex.site.data import traces
 
 
 @transaction.atomic
-def edit(
+def edit_labels(
     document: Document,
     writer: str | None,
     metadata: dict[str, str],
@@ -66,7 +66,7 @@ def _check_no_conflict(
 
 
 @transaction.atomic
-def name_documents(collection: Collection, ids: list[int], writer: str) -> int:
+def assign_writer(collection: Collection, ids: list[int], writer: str) -> int:
     """Give a writer to those of the documents that have none, and return their number."""
     writer = clean_writer(writer)
     collection.touch(ids)
@@ -84,7 +84,7 @@ def label_from_table(collection: Collection, data: bytes, name: str) -> tuple[in
 
     Return the number of documents that changed, and a complaint about each row that was not used.
     """
-    matches = match(read_labels(data, name), folders_by_file(collection))
+    matches = match_labels(read_labels(data, name), folders_by_file(collection))
     changed_count, complaints = relabel_files(collection, matches.by_file)
     return changed_count, matches.complaints + complaints
 

@@ -71,7 +71,7 @@ class FileIndex:
         return not folder or path == f"{_normalize_path(folder)}/{basename}"
 
 
-def match(labels: Iterable[Label], *groups: Mapping[str, str]) -> Matches:
+def match_labels(labels: Iterable[Label], *groups: Mapping[str, str]) -> Matches:
     """Give each row to one file, from the first of the `groups` that has any file like it.
 
     A group maps names of files to the folders that they were imported from. A row that fits no

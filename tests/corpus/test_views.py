@@ -3,7 +3,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from corpus.labels.editing import edit
+from corpus.labels.editing import edit_labels
 from corpus.pictures.sheet import sheet_of
 from rex.ink.find import find_ink
 from tests.pages import page, save_pages
@@ -13,7 +13,7 @@ MARKUP = "<script>alert(1)</script>"
 
 def test_labels_stay_text_on_every_page(client, letters):
     document = letters.documents.get(file="a.png")
-    edit(document, MARKUP, {MARKUP: MARKUP})
+    edit_labels(document, MARKUP, {MARKUP: MARKUP})
     base = letters.get_absolute_url()
     for address in (base, f"{base}population/", f"{base}?by={MARKUP}", document.get_absolute_url()):
         text = client.get(address).text

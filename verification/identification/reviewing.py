@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from corpus.labels.editing import name_documents
+from corpus.labels.editing import assign_writer
 from corpus.models import Document, Suggestion
 from rex.errors import InputError
 from rex.site.background import jobs
@@ -29,12 +29,12 @@ def answer(suggestion: Suggestion, action: str, writer: str = "") -> None:
     if suggestion.state != State.OPEN or document.writer:
         raise InputError(f"{document.title} has been answered already.")
     if action == "correct":
-        name_documents(document.collection, [document.pk], writer)
+        assign_writer(document.collection, [document.pk], writer)
         suggestion.state = State.CORRECTED
     elif action == "accept" and not suggestion.none_of_these:
         if not document.collection.documents.filter(writer=suggestion.writer).exists():
             raise InputError(f"No document is by {suggestion.writer} any more. Identify again.")
-        name_documents(document.collection, [document.pk], suggestion.writer)
+        assign_writer(document.collection, [document.pk], suggestion.writer)
         suggestion.state = State.ACCEPTED
     else:
         suggestion.state = State.REJECTED

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from corpus.management.reading import CollectionVerb
+from corpus.management.collection_verb import CollectionVerb
 from rex.errors import InputError
 
 if TYPE_CHECKING:

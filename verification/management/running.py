@@ -1,6 +1,6 @@
 """What `identify` and `evaluate` share."""
 
-from corpus.management.reading import CollectionVerb
+from corpus.management.collection_verb import CollectionVerb
 from rex.errors import InputError
 from rex.site.models import Job
 from verification.models import Run, SignatureEvaluation

@@ -6,10 +6,10 @@ from statistics import mode
 
 from corpus.catalogue.rows import reading_order
 from corpus.documents import originals
-from corpus.importing.listing import gather, is_note, tables_among
+from corpus.importing.listing import gather_sources, is_note, read_label_tables
 from corpus.importing.sources import Source
 from corpus.importing.staging import Staging
-from corpus.labels.matching import match
+from corpus.labels.matching import match_labels
 from rex.errors import InputError
 from rex.parallel import in_parallel
 from rex.signatures.evaluation import Sample
@@ -75,9 +75,9 @@ def _listed(own: SignatureEvaluation) -> Iterator[Listed]:
                 one.metadata | {"writer": one.writer},
             )
         return
-    sources = gather(own.job, bytes(own.source), Staging(own.staging))
-    labels, complaints = tables_among(sources, alone=False)
-    rows = match(labels, {source.name: "" for source in sources})
+    sources = gather_sources(own.job, bytes(own.source), Staging(own.staging))
+    labels, complaints = read_label_tables(sources, alone=False)
+    rows = match_labels(labels, {source.name: "" for source in sources})
     own.skipped += complaints + rows.complaints
     for source in sources:
         fields = (pair for row in rows.by_file[source.name] for pair in row.fields.items())

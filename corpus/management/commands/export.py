@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from corpus.management.reading import CollectionVerb
+from corpus.management.collection_verb import CollectionVerb
 from rex.errors import InputError
 
 
@@ -32,7 +32,7 @@ class Command(CollectionVerb):
         kind = output.suffix[1:].lower() if output else "csv"
         if kind not in CONTENT_TYPES:
             raise InputError(f"{output}: the name must end in .csv or .xlsx")
-        asked = understand(options["ask"], catalogue_of(collection := self.opened(name)))
+        asked = understand(options["ask"], catalogue_of(collection := self.open_collection(name)))
         if asked.unknown:
             raise InputError(f"These words were not understood: {' '.join(asked.unknown)}.")
         data = export(collection, Query.parse(asked.parameters | given), kind, options["profiles"])

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING, Any
 
-from corpus.management.reading import CollectionVerb
+from corpus.management.collection_verb import CollectionVerb
 from corpus.models import Collection
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ class Command(CollectionVerb):
         parser.add_argument("--misfits", action="store_true", help="list doubtful labels instead")
 
     def handle(self, *_: Any, name: str, hands: str, misfits: bool, **options: Any) -> None:
-        collection = self.opened(name)
+        collection = self.open_collection(name)
         if misfits:
             self.print_table(_misfit_table(collection))
         else:

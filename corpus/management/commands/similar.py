@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corpus import collections
-from corpus.management.reading import CollectionVerb
+from corpus.management.collection_verb import CollectionVerb
 
 if TYPE_CHECKING:
     from corpus.catalogue.exporting import Row
@@ -40,7 +40,7 @@ class Command(CollectionVerb):
         from corpus.search.index import index_of
         from corpus.search.similar import Subject
 
-        collection = self.opened(name)
+        collection = self.open_collection(name)
         other_collections = [collections.named(other) for other in options["also"]]
         index = index_of(*dict.fromkeys([collection, *other_collections]))
         queries = index.files

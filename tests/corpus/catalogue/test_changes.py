@@ -12,7 +12,7 @@ from corpus.catalogue.rows import read_rows
 from corpus.documents import deleting
 from corpus.editing import history, pages
 from corpus.hands import clustering
-from corpus.labels.editing import edit, label_from_table, name_documents
+from corpus.labels.editing import assign_writer, edit_labels, label_from_table
 from corpus.models import Collection, Document
 from corpus.search.index import index_of
 from rex.site.background import jobs
@@ -47,8 +47,10 @@ def test_any_run_of_changes_is_followed_without_reading_all(
         add,
         add,
         undo,
-        lambda own: edit(own, chance.choice(["Ann", ""]), {"note": chance.choice(["", "a note"])}),
-        lambda own: name_documents(letters, [own.pk], "Cy"),
+        lambda own: edit_labels(
+            own, chance.choice(["Ann", ""]), {"note": chance.choice(["", "a note"])}
+        ),
+        lambda own: assign_writer(letters, [own.pk], "Cy"),
         lambda own: label_from_table(letters, f"file,place\n{own.file},Bern".encode(), "t.csv"),
         lambda own: own.part or pages.split(own, 0.5),
         deleting.delete_document,
@@ -67,7 +69,7 @@ def test_a_catalogue_older_than_the_log_is_read_afresh(letters, monkeypatch):
     catalogue_of(Collection.objects.get())
     monkeypatch.setattr(models, "CHANGES_KEPT", 1)
     for document in Document.objects.all():
-        edit(document, "Di", {})
+        edit_labels(document, "Di", {})
     assert catalogue_of(Collection.objects.get()).labels["writer"].texts == ["", "Di"]
 
 
@@ -104,5 +106,5 @@ def test_a_large_collection_is_sorted_by_a_job_and_again_after_a_change(
 
 
 def test_half_a_character_in_a_labels_name_spoils_no_catalogue(letters):
-    edit(Document.objects.first(), None, {"n\ud83d": "a"})
+    edit_labels(Document.objects.first(), None, {"n\ud83d": "a"})
     assert "n?" in catalogue_of(Collection.objects.get()).labels

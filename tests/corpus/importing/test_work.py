@@ -11,7 +11,7 @@ from corpus.documents import deleting, originals
 from corpus.importing import archives, reading, report, staging, work
 from corpus.importing.staging import Staging
 from corpus.importing.start import import_path, import_upload
-from corpus.labels.editing import edit
+from corpus.labels.editing import edit_labels
 from corpus.models import Collection, Document, Entry
 from rex.errors import InputError
 from rex.site.background import jobs
@@ -70,7 +70,7 @@ def test_each_page_of_a_book_is_a_document_with_labels_of_its_own(imported, scan
 
 
 def test_only_a_table_that_is_given_overwrites_an_edit(letters, imported, scans):
-    edit(Document.objects.get(file="a.png"), "Corrected", {})
+    edit_labels(Document.objects.get(file="a.png"), "Corrected", {})
     imported(scans)
     assert Document.objects.get(file="a.png").writer == "Corrected"
     imported(scans, labels=scans / "labels.csv")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.labels.label import Label
-from corpus.labels.matching import match
+from corpus.labels.matching import match_labels
 from tests.values import CASES, mistyped
 
 NAMES = ["box1/Brief.JPG", "box1/a.png", "box2/a.png", "007.tif", "f.1.png"]
@@ -29,11 +29,11 @@ def row(file, writer="Ann", **options):
     ],
 )
 def test_a_row_finds_its_file(typed, meant):
-    assert list(match([row(typed)], FILES).by_file) == [meant]
+    assert list(match_labels([row(typed)], FILES).by_file) == [meant]
 
 
 def test_a_table_among_the_scans_means_the_file_beside_it():
-    assert list(match([row("a.png", folder="box2")], FILES).by_file) == ["box2/a.png"]
+    assert list(match_labels([row("a.png", folder="box2")], FILES).by_file) == ["box2/a.png"]
 
 
 @pytest.mark.parametrize(
@@ -41,13 +41,13 @@ def test_a_table_among_the_scans_means_the_file_beside_it():
     [("a.png", "could be box1/a.png or box2/a.png"), ("box3/007.tif", "no file"), ("", "no file")],
 )
 def test_a_row_is_never_given_to_a_guess(typed, cause):
-    matches = match([row(typed)], FILES)
+    matches = match_labels([row(typed)], FILES)
     assert not matches.by_file
     assert cause in matches.complaints[0]
 
 
 def test_rows_that_disagree_are_reported_and_not_believed():
-    matches = match([row("007.tif"), row("007", "Bo")], FILES)
+    matches = match_labels([row("007.tif"), row("007", "Bo")], FILES)
     assert [label.fields for label in matches.by_file["007.tif"]] == [{}, {}]
     assert "another writer" in matches.complaints[0]
 
@@ -63,11 +63,11 @@ def test_any_path_is_found_as_any_system_spells_it(parts, data):
     typed = typed.replace("/", data.draw(st.sampled_from("/\\")))
     typed = unicodedata.normalize(data.draw(st.sampled_from(["NFC", "NFD"])), typed)
     change_case = data.draw(CASES)
-    matches = match([row(change_case(typed))], FILES | {file: "Letters"})
+    matches = match_labels([row(change_case(typed))], FILES | {file: "Letters"})
     assert list(matches.by_file) == [file]
 
 
 @given(st.sampled_from(NAMES).flatmap(mistyped))
 def test_any_row_goes_to_one_file_or_is_reported(typed):
-    matches = match([row(typed)], FILES)
+    matches = match_labels([row(typed)], FILES)
     assert len(matches.by_file.keys() & FILES) + len(matches.complaints) == 1

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from corpus.labels.columns import guarded, unescape_formula
+from corpus.labels.columns import escape_formula, unescape_formula
 from corpus.labels.table import read_labels
 from rex.errors import InputError
 from tests.values import ENCODINGS, LINE_ENDS, damaged, mistyped, unzipped, zipped
@@ -97,9 +97,11 @@ def test_a_table_that_cannot_be_trusted_is_refused_by_name_and_cause(data, cause
 )
 def test_any_text_survives_a_trip_through_a_table(text, separator):
     data = io.StringIO()
-    csv.writer(data, delimiter=separator).writerows([["file", "note"], ["a.png", guarded(text)]])
+    csv.writer(data, delimiter=separator).writerows(
+        [["file", "note"], ["a.png", escape_formula(text)]]
+    )
     assert read(data.getvalue().encode("utf-8-sig")) == [("a.png", {"note": text})]
-    assert unescape_formula(guarded(text)) == text
+    assert unescape_formula(escape_formula(text)) == text
 
 
 def workbook(*rows):
@@ -120,7 +122,7 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 @given(st.lists(st.text("aMéßØłИم王§±'-", min_size=1), min_size=1), ENCODINGS, LINE_ENDS)
 def test_any_names_survive_any_form_of_unicode(names, encoding, end):
-    text = end.join(["file;writer", *(f"a.png;{guarded(name)}" for name in names)])
+    text = end.join(["file;writer", *(f"a.png;{escape_formula(name)}" for name in names)])
     assert [fields["writer"] for _, fields in read(text.encode(encoding))] == names
 
 

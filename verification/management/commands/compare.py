@@ -45,5 +45,5 @@ class Command(ExaminingVerb):
         method_named(method)
         if options["writer"] and not population:
             raise InputError("--writer names a writer of the --population. Give that too.")
-        source = source_of(self.opened(population), method) if population else None
+        source = source_of(self.open_collection(population), method) if population else None
         self.examine(options, COLUMNS, enrol)

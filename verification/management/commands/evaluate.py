@@ -44,7 +44,7 @@ class Command(RunVerb):
 
         if len(methods := set(method or [DEFAULT])) > 1:
             raise InputError("Identification is evaluated one --method at a time.")
-        self.finish(run := evaluating.start(self.opened(name), methods.pop()))
+        self.finish(run := evaluating.start(self.open_collection(name), methods.pop()))
         rows = [[*(own[key] for key in COUNTS), *_cells(own, ACCURACIES)] for own in run.results]
         self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
 
@@ -56,7 +56,7 @@ class Command(RunVerb):
         for own in methods:
             chosen("method", own, validating.CHOICES)
         method = "all" if len(set(methods)) > 1 else (methods or [validating.DEFAULT])[0]
-        self.finish(run := validating.start(self.opened(name), method))
+        self.finish(run := validating.start(self.open_collection(name), method))
         self.write_report(validation.of_handwriting(run))
         header: Row = ["method", "calibration", "amount", *_header(tuple(FIGURES))]
         return [header] + [
@@ -84,7 +84,7 @@ class Command(RunVerb):
         from verification.signatures import evaluating
 
         open_data_folder()
-        source = path if path.exists() else self.opened(str(path))
+        source = path if path.exists() else self.open_collection(str(path))
         self.finish(own := evaluating.start(source.name, source, Staging(), methods, studies))
         self.write_report(validation.of_signatures(own))
         for complaint in own.skipped:

@@ -26,7 +26,7 @@ class Command(RunVerb):
         from corpus.catalogue.exporting import Row
         from verification.identification import identifying
 
-        self.finish(run := identifying.start(self.opened(name), method))
+        self.finish(run := identifying.start(self.open_collection(name), method))
         rows: list[Row] = [list(HEADER)]
         columns = ("document__file", "document__page", "writer", "confidence")
         found = run.job.suggestions.order_by(*columns[:2])

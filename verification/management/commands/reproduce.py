@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from corpus.management.reading import CollectionVerb
+from corpus.management.collection_verb import CollectionVerb
 
 
 class Command(CollectionVerb):

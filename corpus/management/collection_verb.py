@@ -20,7 +20,7 @@ class CollectionVerb(Verb):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME", help="a collection")
 
-    def opened(self, name: str) -> Collection:
+    def open_collection(self, name: str) -> Collection:
         """Find a collection, and finish any work on it that was cut off or an upgrade needs."""
         from corpus.documents import remeasuring
 
