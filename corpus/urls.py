@@ -1,9 +1,11 @@
+"""The addresses of collections, documents and teaching. Each name has a rule of permission."""
+
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
 from corpus.api import collections, descriptors, documents, editing, exploring, hands, imports
 from corpus.classes import api as classes_api
-from corpus.classes import views as classes
+from corpus.classes import views as classes_views
 from corpus.models import Collection
 from corpus.views import browse, document, images, pages, piles, reading_room, similar, teaching
 from rex.site.accounts.views import leave, share
@@ -17,6 +19,7 @@ router.register("edits", editing.EditViewSet, "api-edit")
 router.register("gatherings", classes_api.ActivityViewSet, "api-activity")
 
 urlpatterns = [
+    # The start, and the pages of a collection.
     path("", pages.home, name="home"),
     path("descriptors/", pages.descriptors, name="descriptors"),
     re_path(r"^descriptors/(\w+)/(low|high)\.jpg$", images.example, name="example"),
@@ -32,12 +35,16 @@ urlpatterns = [
     path("collections/<int:pk>/compare/", teaching.compare, name="compare"),
     path("collections/<int:pk>/share/", share, {"model": Collection}, name="share-collection"),
     path("collections/<int:pk>/leave/", leave, {"model": Collection}, name="leave-collection"),
-    path("teach/", classes.teach, name="teach"),
-    path("teach/<int:pk>/", classes.projector, name="activity"),
-    path("teach/<int:pk>/<int:question>/<int:number>.jpg", classes.picture, name="quiz-picture"),
+    # Teaching: classes, quizzes, the lab, and what guests can reach.
+    path("teach/", classes_views.teach, name="teach"),
+    path("teach/<int:pk>/", classes_views.projector, name="activity"),
+    path(
+        "teach/<int:pk>/<int:question>/<int:number>.jpg", classes_views.picture, name="quiz-picture"
+    ),
     path("lab/", teaching.lab, name="lab"),
     path("lab/<slug:name>/", teaching.lab, name="lesson"),
     path("", include("corpus.classes.urls")),
+    # The pages and the pictures of a document.
     path("documents/<int:pk>/prepare/", reading_room.prepare, name="prepare"),
     path("documents/<int:pk>/lines/", reading_room.lines, name="lines"),
     path("documents/<int:pk>/plate/", reading_room.plate, name="plate"),
@@ -46,13 +53,14 @@ urlpatterns = [
     path("documents/<int:pk>/", document.document, name="document"),
     path("documents/<int:pk>/sample.jpg", images.sample, name="sample"),
     path("documents/<int:pk>/original", images.original, name="original"),
-    path("documents/<int:pk>/sheet", images.sheet, name="sheet"),
+    path("documents/<int:pk>/sheet", images.geometry, name="sheet"),
     path("documents/<int:pk>/contour", images.contour, name="contour"),
     path(
         "documents/<int:pk>/<slug:layer>/<int:level>/<int:column>/<int:row>",
         images.tile,
         name="tile",
     ),
+    # The API.
     path("api/collections/<int:pk>/similar/", hands.SimilarView.as_view(), name="api-similar"),
     path("api/collections/<int:pk>/hands/", hands.HandsView.as_view(), name="api-hands"),
     path("api/collections/<int:pk>/sort/", hands.sort, name="api-sort"),

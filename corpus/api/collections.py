@@ -1,3 +1,5 @@
+"""Collections over the API: listing, ranking, exporting and labelling their documents."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,10 +14,11 @@ from rest_framework.response import Response
 
 from corpus import collections
 from corpus.api.documents import ListedDocumentSerializer
-from corpus.api.imports import table_in
+from corpus.api.imports import read_table_upload
+from corpus.api.parameters import FILTERS, parse_query
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.exporting import CONTENT_TYPES, export
-from corpus.catalogue.query import Query, documents_at
+from corpus.catalogue.query import documents_at
 from corpus.documents import deleting
 from corpus.labels.editing import label_from_table
 from corpus.labels.label import clean_column
@@ -24,12 +27,6 @@ from corpus.populations.grouped import population
 from rex.descriptors import DESCRIPTORS
 from rex.site.api import download, parsed
 
-FILTERS = [
-    OpenApiParameter("q", description="Words to find in file names and labels."),
-    OpenApiParameter("min.slant", float, description="`min.` or `max.`, and any descriptor."),
-    OpenApiParameter("is.writer", description="`is.` and any label; `(none)` finds the blanks."),
-    OpenApiParameter("from.age", float, description="`from.` or `to.`, and a label of numbers."),
-]
 RANKING = [
     OpenApiParameter("by", enum=list(DESCRIPTORS), description="Without it, by file name."),
     OpenApiParameter("order", enum=["asc", "desc"]),
@@ -37,6 +34,8 @@ RANKING = [
 
 
 class Pages(LimitOffsetPagination):
+    """A long list is given in parts, by the parameters `limit` and `offset`."""
+
     default_limit = 100
     max_limit = 1000
 
@@ -61,9 +60,10 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     serializer_class = CollectionSerializer
 
     def get_queryset(self) -> QuerySet[Collection]:
-        """Counting takes longer than most of what else is asked."""
-        counted = self.action in ("list", "retrieve", "partial_update")
-        return collections.with_counts() if counted else super().get_queryset()
+        """Count the documents only where the count is shown, since it is the slowest part."""
+        if self.action in ("list", "retrieve", "partial_update"):
+            return collections.with_counts()
+        return super().get_queryset()
 
     def partial_update(self, request: Request, pk: str) -> Response:
         """Rename it."""
@@ -79,7 +79,7 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     def documents(self, request: Request, pk: str) -> Response:
         """Its documents, ranked and filtered."""
         catalogue = catalogue_of(self.get_object())
-        rows: Any = Query.parse(request.query_params.dict()).rows(catalogue)
+        rows: Any = parse_query(request).rows(catalogue)
         documents = documents_at(catalogue, self.paginate_queryset(rows) or [])
         return self.get_paginated_response(ListedDocumentSerializer(documents, many=True).data)
 
@@ -91,8 +91,8 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     def export(self, request: Request, pk: str, kind: str) -> HttpResponse:
         """The same documents as a table, `csv` or `xlsx`."""
         collection = self.get_object()
-        given = request.query_params.dict()
-        data = export(collection, Query.parse(given), kind, given.get("profiles") == "true")
+        with_profiles = request.query_params.get("profiles") == "true"
+        data = export(collection, parse_query(request), kind, with_profiles)
         return download(data, f"{collection.name}.{kind}", CONTENT_TYPES[kind])
 
     @extend_schema(
@@ -102,9 +102,8 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     @action(detail=True)
     def population(self, request: Request, pk: str) -> Response:
         """Groups, each with `name`, `count`, `quartiles`, `mean_profile` and `documents`."""
-        given = request.query_params.dict()
-        split = clean_column(given.get("split", ""))
-        return Response(population(self.get_object(), Query.parse(given), split))
+        split_label = clean_column(request.query_params.get("split", ""))
+        return Response(population(self.get_object(), parse_query(request), split_label))
 
     @extend_schema(
         request=TableSerializer,
@@ -119,6 +118,6 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     @action(detail=True, methods=["post"], parser_classes=[parsers.MultiPartParser])
     def labels(self, request: Request, pk: str) -> Response:
         """Label its documents from a table."""
-        name, data = table_in(parsed(TableSerializer, request)["labels"])
-        changed, unmatched = label_from_table(self.get_object(), data, name)
+        file_name, data = read_table_upload(parsed(TableSerializer, request)["labels"])
+        changed, unmatched = label_from_table(self.get_object(), data, file_name)
         return Response({"changed": changed, "unmatched": unmatched})

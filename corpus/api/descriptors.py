@@ -1,3 +1,5 @@
+"""Descriptors over the API: what each one means, and their values for an uploaded page."""
+
 from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
@@ -31,8 +33,9 @@ def descriptors(request: Request) -> Response:
 @parser_classes([parsers.MultiPartParser])
 def describe_upload(request: Request) -> Response:
     """Measure one page, as `rex describe` does. Nothing is stored."""
-    given = parsed(PageSerializer, request)
-    file, page = given["file"], given["page"]
+    fields = parsed(PageSerializer, request)
+    file = fields["file"]
+    page = fields["page"]
     with on_disk(file) as path, about(file.name):
-        description = describe(path, page, given.get("dpi"))
+        description = describe(path, page, fields.get("dpi"))
     return Response({"file": file.name, "page": page} | description.as_json())

@@ -1,3 +1,5 @@
+"""Documents over the API: reading one, changing its labels, and deleting it."""
+
 from dataclasses import asdict
 from typing import Any
 
@@ -59,10 +61,14 @@ class ListedDocumentSerializer(serializers.ModelSerializer[Document]):
 
     def get_model_labelled(self, document: Document) -> dict[str, str | float] | None:
         guess = catalogue_of(document.collection).guesses.get(document.pk)
-        return {"writer": guess[0], "confidence": guess[1]} if guess else None
+        if not guess:
+            return None
+        writer, confidence = guess
+        return {"writer": writer, "confidence": confidence}
 
     def get_values(self, document: Document) -> dict[str, float | None]:
-        return {name: own.value for name, own in measurements.values_of(document).items()}
+        values = measurements.values_of(document)
+        return {name: measurement.value for name, measurement in values.items()}
 
 
 class DocumentSerializer(ListedDocumentSerializer):
@@ -74,13 +80,20 @@ class DocumentSerializer(ListedDocumentSerializer):
         model = Document
         fields = (
             *ListedDocumentSerializer.Meta.fields,
-            *("sha256", "pipeline", "skew", "dpi", "descriptors", "profile"),
-            *("preparation", "transcription", "parent"),
+            "sha256",
+            "pipeline",
+            "skew",
+            "dpi",
+            "descriptors",
+            "profile",
+            "preparation",
+            "transcription",
+            "parent",
         )
 
     @extend_schema_field(serializers.DictField(child=StandingSerializer()))
     def get_descriptors(self, document: Document) -> dict[str, Any]:
-        return {name: asdict(own) for name, own in standings(document).items()}
+        return {name: asdict(standing) for name, standing in standings(document).items()}
 
     def get_profile(self, document: Document) -> list[float]:
         return measurements.profile_of(document)
@@ -97,8 +110,9 @@ class DocumentViewSet(
     @extend_schema(request=LabelsSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the writer or the metadata."""
-        document, given = self.get_object(), parsed(LabelsSerializer, request)
-        edit_labels(document, given.get("writer"), given.get("metadata", {}), given.get("was"))
+        document = self.get_object()
+        fields = parsed(LabelsSerializer, request)
+        edit_labels(document, fields.get("writer"), fields.get("metadata", {}), fields.get("was"))
         return Response(DocumentSerializer(document).data)
 
     def perform_destroy(self, instance: Document) -> None:

@@ -1,4 +1,4 @@
-"""Preparing pages, changes of hand, plates, and undoing."""
+"""The reading room over the API: preparing pages, changes of hand, plates, and undoing."""
 
 from dataclasses import asdict
 from typing import Any
@@ -13,9 +13,8 @@ from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.api.collections import FILTERS
 from corpus.api.documents import DocumentSerializer
-from corpus.catalogue.query import Query
+from corpus.api.parameters import FILTERS, MAX_ID, parse_query
 from corpus.editing import history, pages
 from corpus.hands import stints
 from corpus.letters import plates
@@ -25,9 +24,12 @@ from rex.limits import MAX_NAME_LENGTH
 from rex.site.api import ReachableField, parsed, shares
 from rex.site.reports import REPORT, report_response
 
-MAX_CORNERS = 500
+MAX_CORNERS = 500  # of a region
+MAX_ZONES = 100
+MAX_CAPTION_LENGTH = 500  # characters
 
 
+# The base of each change that can be applied to a range of pages at once.
 class RangeSerializer(serializers.Serializer[Any]):
     last = ReachableField(
         queryset=Document.objects.all(),
@@ -43,12 +45,15 @@ class AdjustSerializer(RangeSerializer):
     )
     threshold = serializers.FloatField(required=False, min_value=-1, max_value=1)
     zones = serializers.ListField(
-        child=serializers.CharField(max_length=MAX_NAME_LENGTH), required=False, max_length=100
+        child=serializers.CharField(max_length=MAX_NAME_LENGTH),
+        required=False,
+        max_length=MAX_ZONES,
     )
     dpi = serializers.FloatField(required=False)
 
 
 class SplitSerializer(RangeSerializer):
+    # `at` is where the page is cut, as a share of its width.
     at = serializers.FloatField(default=0.5, min_value=0.05, max_value=0.95)
     right_first = serializers.BooleanField(default=False)
 
@@ -64,7 +69,7 @@ class RegionSerializer(RangeSerializer):
 
 class StintSerializer(serializers.Serializer[Any]):
     steps = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=2**62),
+        child=serializers.IntegerField(min_value=0, max_value=MAX_ID),
         min_length=1,
         help_text="Ids of documents, or lines from 0.",
     )
@@ -82,7 +87,7 @@ class StintsSerializer(serializers.Serializer[Any]):
 
 class DismissalSerializer(serializers.Serializer[Any]):
     step = serializers.IntegerField(
-        min_value=0, max_value=2**62, help_text="The document, or line from 0, after the change."
+        min_value=0, max_value=MAX_ID, help_text="The document, or line from 0, after the change."
     )
     dismissed = serializers.BooleanField(default=True, help_text="False proposes it again.")
 
@@ -96,7 +101,7 @@ class UndoSerializer(serializers.Serializer[Any]):
 class CellSerializer(serializers.Serializer[Any]):
     document = ReachableField(queryset=Document.objects.all())
     box = shares()
-    caption = serializers.CharField(allow_blank=True, max_length=500)
+    caption = serializers.CharField(allow_blank=True, max_length=MAX_CAPTION_LENGTH)
 
 
 class PlateSerializer(serializers.Serializer[Any]):
@@ -120,19 +125,19 @@ class PreparingViewSet(viewsets.GenericViewSet[Document]):
     @action(detail=True, methods=["post"])
     def adjust(self, request: Request, pk: str) -> Response:
         pages.adjust(self.get_object(), **parsed(AdjustSerializer, request))
-        return self._changed()
+        return self._updated_document()
 
     @extend_schema(request=SplitSerializer)
     @action(detail=True, methods=["post"])
     def split(self, request: Request, pk: str) -> Response:
         pages.split(self.get_object(), **parsed(SplitSerializer, request))
-        return self._changed()
+        return self._updated_document()
 
     @extend_schema(request=RegionSerializer)
     @action(detail=True, methods=["post"])
     def regions(self, request: Request, pk: str) -> Response:
         pages.add_region(self.get_object(), **parsed(RegionSerializer, request))
-        return self._changed()
+        return self._updated_document()
 
     @action(
         detail=True,
@@ -141,30 +146,31 @@ class PreparingViewSet(viewsets.GenericViewSet[Document]):
     )
     def region(self, request: Request, pk: str, use: str, number: str) -> Response:
         pages.remove_region(self.get_object(), use, int(number), request.GET.get("was", ""))
-        return self._changed()
+        return self._updated_document()
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def changes(self, request: Request, pk: str) -> Response:
         """Where the hand changes along its lines."""
-        return _course(stints.along_lines(self.get_object()))
+        return _course_response(stints.along_lines(self.get_object()))
 
     @extend_schema(request=StintsSerializer)
     @changes.mapping.post
     def accept(self, request: Request, pk: str) -> Response:
         """Name stints of its lines."""
-        stints.name_lines(self.get_object(), _named(request))
-        return self._changed()
+        stints.name_lines(self.get_object(), _parse_stints(request))
+        return self._updated_document()
 
     @extend_schema(request=DismissalSerializer)
     @action(detail=True, methods=["post"], url_path="changes/dismissal")
     def dismissal(self, request: Request, pk: str) -> Response:
         """Dismiss a change of hand that is proposed along its lines."""
-        given = parsed(DismissalSerializer, request)
-        stints.dismiss_at_line(self.get_object(), given["step"], given["dismissed"])
-        return self._changed()
+        fields = parsed(DismissalSerializer, request)
+        stints.dismiss_at_line(self.get_object(), fields["step"], fields["dismissed"])
+        return self._updated_document()
 
-    def _changed(self) -> Response:
+    def _updated_document(self) -> Response:
+        """Read the document again, and answer with it as it is after the change."""
         return Response(DocumentSerializer(self.get_object()).data)
 
 
@@ -185,9 +191,8 @@ class EditViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Edit]):
 @api_view()
 def edits(request: Request, pk: int) -> Response:
     """Oldest first."""
-    return Response(
-        EditSerializer(get_object_or_404(Collection, pk=pk).edits.only("what"), many=True).data
-    )
+    collection = get_object_or_404(Collection, pk=pk)
+    return Response(EditSerializer(collection.edits.only("what"), many=True).data)
 
 
 @extend_schema(parameters=FILTERS, request=StintsSerializer, responses=OpenApiTypes.OBJECT)
@@ -196,17 +201,18 @@ def changes(request: Request, pk: int) -> Response:
     """Where the hand changes along its pages. Posting names stints."""
     collection = get_object_or_404(Collection, pk=pk)
     if request.method == "POST":
-        stints.name_pages(collection, _named(request))
+        stints.name_pages(collection, _parse_stints(request))
         return Response(status=204)
-    return _course(stints.along_pages(collection, Query.parse(request.query_params.dict())))
+    return _course_response(stints.along_pages(collection, parse_query(request)))
 
 
 @extend_schema(request=DismissalSerializer, responses={204: None})
 @api_view(["POST"])
 def dismissal(request: Request, pk: int) -> Response:
     """Dismiss a change of hand that is proposed along its pages."""
-    given = parsed(DismissalSerializer, request)
-    stints.dismiss_at_page(get_object_or_404(Collection, pk=pk), given["step"], given["dismissed"])
+    fields = parsed(DismissalSerializer, request)
+    collection = get_object_or_404(Collection, pk=pk)
+    stints.dismiss_at_page(collection, fields["step"], fields["dismissed"])
     return Response(status=204)
 
 
@@ -214,29 +220,32 @@ def dismissal(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 def plate(request: Request) -> HttpResponse:
     """Forms with their captions, as a PDF."""
-    given = parsed(PlateSerializer, request)
-    cells = [(own["document"], validate_box(own["box"]), own["caption"]) for own in given["cells"]]
-    return report_response("plate", plates.content(given["title"], cells), "pdf")
+    fields = parsed(PlateSerializer, request)
+    cells = [
+        (cell["document"], validate_box(cell["box"]), cell["caption"]) for cell in fields["cells"]
+    ]
+    return report_response("plate", plates.content(fields["title"], cells), "pdf")
 
 
-def _named(request: Request) -> list[stints.NamedStint]:
+def _parse_stints(request: Request) -> list[stints.NamedStint]:
     return [stints.NamedStint(**stint) for stint in parsed(StintsSerializer, request)["stints"]]
 
 
-def _course(course: stints.Course) -> Response:
-    values = {
-        name: [None if np.isnan(one) else round(one, 4) for one in own.tolist()]
-        for name, own in course.values.items()
-    }
+def _course_response(course: stints.Course) -> Response:
+    detected = [
+        asdict(change) | {"accepted": course.is_accepted(change)} for change in course.changes
+    ]
     return Response(
         {
             "steps": [asdict(step) for step in course.steps],
-            "changes": [
-                asdict(change) | {"accepted": course.is_accepted(change)}
-                for change in course.changes
-            ],
+            "changes": detected,
             "dismissed": [asdict(change) for change in course.dismissed],
             "drift": course.sequence.drift(),
-            "values": values,
+            "values": {name: _round_for_json(values) for name, values in course.values.items()},
         }
     )
+
+
+def _round_for_json(values: np.ndarray) -> list[float | None]:
+    """Round the values, and put None where one was not measured, since JSON has no NaN."""
+    return [None if np.isnan(value) else round(value, 4) for value in values.tolist()]

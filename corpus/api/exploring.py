@@ -11,10 +11,9 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.api.collections import FILTERS
 from corpus.api.documents import ListedDocumentSerializer
+from corpus.api.parameters import FILTERS, parse_query
 from corpus.catalogue.catalogue import catalogue_of
-from corpus.catalogue.query import Query
 from corpus.classes import lab
 from corpus.documents.fetching import named_in
 from corpus.iiif import publishing
@@ -22,16 +21,19 @@ from corpus.models import Collection, Document
 from corpus.populations import contrast
 from corpus.search.query_parser import understand
 from corpus.search.sketch_search import by_drawing
+from rex.instruments.orientation import ANGLES
 from rex.site.api import parsed, shares
 
-MAX_STROKES, MAX_POINTS = 300, 5000
+MAX_STROKES = 300  # in a drawing
+MAX_POINTS = 5000  # in a stroke
+MAX_COORDINATE = 1e4  # x-heights from the origin
 
 
 class DrawingSerializer(serializers.Serializer[Any]):
     strokes = serializers.ListField(
         child=serializers.ListField(
             child=serializers.ListField(
-                child=serializers.FloatField(min_value=-1e4, max_value=1e4),
+                child=serializers.FloatField(min_value=-MAX_COORDINATE, max_value=MAX_COORDINATE),
                 min_length=2,
                 max_length=2,
             ),
@@ -42,7 +44,7 @@ class DrawingSerializer(serializers.Serializer[Any]):
         max_length=MAX_STROKES,
         help_text="Of points x, y, in heights of a small letter, with y down.",
     )
-    profile = shares(default=list, max_length=180)
+    profile = shares(default=list, max_length=ANGLES)
     top = serializers.IntegerField(default=12, min_value=1, max_value=100)
 
 
@@ -56,33 +58,27 @@ class DrawingSerializer(serializers.Serializer[Any]):
 @api_view()
 def asked(request: Request, pk: int) -> Response:
     """Words as the `parameters` of a search, and the words that are `unknown`."""
-    catalogue, given = (
-        catalogue_of(get_object_or_404(Collection, pk=pk)),
-        request.query_params.dict(),
-    )
-    return Response(
-        asdict(understand(given.get("ask", ""), catalogue, named_in(Document, given, "document")))
-    )
+    catalogue = catalogue_of(get_object_or_404(Collection, pk=pk))
+    parameters = request.query_params.dict()
+    document = named_in(Document, parameters, "document")
+    return Response(asdict(understand(parameters.get("ask", ""), catalogue, document)))
 
 
 @extend_schema(parameters=FILTERS, request=DrawingSerializer, responses=OpenApiTypes.OBJECT)
 @api_view(["POST"])
 def drawn(request: Request, pk: int) -> Response:
     """The documents most like some strokes, or a profile."""
-    collection, query = (
-        get_object_or_404(Collection, pk=pk),
-        Query.parse(request.query_params.dict()),
-    )
-    found = by_drawing(collection, query, **parsed(DrawingSerializer, request))
-    matches = [
-        dict(ListedDocumentSerializer(own).data) | {"title": own.title, "overlap": overlap}
-        for own, overlap in found.matches
-    ]
+    collection = get_object_or_404(Collection, pk=pk)
+    result = by_drawing(collection, parse_query(request), **parsed(DrawingSerializer, request))
+    matches = []
+    for document, overlap in result.matches:
+        listed = dict(ListedDocumentSerializer(document).data)
+        matches.append(listed | {"title": document.title, "overlap": overlap})
     return Response(
         {
-            "profile": found.profile.round(6),
-            "values": found.values,
-            "told": lab.told(found.values),
+            "profile": result.profile.round(6),
+            "values": result.values,
+            "told": lab.values_in_words(result.values),
             "matches": matches,
         }
     )
@@ -91,44 +87,47 @@ def drawn(request: Request, pk: int) -> Response:
 @extend_schema(
     parameters=[
         OpenApiParameter("other", int, description="A collection. By default, the IAM sample."),
-        *(OpenApiParameter(own) for own in ("label", "first", "second")),
+        OpenApiParameter("label"),
+        OpenApiParameter("first"),
+        OpenApiParameter("second"),
     ],
     responses=OpenApiTypes.OBJECT,
 )
 @api_view()
 def compared(request: Request, pk: int) -> Response:
     """Two populations, counted by writer. A `label` and its two values choose groups."""
-    return Response(
-        contrast.contrast(
-            *contrast.groups_in(get_object_or_404(Collection, pk=pk), request.query_params.dict())
-        )
-    )
+    collection = get_object_or_404(Collection, pk=pk)
+    groups = contrast.groups_in(collection, request.query_params.dict())
+    return Response(contrast.contrast(*groups))
 
 
 @extend_schema(
     parameters=[
         OpenApiParameter("document", int),
-        *(OpenApiParameter(own, float) for own in ("shear", "rotate", "scale")),
-        *(
-            OpenApiParameter(own)
-            for own in ("shape", "add", "mirror", "scramble", "raster", "picture")
-        ),
+        OpenApiParameter("shear", float),
+        OpenApiParameter("rotate", float),
+        OpenApiParameter("scale", float),
+        OpenApiParameter("shape"),
+        OpenApiParameter("add"),
+        OpenApiParameter("mirror"),
+        OpenApiParameter("scramble"),
+        OpenApiParameter("raster"),
+        OpenApiParameter("picture"),
     ],
     responses=OpenApiTypes.OBJECT,
 )
 @api_view()
 def reading(request: Request) -> Response:
     """The profile of a shape or a document, after the lab's changes."""
-    given = request.query_params.dict()
-    return Response(lab.reading(given, named_in(Document, given, "document")))
+    parameters = request.query_params.dict()
+    document = named_in(Document, parameters, "document")
+    return Response(lab.reading(parameters, document))
 
 
 @extend_schema(parameters=FILTERS, responses=OpenApiTypes.OBJECT)
 @api_view()
 def manifest(request: Request, pk: int) -> Response:
     """The collection in IIIF Presentation 3."""
-    collection, query = (
-        get_object_or_404(Collection, pk=pk),
-        Query.parse(request.query_params.dict()),
-    )
+    collection = get_object_or_404(Collection, pk=pk)
+    query = parse_query(request)
     return Response(publishing.build_manifest(collection, query, request.build_absolute_uri))

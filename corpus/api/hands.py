@@ -1,5 +1,8 @@
+"""Hands over the API: searching for similar ones, clustering, and doubtful labels."""
+
 from typing import Any
 
+import numpy as np
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
@@ -9,11 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.api.collections import FILTERS
+from corpus.api.parameters import FILTERS, MAX_ID
 from corpus.hands import clustering
 from corpus.hands.piles import Arrangement, misfits_of, name_pile, piles_of
 from corpus.models import Collection, Document
-from corpus.pictures.sheet import sheet_of
+from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.search.index import index_of
 from corpus.search.similar import Match, Search, Subject, answer, subject_in
 from rex.errors import InputError
@@ -22,7 +25,7 @@ from rex.site.background.api import JobSerializer
 from rex.writers.hands import SEARCH_METHODS
 from rex.writers.retrieval.explanation import Shape
 
-SEARCH = [
+SEARCH_PARAMETERS = [
     OpenApiParameter("box", description="left,top,right,foot, as shares of the page."),
     OpenApiParameter("method", enum=list(SEARCH_METHODS)),
     OpenApiParameter("list", enum=["documents", "writers"]),
@@ -38,7 +41,7 @@ class FileSerializer(serializers.Serializer[Any]):
 
 
 class NamingSerializer(serializers.Serializer[Any]):
-    documents = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62))
+    documents = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=MAX_ID))
     writer = serializers.CharField()
     was = serializers.CharField(default="", allow_blank=True, help_text="A writer to rename.")
 
@@ -47,15 +50,19 @@ class SimilarView(APIView):
     parser_classes = (parsers.MultiPartParser,)
 
     @extend_schema(
-        parameters=[OpenApiParameter("document", int, required=True), *SEARCH],
+        parameters=[OpenApiParameter("document", int, required=True), *SEARCH_PARAMETERS],
         responses=OpenApiTypes.OBJECT,
     )
     def get(self, request: Request, pk: int) -> Response:
         """The nearest to a document: `matches`, `stands_out`, `duplicates`, `explanation`."""
-        return _search(request, pk, subject_in(request.query_params.dict(), None))
+        subject = subject_in(request.query_params.dict(), None)
+        return _search(request, pk, subject)
 
     @extend_schema(
-        parameters=[OpenApiParameter("sheet", int, description="A page of the file."), *SEARCH],
+        parameters=[
+            OpenApiParameter("sheet", int, description="A page of the file."),
+            *SEARCH_PARAMETERS,
+        ],
         request=FileSerializer,
         responses=OpenApiTypes.OBJECT,
     )
@@ -63,7 +70,8 @@ class SimilarView(APIView):
         """The same for a file, which is not stored."""
         file = parsed(FileSerializer, request)["file"]
         with on_disk(file) as path:
-            return _search(request, pk, subject_in(request.query_params.dict(), (file.name, path)))
+            subject = subject_in(request.query_params.dict(), (file.name, path))
+            return _search(request, pk, subject)
 
 
 class HandsView(APIView):
@@ -83,8 +91,8 @@ class HandsView(APIView):
         return Response(
             {
                 "piles": [
-                    {"hand": own.number, "nodes": own.nodes, "documents": index.ids[own.rows]}
-                    for own in piles
+                    {"hand": pile.number, "nodes": pile.nodes, "documents": index.ids[pile.rows]}
+                    for pile in piles
                 ],
                 "tree": {"documents": index.ids, "merges": tree.merges, "heights": tree.heights},
             }
@@ -96,75 +104,89 @@ class HandsView(APIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         """Name a pile: give a writer to those of its documents that have none. It can be undone."""
-        collection, given = get_object_or_404(Collection, pk=pk), parsed(NamingSerializer, request)
-        named = name_pile(collection, given["documents"], given["writer"], given["was"])
-        return Response({"named": named})
+        collection = get_object_or_404(Collection, pk=pk)
+        fields = parsed(NamingSerializer, request)
+        named_count = name_pile(collection, fields["documents"], fields["writer"], fields["was"])
+        return Response({"named": named_count})
 
 
 @extend_schema(request=None, responses={202: JobSerializer})
 @api_view(["POST"])
 def sort(request: Request, pk: int) -> Response:
     """Sort it in the background. With more than 5,000 documents, `hands/` needs that first."""
-    return Response(JobSerializer(clustering.start(get_object_or_404(Collection, pk=pk))).data, 202)
+    job = clustering.start(get_object_or_404(Collection, pk=pk))
+    return Response(JobSerializer(job).data, status=202)
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT)
 @api_view()
 def misfits(request: Request, pk: int) -> Response:
     """Labelled documents that look like another writer's."""
-    found = [
-        _named(own.document)
-        | {"looks_like": own.writer, "likeness": own.likeness, "own_likeness": own.own_likeness}
-        for own in misfits_of(index_of(get_object_or_404(Collection, pk=pk)))
-    ]
-    return Response({"misfits": found})
+    index = index_of(get_object_or_404(Collection, pk=pk))
+    listed = []
+    for misfit in misfits_of(index):
+        evidence = {
+            "looks_like": misfit.writer,
+            "likeness": misfit.likeness,
+            "own_likeness": misfit.own_likeness,
+        }
+        listed.append(_document_json(misfit.document) | evidence)
+    return Response({"misfits": listed})
 
 
 def _search(request: Request, pk: int, subject: Subject | None) -> Response:
-    collection, given = get_object_or_404(Collection, pk=pk), request.query_params
+    collection = get_object_or_404(Collection, pk=pk)
     if not subject:
         raise InputError("Give a `document`, or post a file.")
-    found = answer(subject, collection, given.dict(), given.getlist("also"))
-    explained = found.chosen and found.search.method != "profile"
-    return Response(
-        {
-            "matches": [_scored(own) for own in found.matches],
-            "stands_out": found.stands_out,
-            "duplicates": [_scored(own) for own in found.duplicates],
-            "explanation": _explanation(found.search, found.chosen)
-            if found.chosen and explained
-            else None,
-        }
-    )
+    parameters = request.query_params
+    result = answer(subject, collection, parameters.dict(), parameters.getlist("also"))
+    body: dict[str, Any] = {
+        "matches": [_match_json(match) for match in result.matches],
+        "stands_out": result.stands_out,
+        "duplicates": [_match_json(match) for match in result.duplicates],
+        "explanation": None,
+    }
+    if result.chosen and result.search.method != "profile":  # That method compares no shapes.
+        body["explanation"] = _explanation_json(result.search, result.chosen)
+    return Response(body)
 
 
-def _named(document: Document) -> dict[str, Any]:
-    own = {key: getattr(document, key) for key in ("id", "file", "page", "writer")}
-    return own | {"collection": document.collection_id}
+def _document_json(document: Document) -> dict[str, Any]:
+    return {
+        "id": document.pk,
+        "file": document.file,
+        "page": document.page,
+        "writer": document.writer,
+        "collection": document.collection_id,
+    }
 
 
-def _scored(match: Match) -> dict[str, Any]:
-    return _named(match.document) | {"score": match.score, "direct": match.direct}
+def _match_json(match: Match) -> dict[str, Any]:
+    return _document_json(match.document) | {"score": match.score, "direct": match.direct}
 
 
-def _explanation(search: Search, match: Match) -> dict[str, Any]:
-    why, sheets = search.explain(match), [search.subject.sheet, sheet_of(match.document)]
+def _explanation_json(search: Search, match: Match) -> dict[str, Any]:
+    explanation = search.explain(match)
+    query_sheet = search.subject.sheet
+    match_sheet = sheet_of(match.document)
 
-    def shape(own: Shape) -> dict[str, Any]:
-        query, other = (
-            [(sheet.on_page(stretch) / sheet.page().size).round(5) for stretch in stretches]
-            for sheet, stretches in zip(sheets, own.instances, strict=True)
-        )
+    def shape_json(shape: Shape) -> dict[str, Any]:
+        query_stretches, match_stretches = shape.instances
         return {
-            "family": own.family,
-            "adds": own.adds,
-            "share": own.share,
-            "query": query,
-            "match": other,
+            "family": shape.family,
+            "adds": shape.adds,
+            "share": shape.share,
+            "query": _in_shares_of_page(query_sheet, query_stretches),
+            "match": _in_shares_of_page(match_sheet, match_stretches),
         }
 
     return {
-        "terms": why.terms,
-        "shared": [*map(shape, why.shared)],
-        "differing": [*map(shape, why.differing)],
+        "terms": explanation.terms,
+        "shared": [shape_json(shape) for shape in explanation.shared],
+        "differing": [shape_json(shape) for shape in explanation.differing],
     }
+
+
+def _in_shares_of_page(sheet: Sheet, stretches: list[np.ndarray]) -> list[np.ndarray]:
+    """Convert each (n_points, 2) stretch of contour from the ink's pixels to shares of the page."""
+    return [(sheet.on_page(stretch) / sheet.page().size).round(5) for stretch in stretches]

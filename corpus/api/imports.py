@@ -1,3 +1,5 @@
+"""Imports over the API: from uploaded files, from a IIIF server, and of the demo."""
+
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -105,18 +107,12 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     @extend_schema(request=StartSerializer, responses={202: ImportSerializer})
     def create(self, request: Request) -> Response:
         """Import files, in the background."""
-        given = parsed(StartSerializer, request)
-        labels = table_in(given["labels"]) if "labels" in given else None
-        staging = receive(given)
-        return _accepted(
-            start.import_upload(
-                staging,
-                given["into"] or given["collection"],
-                labels,
-                given["dpi"],
-                given["folder"],
-            )
-        )
+        fields = parsed(StartSerializer, request)
+        labels = read_table_upload(fields["labels"]) if "labels" in fields else None
+        staging = receive(fields)
+        destination = fields["into"] or fields["collection"]
+        task = start.import_upload(staging, destination, labels, fields["dpi"], fields["folder"])
+        return _accepted(task)
 
     @extend_schema(
         request=UploadSerializer,
@@ -125,7 +121,8 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     @action(detail=False, methods=["post"])
     def uploads(self, request: Request) -> Response:
         """Send files ahead, when one request cannot hold them all. Pass `upload` on each time."""
-        return Response({"upload": receive(parsed(UploadSerializer, request)).key})
+        staging = receive(parsed(UploadSerializer, request))
+        return Response({"upload": staging.key})
 
     @extend_schema(request=AddressSerializer, responses={202: ImportSerializer})
     @action(
@@ -135,15 +132,10 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     )
     def iiif(self, request: Request) -> Response:
         """Import from a library's server, in the background."""
-        given = parsed(AddressSerializer, request)
-        return _accepted(
-            start.import_address(
-                given["address"],
-                given["into"] or given["collection"],
-                given["leaves"],
-                given["dpi"],
-            )
-        )
+        fields = parsed(AddressSerializer, request)
+        destination = fields["into"] or fields["collection"]
+        task = start.import_address(fields["address"], destination, fields["leaves"], fields["dpi"])
+        return _accepted(task)
 
     @extend_schema(request=None, responses={202: ImportSerializer})
     @action(detail=False, methods=["post"])
@@ -152,20 +144,23 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         return _accepted(start.import_demo())
 
 
-def table_in(file: UploadedFile[bytes]) -> start.Table:
+def read_table_upload(file: UploadedFile[bytes]) -> start.Table:
+    """Return a table's name and bytes. One byte over the limit is read, to show any excess."""
     return file.name or "labels", file.read(MAX_TABLE_BYTES + 1)
 
 
-def receive(given: dict[str, Any]) -> Staging:
-    files = given["files"]
-    names = [path for path in given["paths"] if path] or [file.name for file in files]
+def receive(fields: dict[str, Any]) -> Staging:
+    """Put the files of an `UploadSerializer` into a new staging area, or into the one it names."""
+    files = fields["files"]
+    names = [path for path in fields["paths"] if path] or [file.name for file in files]
     if len(names) != len(files):
         raise InputError("Give one path to each file, or none.")
-    staging = Staging(given.get("upload"))
-    staging.receive(zip(names, (file.chunks() for file in files), strict=True))
+    staging = Staging(fields.get("upload"))
+    contents = (file.chunks() for file in files)
+    staging.receive(zip(names, contents, strict=True))
     return staging
 
 
 def _accepted(task: Import) -> Response:
-    """The server notices the new job, and hands it to the worker."""
+    """Answer that an import is queued. The server notices its job, and hands it to a worker."""
     return Response(ImportSerializer(task).data, status=202)

@@ -9,11 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.classes import activities, quizzes
-from corpus.classes.activities import links
 from corpus.models import Activity, Collection
 from rex.limits import MAX_VALUE_LENGTH
 from rex.site.accounts.access import Level
 from rex.site.api import ReachableField, parsed
+
+MAX_QUESTIONS = 30
 
 
 class ActivitySerializer(serializers.ModelSerializer[Activity]):
@@ -25,7 +26,7 @@ class ActivitySerializer(serializers.ModelSerializer[Activity]):
         fields = ("id", "collection", "text", "open_until", "links", "outcome")
 
     def get_links(self, activity: Activity) -> list[str]:
-        return links(self.context["request"], activity) if activity.is_open else []
+        return activities.links(self.context["request"], activity) if activity.is_open else []
 
     def get_outcome(self, activity: Activity) -> dict[str, Any] | None:
         return quizzes.outcome(activity) if activity.questions else None
@@ -39,7 +40,9 @@ class ClassSerializer(serializers.Serializer[Any]):
 class QuizSerializer(serializers.Serializer[Any]):
     collection = ReachableField(Level.OWN, queryset=Collection.objects.all())
     kind = serializers.ChoiceField(list(quizzes.CHOICES), default="hands")
-    count = serializers.IntegerField(default=10, min_value=2, max_value=30)
+    count = serializers.IntegerField(
+        default=10, min_value=quizzes.MIN_QUESTIONS, max_value=MAX_QUESTIONS
+    )
 
 
 class OpeningSerializer(serializers.Serializer[Any]):
@@ -57,23 +60,21 @@ class ActivityViewSet(
     @extend_schema(request=ClassSerializer)
     def create(self, request: Request) -> Response:
         """Start a class, closed."""
-        return Response(
-            self.get_serializer(activities.start_class(**parsed(ClassSerializer, request))).data,
-            201,
-        )
+        activity = activities.start_class(**parsed(ClassSerializer, request))
+        return Response(self.get_serializer(activity).data, status=201)
 
     @extend_schema(request=QuizSerializer)
     @action(detail=False, methods=["post"])
     def quiz(self, request: Request) -> Response:
         """Draw a quiz, closed."""
-        return Response(
-            self.get_serializer(quizzes.start_quiz(**parsed(QuizSerializer, request))).data, 201
-        )
+        quiz = quizzes.start_quiz(**parsed(QuizSerializer, request))
+        return Response(self.get_serializer(quiz).data, status=201)
 
     @extend_schema(request=OpeningSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        activities.set_open(own := self.get_object(), parsed(OpeningSerializer, request)["open"])
-        return Response(self.get_serializer(own).data)
+        activity = self.get_object()
+        activities.set_open(activity, parsed(OpeningSerializer, request)["open"])
+        return Response(self.get_serializer(activity).data)
 
     def perform_destroy(self, instance: Activity) -> None:
         activities.delete(instance)

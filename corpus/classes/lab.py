@@ -1,4 +1,4 @@
-"""The lab's parameters, from its address to a sample and a reading."""
+"""The lab's work: from the parameters in its address to a sample of writing and its profile."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -17,40 +17,63 @@ from rex.lab import bench
 from rex.lab.shapes import shape_named
 from rex.readings import Profiles
 
-FIRST_SHAPE = "writing"
+DEFAULT_SHAPE = "writing"
+MAX_CACHED_SAMPLES = 8  # A slider that is dragged asks for the same sample many times.
 
 
-def reading(given: Mapping[str, str], document: Document | None) -> dict[str, Any]:
-    """With `picture`, also the sample before its matrix is applied, which a slider leaves alone."""
-    shape = given.get("shape") or ("" if document else FIRST_SHAPE)
-    source = shape if shape or not document else sheet_of(document)
-    sample = _sample(source, bool(given.get("scramble")), given.get("add", ""))
-    sliders = {name: own for name in bench.RANGES if (own := number(given, name)) is not None}
-    settings = bench.Settings(
-        **sliders, mirror=bool(given.get("mirror")), raster=bool(given.get("raster"))
-    )
+def reading(parameters: Mapping[str, str], document: Document | None) -> dict[str, Any]:
+    """Measure a shape, or else the document, after the changes that the lab's controls ask for.
+
+    The result has the `profile`, the `values` that follow from it, those values `told` in words,
+    and the `matrix` of the transformation, by columns. With the parameter `picture` it also has
+    the sample's SVG `path` and its `reach` from the origin. Those two are from before the matrix
+    is applied, so a slider does not change them.
+    """
+    source: str | Sheet = parameters.get("shape") or DEFAULT_SHAPE
+    if document and not parameters.get("shape"):
+        source = sheet_of(document)
+    sample = _build_sample(source, bool(parameters.get("scramble")), parameters.get("add", ""))
+    settings = _parse_settings(parameters)
+
     profile = bench.measure_profile(sample, settings)
-    values = {
-        name: float(own[0]) for name, own in measures.of_profiles(Profiles(profile[None])).items()
+    batch_values = measures.of_profiles(Profiles(profile[np.newaxis]))
+    values = {name: float(batch[0]) for name, batch in batch_values.items()}
+    result: dict[str, Any] = {
+        "profile": profile.round(6).tolist(),
+        "values": values,
+        "told": values_in_words(values),
+        "matrix": settings.matrix.T.ravel().round(5).tolist(),
     }
-    found = {"profile": profile.round(6).tolist(), "values": values, "told": told(values)}
-    found["matrix"] = settings.matrix.T.ravel().round(5).tolist()
-    if given.get("picture"):
-        found |= {
-            "path": outlined(sample.points, sample.spans),
-            "reach": float(np.hypot(*sample.points.T).max()),
-        }
-    return found
+    if parameters.get("picture"):
+        result["path"] = outlined(sample.points, sample.spans)
+        result["reach"] = float(np.hypot(*sample.points.T).max())
+    return result
 
 
-def told(values: dict[str, float]) -> str:
-    return " ".join(
-        f"{one.label}: {one.in_words(own)}, {one.in_figures(own)}."
-        for one, own in zip(map(DESCRIPTORS.__getitem__, values), values.values(), strict=True)
+def values_in_words(values: dict[str, float]) -> str:
+    """Write a sentence for each descriptor, with its value in words and in figures."""
+    sentences = []
+    for name, value in values.items():
+        descriptor = DESCRIPTORS[name]
+        sentences.append(
+            f"{descriptor.label}: {descriptor.in_words(value)}, {descriptor.in_figures(value)}."
+        )
+    return " ".join(sentences)
+
+
+def _parse_settings(parameters: Mapping[str, str]) -> bench.Settings:
+    sliders = {}
+    for name in bench.RANGES:
+        value = number(parameters, name)
+        if value is not None:
+            sliders[name] = value
+    return bench.Settings(
+        **sliders, mirror=bool(parameters.get("mirror")), raster=bool(parameters.get("raster"))
     )
 
 
-@lru_cache(8)
-def _sample(source: str | Sheet, scramble: bool, add: str) -> Contours:
+@lru_cache(MAX_CACHED_SAMPLES)
+def _build_sample(source: str | Sheet, scramble: bool, added_shape: str) -> Contours:
     contours = shape_named(source) if isinstance(source, str) else source.ink().contours
-    return bench.arrange_sample(contours, scramble, shape_named(add) if add else None)
+    added_contours = shape_named(added_shape) if added_shape else None
+    return bench.arrange_sample(contours, scramble, added_contours)

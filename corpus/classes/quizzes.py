@@ -1,9 +1,19 @@
-"""A quiz from a labelled collection: its questions, Rex's answers, and how the class did."""
+"""A quiz from a labelled collection: its questions, Rex's answers, and how the class did.
+
+A quiz is an `Activity` whose `text` is its kind, "hands" or "signatures". Each of its `questions`
+is stored with these keys:
+
+- `documents`: the ids of the known documents, and last that of the questioned one.
+- `same`: whether the writer of the known documents wrote the questioned one.
+- `rex_says`: Rex's answer to that, or None if it is undecided.
+- `rex`: Rex's answer in words.
+"""
 
 import random
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.query import documents_at
@@ -16,138 +26,203 @@ from rex.writers.comparison.comparer import Comparer
 from rex.writers.comparison.methods import DEFAULT
 from rex.writers.comparison.writing import measure_writing
 
-KNOWN_SIGNATURES = 3
-MAX_ANSWERS = 2000
-MAX_DRAWN_FROM = 5000  # documents
+MIN_QUESTIONS = 2
+MAX_KNOWN_SIGNATURES = 3  # in one question
+MAX_ANSWERS = 2000  # to one quiz, each from one person
+MAX_POOL_SIZE = 5000  # documents that the questions are drawn from
+MAX_STRANGERS = 200  # writers whose pages are set against those of the others
+# By the kind of quiz: the words for the same writer, and for a different one.
 CHOICES = {"hands": ("Same hand", "Different hands"), "signatures": ("Genuine", "Simulated")}
+DECISION_MEANS_SAME = {"same": True, "genuine": True, "different": False, "simulated": False}
 
-Pair = tuple[list[Document], Document]
+Question = dict[str, Any]
+
+
+class Trial(NamedTuple):
+    """The documents of one possible question."""
+
+    known: list[Document]
+    questioned: Document
 
 
 def start_quiz(collection: Collection, kind: str, count: int) -> Activity:
-    """Each question is as likely to be of one writer as not."""
-    catalogue = catalogue_of(collection)
-    rows = (
-        (catalogue.labels["writer"].codes * (catalogue.values["slant"] > -90)).nonzero()[0].tolist()
-    )
-    rows.sort(key=lambda row: catalogue.labels["writer"].codes[row])
-    start = random.randrange(max(len(rows) - MAX_DRAWN_FROM, 0) + 1)
-    by_writer: dict[str, list[Document]] = {}
-    for document in random.sample(
-        drawn := documents_at(catalogue, rows[start : start + MAX_DRAWN_FROM]), len(drawn)
-    ):
-        if kind == "signatures" or _is_natural(document):
-            by_writer.setdefault(document.writer, []).append(document)
-    pairs = list((_hands if kind == "hands" else _signatures)(list(by_writer.values())))
-    questions = list(
-        islice(filter(None, (_question(kind, *random.choice(own)) for own in pairs)), count)
-    )
-    if len(questions) < 2:
-        raise InputError(
-            "A quiz on hands needs two labelled writers with two pages each."
-            if kind == "hands"
-            else "A quiz on signatures needs the label kind, genuine or forged."
-        )
+    """Draw a closed quiz of up to `count` questions, each as likely to be of one writer as not."""
+    writers = _draw_documents_by_writer(collection, kind)
+    draw_trials = _hand_trials if kind == "hands" else _signature_trials
+    questions: list[Question] = []
+    for alternatives in list(draw_trials(writers)):
+        if len(questions) == count:
+            break
+        if question := _make_question(kind, random.choice(alternatives)):
+            questions.append(question)
+    if len(questions) < MIN_QUESTIONS:
+        if kind == "hands":
+            raise InputError("A quiz on hands needs two labelled writers with two pages each.")
+        raise InputError("A quiz on signatures needs the label kind, genuine or forged.")
     return Activity.objects.create(collection=collection, text=kind, questions=questions)
 
 
-def sound_questions(quiz: Activity) -> list[dict[str, Any]]:
-    """Those that can be asked and marked, each with its `number` among all that were drawn.
+def valid_questions(quiz: Activity) -> list[Question]:
+    """Return the questions that can be asked and marked, each with its `number` among them all.
 
     A question is void once a document of it is deleted, or turns out not to be natural writing.
     """
     ids = {pk for question in quiz.questions for pk in question["documents"]}
     documents = quiz.collection.documents.filter(pk__in=ids).only("collection", "metadata")
-    usable = {
-        document.pk for document in documents if quiz.text == "signatures" or _is_natural(document)
-    }
+    usable_ids = {document.pk for document in documents if _is_usable(document, quiz.text)}
     return [
         question | {"number": number}
         for number, question in enumerate(quiz.questions)
-        if usable.issuperset(question["documents"])
+        if usable_ids.issuperset(question["documents"])
     ]
 
 
 def outcome(quiz: Activity) -> dict[str, Any]:
-    """Each question with the share who got it wrong, and the rates of both kinds of error."""
-    given, choices = list(quiz.answers.values_list("given", flat=True)), CHOICES[quiz.text]
-    questions: list[dict[str, Any]] = [
-        own
-        | {
-            "answer": choices[not own["same"]],
-            "wrong": sum(one[own["number"]] is (not own["same"]) for one in given),
-        }
-        for own in sound_questions(quiz)
-    ]
-    errors = [
-        {
-            "what": f"{choices[not same]}, taken for {choices[same].lower()}",
-            "count": len(asked),
-            "people": sum(own["wrong"] for own in asked) / max(len(asked) * len(given), 1),
-            "rex": sum(own["rex_says"] is (not same) for own in asked) / len(asked),
-            "undecided": sum(own["rex_says"] is None for own in asked),
-        }
-        for same in (True, False)
-        if (asked := [own for own in questions if own["same"] == same])
-    ]
-    return {"people": len(given), "questions": questions, "errors": errors}
+    """Count the people who got each question wrong, and give the rates of both kinds of error."""
+    answer_sheets = list(quiz.answers.values_list("given", flat=True))
+    questions = []
+    for question in valid_questions(quiz):
+        wrong_answer = not question["same"]
+        wrong_count = sum(sheet[question["number"]] is wrong_answer for sheet in answer_sheets)
+        right_words = _choice_in_words(quiz, question["same"])
+        questions.append(question | {"answer": right_words, "wrong": wrong_count})
+
+    errors = []
+    for same in (True, False):
+        asked = [question for question in questions if question["same"] == same]
+        if asked:
+            errors.append(_error_rates(quiz, same, asked, len(answer_sheets)))
+    return {"people": len(answer_sheets), "questions": questions, "errors": errors}
 
 
-def _is_natural(document: Document) -> bool:
-    """A forgery is labelled with the writer whom it imitates, and is not in their hand."""
-    return kind_named(document.metadata.get("kind", "")) not in ("forged", "disguised")
+def _error_rates(quiz: Activity, same: bool, asked: list[Question], people: int) -> dict[str, Any]:
+    """Return how often the people and Rex erred on questions whose right answer is `same`."""
+    wrong_answer = not same
+    people_errors = sum(question["wrong"] for question in asked)
+    rex_errors = sum(question["rex_says"] is wrong_answer for question in asked)
+    right_words = _choice_in_words(quiz, same)
+    wrong_words = _choice_in_words(quiz, wrong_answer)
+    return {
+        "what": f"{right_words}, taken for {wrong_words.lower()}",
+        "count": len(asked),
+        "people": people_errors / max(len(asked) * people, 1),
+        "rex": rex_errors / len(asked),
+        "undecided": sum(question["rex_says"] is None for question in asked),
+    }
 
 
-def _hands(writers: list[list[Document]]) -> Iterator[list[Pair]]:
-    """Both ways to ask about one known page. No page is known twice."""
-    for turn in range(0, max(map(len, writers), default=0), 2):
-        for own in writers if len(writers) > 1 else []:
-            others = [
-                one
-                for one in own[turn + 1 :]
-                if one.sheet_key != own[turn].sheet_key and one.digest != own[turn].digest
+def _choice_in_words(quiz: Activity, same: bool) -> str:
+    same_words, different_words = CHOICES[quiz.text]
+    return same_words if same else different_words
+
+
+def _writing_kind(document: Document) -> str | None:
+    """Return whether a document is labelled as genuine, forged or disguised."""
+    return kind_named(document.metadata.get("kind", ""))
+
+
+def _is_usable(document: Document, quiz_kind: str) -> bool:
+    """Tell whether a quiz of that kind may show a document.
+
+    A quiz on hands takes only natural writing. A forgery is labelled with the writer whom it
+    imitates, and is not in their hand.
+    """
+    return quiz_kind == "signatures" or _writing_kind(document) not in ("forged", "disguised")
+
+
+def _draw_documents_by_writer(collection: Collection, kind: str) -> list[list[Document]]:
+    """Return the usable documents of each writer. Writers and documents are in random order."""
+    catalogue = catalogue_of(collection)
+    writer_codes = catalogue.labels["writer"].codes
+    is_labelled = writer_codes != 0
+    is_measured = catalogue.values["slant"] > -90  # This is false for NaN.
+    rows = np.flatnonzero(is_labelled & is_measured).tolist()
+    # The pool is a run of rows in the order of writers, so that it keeps their pages together.
+    rows.sort(key=lambda row: writer_codes[row])
+    start = random.randrange(max(len(rows) - MAX_POOL_SIZE, 0) + 1)
+    pool = documents_at(catalogue, rows[start : start + MAX_POOL_SIZE])
+
+    by_writer: dict[str, list[Document]] = {}
+    for document in random.sample(pool, len(pool)):
+        if _is_usable(document, kind):
+            by_writer.setdefault(document.writer, []).append(document)
+    return list(by_writer.values())
+
+
+def _hand_trials(writers: list[list[Document]]) -> Iterator[list[Trial]]:
+    """Yield both ways to ask about one known page: with its writer's page, and with a stranger's.
+
+    The writers take turns, and no page is known twice.
+    """
+    if len(writers) < 2:
+        return
+    most_pages = max(len(pages) for pages in writers)
+    for turn in range(0, most_pages, 2):
+        for pages in writers:
+            if turn >= len(pages):
+                continue
+            known = pages[turn]
+            same_hand = [
+                page
+                for page in pages[turn + 1 :]
+                if page.sheet_key != known.sheet_key and page.digest != known.digest
             ]
-            if others:
-                stranger = random.choice(
-                    random.choice([one for one in writers[:200] if one is not own])
-                )
-                yield [([own[turn]], others[0]), ([own[turn]], stranger)]
+            if not same_hand:
+                continue
+            strangers = [other for other in writers[:MAX_STRANGERS] if other is not pages]
+            stranger_page = random.choice(random.choice(strangers))
+            yield [Trial([known], same_hand[0]), Trial([known], stranger_page)]
 
 
-def _signatures(writers: list[list[Document]]) -> Iterator[list[Pair]]:
-    sorted_out = [
-        [
-            [one for one in own if kind_named(one.metadata.get("kind", "")) == kind]
-            for kind in ("genuine", "forged")
-        ]
-        for own in writers
-    ]
-    for turn in range(max(map(len, writers), default=0)):
-        for genuine, forged in sorted_out:
-            known = genuine[: min(KNOWN_SIGNATURES, len(genuine) - 1)]
-            if known and turn < min(len(genuine) - len(known), len(forged)):
-                yield [(known, genuine[len(known) + turn]), (known, forged[turn])]
+def _signature_trials(writers: list[list[Document]]) -> Iterator[list[Trial]]:
+    """Yield both ways to ask about known signatures: with a genuine one, and with a forgery.
+
+    The writers take turns, and no signature is questioned twice.
+    """
+    materials = []
+    for signatures in writers:
+        genuine = [signature for signature in signatures if _writing_kind(signature) == "genuine"]
+        forged = [signature for signature in signatures if _writing_kind(signature) == "forged"]
+        known_count = min(MAX_KNOWN_SIGNATURES, len(genuine) - 1)  # One is left to be questioned.
+        if known_count > 0:
+            materials.append((genuine[:known_count], genuine[known_count:], forged))
+    most_signatures = max((len(signatures) for signatures in writers), default=0)
+    for turn in range(most_signatures):
+        for known, genuine, forged in materials:
+            if turn < min(len(genuine), len(forged)):
+                yield [Trial(known, genuine[turn]), Trial(known, forged[turn])]
 
 
-def _question(kind: str, known: list[Document], asked: Document) -> dict[str, Any] | None:
+def _make_question(kind: str, trial: Trial) -> Question | None:
+    """Have Rex answer a trial, and return it as it is stored, or None if Rex cannot examine it."""
+    examine = _compare_hands if kind == "hands" else _verify_signature
     try:
-        if kind == "hands":
-            one, other = (
-                measure_writing(originals.page_of(own), own.box, DEFAULT, "")[0]
-                for own in (known[0], asked)
-            )
-            found: Any = Comparer([one]).compare(other)
-        else:
-            *theirs, mine = map(originals.signature_of, (*known, asked))
-            found = Verifier(theirs).verify(mine)
+        decision, words = examine(trial)
     except InputError:
         return None
+    known, questioned = trial
+    same = questioned.writer == known[0].writer
+    if kind != "hands":
+        same = same and _writing_kind(questioned) == "genuine"
     return {
-        "documents": [own.pk for own in (*known, asked)],
-        "same": asked.writer == known[0].writer
-        and (kind == "hands" or kind_named(asked.metadata["kind"]) == "genuine"),
-        "rex_says": {"same": True, "genuine": True, "different": False, "simulated": False}.get(
-            found.decision
-        ),
-        "rex": found.words,
+        "documents": [document.pk for document in (*known, questioned)],
+        "same": same,
+        "rex_says": DECISION_MEANS_SAME.get(decision),
+        "rex": words,
     }
+
+
+def _compare_hands(trial: Trial) -> tuple[str, str]:
+    known, questioned = (
+        measure_writing(originals.page_of(document), document.box, DEFAULT, "")[0]
+        for document in (trial.known[0], trial.questioned)
+    )
+    finding = Comparer([known]).compare(questioned)
+    return finding.decision, finding.words
+
+
+def _verify_signature(trial: Trial) -> tuple[str, str]:
+    known = [originals.signature_of(document) for document in trial.known]
+    questioned = originals.signature_of(trial.questioned)
+    verdict = Verifier(known).verify(questioned)
+    return verdict.decision, verdict.words

@@ -1,11 +1,12 @@
-"""All that the network can reach on a laptop."""
+"""The guests' addresses. On a laptop, they are all that the network can reach."""
 
 from django.urls import path
 
 from corpus.classes import guest_views
 from rex.site.serving.health import failed
 
-handler404, handler500 = guest_views.ended, failed
+handler404 = guest_views.ended
+handler500 = failed
 
 urlpatterns = [
     path("join/<slug:token>/", guest_views.enter, name="guest"),
@@ -15,5 +16,5 @@ urlpatterns = [
         name="guest-picture",
     ),
     path("join/<slug:token>/<str:key>/", guest_views.submission, name="guest-own"),
-    path("join/<slug:token>/<str:key>/page.jpg", guest_views.own_picture, name="guest-page"),
+    path("join/<slug:token>/<str:key>/page.jpg", guest_views.submitted_picture, name="guest-page"),
 ]

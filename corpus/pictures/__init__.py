@@ -1,1 +1,1 @@
-"""What the pages show of a document. All of it is made from the original, when first asked for."""
+"""The pictures on the pages: images of documents, made when first asked for, and SVG drawings."""

@@ -2,20 +2,31 @@
 
 from functools import cache
 
+from PIL import ImageOps
+
 from corpus.pictures.pyramid import encoded
 from rex.descriptors import DESCRIPTORS
 from rex.synthetic import draw_page
 
-SIZE = (720, 380)  # px. Every example has the same paper, so that sizes can be compared.
-MARGIN = 2  # heights of a small letter that are cut from the drawn page's own
+WIDTH = 720  # px. Every example has the same paper, so that sizes can be compared.
+HEIGHT = 380  # px
+LEFT_TRIM = 2  # x-heights that are cut from the left margin of the drawn page
+SIDE_MARGINS = 2  # x-heights of the width that are left free of writing
+FIRST_LINE_HEIGHT = 3.2  # x-heights that one line needs, with its ascenders and descenders
 
 
 @cache
-def example(name: str, high: bool) -> bytes:
-    style = DESCRIPTORS[name].examples[high]
-    width, height = (side / style.size for side in SIZE)
-    lines = int((height - 3.2) / style.line_space) + 1
-    page = draw_page(style, width - 2, lines).point(lambda grey: 255 - grey)
-    left, top = MARGIN * style.size, (page.height - SIZE[1]) / 2
-    cropped = page.crop((left, top, left + SIZE[0], top + SIZE[1]))
-    return encoded(cropped.point(lambda grey: 255 - grey))[0]
+def example_jpeg(name: str, high: bool) -> bytes:
+    """Draw a hand in which the descriptor of that name is high, or else low."""
+    low_style, high_style = DESCRIPTORS[name].examples
+    style = high_style if high else low_style
+    columns = WIDTH / style.size - SIDE_MARGINS
+    lines = int((HEIGHT / style.size - FIRST_LINE_HEIGHT) / style.line_space) + 1
+    page = draw_page(style, columns, lines)
+
+    left = LEFT_TRIM * style.size
+    top = (page.height - HEIGHT) / 2
+    # Pillow fills with black where a crop passes the edge. In a negative, that becomes paper.
+    negative = ImageOps.invert(page).crop((left, top, left + WIDTH, top + HEIGHT))
+    jpeg, _ = encoded(ImageOps.invert(negative))
+    return jpeg

@@ -1,7 +1,10 @@
-"""Pages and crops with stroke shapes marked, held within the HTML so that no upload is stored."""
+"""Pages and crops with stroke shapes marked on them.
+
+The images are held within the HTML, so that an uploaded page never has to be stored.
+"""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,17 +15,17 @@ from corpus.pictures.sheet import Sheet
 from corpus.pictures.svg import spelt
 from rex.writers.retrieval.explanation import Explanation, Shape
 
-LONGEST = 1800  # px of a whole page
-CROP = 3.2  # sizes across a crop: a letter and its neighbours
-CROP_PIXELS = 200
-CROPS = 2  # of each shape, on each page
-COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc3399", "#b08000", "#5b3fc4")
-DIFFERING = "#e0201b"
+MAX_PAGE_SIDE = 1800  # px of a whole page, as it is shown
+CROP_SIZES = 3.2  # sizes of the writing across a crop: a letter and its neighbours
+CROP_PIXELS = 200  # the side of a crop, as it is shown
+MAX_CROPS = 2  # of each shape, on each page
+SHARED_COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc3399", "#b08000", "#5b3fc4")
+DIFFERING_COLOUR = "#e0201b"
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Drawn in an SVG whose units are the page's pixels."""
+    """An image as a data URI, and its place in an SVG whose units are the page's pixels."""
 
     address: str
     left: int
@@ -31,48 +34,70 @@ class Picture:
     height: int
 
 
-def whole(sheet: Sheet) -> Picture:
-    return Picture(inline(sheet.page().whole(LONGEST)), 0, 0, *sheet.page().size)
+def page_picture(sheet: Sheet) -> Picture:
+    pyramid = sheet.page()
+    return Picture(inline(pyramid.whole(MAX_PAGE_SIDE)), 0, 0, *pyramid.size)
 
 
-def crop(sheet: Sheet, stretch: np.ndarray) -> Picture:
-    points, side = sheet.on_page(stretch), round(CROP * sheet.size_of_writing())
-    left, top = ((points.min(axis=0) + points.max(axis=0) - side) / 2).astype(int).tolist()
-    image = sheet.page().image.crop((left, top, left + side, top + side))
-    return Picture(inline(image.resize((CROP_PIXELS,) * 2)), left, top, side, side)
-
-
-def path_of(sheet: Sheet, stretches: list[np.ndarray]) -> str:
-    return "".join(f"M{spelt(sheet.on_page(own))}" for own in stretches)
-
-
-def shown(sheets: list[Sheet], why: Explanation) -> dict[str, Any]:
-    """An explanation as plain data, for a page or a report to draw."""
-    shared = zip(why.shared, COLOURS, strict=False)
+def shown(sheets: list[Sheet], explanation: Explanation) -> dict[str, Any]:
+    """Turn the explanation of two sheets' likeness into plain data, for a page or a report."""
+    shared = [
+        _mark_shape(sheets, shape, colour)
+        for shape, colour in zip(explanation.shared, SHARED_COLOURS, strict=False)
+    ]
+    differing = [_mark_shape(sheets, shape, DIFFERING_COLOUR) for shape in explanation.differing]
+    terms = explanation.terms
     return {
-        "shared": [_shape(sheets, own, colour) for own, colour in shared],
-        "differing": [_shape(sheets, own, DIFFERING) for own in why.differing],
+        "shared": shared,
+        "differing": differing,
         "terms": {
-            "count": len(why.terms),
-            "for": float(why.terms.clip(0).sum()),
-            "against": float(-why.terms.clip(None, 0).sum()),
+            "count": len(terms),
+            "for": float(terms.clip(0).sum()),
+            "against": float(-terms.clip(None, 0).sum()),
         },
     }
 
 
-def _shape(sheets: list[Sheet], shape: Shape, colour: str) -> dict[str, Any]:
-    sides = [
-        {
-            "path": path_of(sheet, own),
-            "label": sheet.on_page(own[0])[0].round().tolist(),
-            "crops": [(vars(crop(sheet, one)), path_of(sheet, [one])) for one in own[:CROPS]],
-        }
-        for sheet, own in zip(sheets, shape.instances, strict=True)
-    ]
-    share = None if np.isnan(shape.share) else 100 * shape.share
-    return {"adds": shape.adds, "share": share, "colour": colour, "sides": sides}
-
-
 def inline(image: Image.Image) -> str:
-    data, kind = encoded(image)
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+    """Encode an image as a data URI."""
+    data, content_type = encoded(image)
+    return f"data:{content_type};base64,{base64.b64encode(data).decode()}"
+
+
+def _mark_shape(sheets: list[Sheet], shape: Shape, colour: str) -> dict[str, Any]:
+    sides = [
+        _mark_instances(sheet, stretches)
+        for sheet, stretches in zip(sheets, shape.instances, strict=True)
+    ]
+    percent = None if np.isnan(shape.share) else 100 * shape.share
+    return {"adds": shape.adds, "share": percent, "colour": colour, "sides": sides}
+
+
+def _mark_instances(sheet: Sheet, stretches: list[np.ndarray]) -> dict[str, Any]:
+    """Mark one shape on one sheet.
+
+    Each stretch of contour is (n_points, 2) in the ink's pixels, and the clearest comes first.
+    """
+    label_position = sheet.on_page(stretches[0])[0]
+    crops = [
+        (asdict(_crop_around(sheet, stretch)), _svg_path(sheet, [stretch]))
+        for stretch in stretches[:MAX_CROPS]
+    ]
+    return {
+        "path": _svg_path(sheet, stretches),
+        "label": label_position.round().tolist(),
+        "crops": crops,
+    }
+
+
+def _crop_around(sheet: Sheet, stretch: np.ndarray) -> Picture:
+    points = sheet.on_page(stretch)
+    side = round(CROP_SIZES * sheet.size_of_writing())
+    corner = (points.min(axis=0) + points.max(axis=0) - side) / 2
+    left, top = corner.astype(int).tolist()
+    crop = sheet.page().image.crop((left, top, left + side, top + side))
+    return Picture(inline(crop.resize((CROP_PIXELS, CROP_PIXELS))), left, top, side, side)
+
+
+def _svg_path(sheet: Sheet, stretches: list[np.ndarray]) -> str:
+    return "".join(f"M{spelt(sheet.on_page(stretch))}" for stretch in stretches)

@@ -9,54 +9,92 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from corpus.pictures.svg import spelt
+from rex.descriptors import Descriptor
 
 Points = Sequence[Sequence[float]]
 
-LEFT, TOP, HEIGHT, FOOT, LINE = 52, 10, 210, 42, 17  # units of the SVG
+# The layout, in the units of the SVG.
+LEFT = 52  # of the area between the axes
+TOP = 10
+HEIGHT = 210
+BOTTOM = TOP + HEIGHT
+RIGHT_MARGIN = 14
+LEGEND_TOP = BOTTOM + 42  # below the ticks and the label of the x axis
+LEGEND_LINE_HEIGHT = 17
+
+MAX_TICK_INTERVALS = 6  # along an axis with round ticks
+MAX_LEGEND_LENGTH = 60  # characters
+GRID_COLOUR = "#e6e0d2"
+MARK_COLOUR = "#9a2f1c"
+TEXT_COLOUR = "#4a4337"
+# Each series has its dashes as well as its colour, so that colour is not the only signal.
 COLOURS = ("#26211a", "#b5401f", "#0072b2", "#00795a", "#8a5a9e", "#8c6d00")
 DASHES = ("none", "7 4", "2 3", "10 3 2 3", "4 2", "12 5")
 
 
 @dataclass(frozen=True)
 class Axis:
+    """An axis from `low` to `high`, which is linear in `transform` of its values."""
+
     label: str
     low: float
     high: float
-    ticks: Sequence[tuple[float, str]]
-    bend: Callable[[float], float] = float
+    ticks: Sequence[tuple[float, str]]  # each a value and its text
+    transform: Callable[[float], float] = float
 
     @classmethod
     def over(cls, label: str, values: Iterable[float]) -> Axis:
-        """With round ticks."""
-        low, high = min(every := [*values] or [0]), max(every)
-        low, high = (low, high) if high > low else (low - 1, high + 1)
-        power = 10 ** math.floor(math.log10((high - low) / 6))
-        step = next(own * power for own in (1, 2, 5, 10) if (high - low) / own / power <= 6)
-        ticks = [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
-        return cls(
-            label, low, high, [(own, f"{round(own, 10):g}".replace("-", "−")) for own in ticks]
-        )
+        """Make a linear axis that spans the values, with ticks at round numbers."""
+        values = list(values) or [0]
+        low, high = min(values), max(values)
+        if not high > low:
+            low, high = low - 1, high + 1
+        step = _round_step(high - low)
+        multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
+        ticks = [multiple * step for multiple in multiples]
+        return cls(label, low, high, [(tick, _format_tick(tick)) for tick in ticks])
 
     @classmethod
     def of_errors(cls, label: str) -> Axis:
-        """Per cent, as normal deviates: a DET plot's."""
-        ticks = [(own, f"{own:g}") for own in (0.1, 0.5, 2, 5, 20, 50)]
-        return cls(label, 0.05, 60, ticks, lambda own: NormalDist().inv_cdf(own / 100))
+        """Make an axis of a DET plot: error rates in per cent, spaced as normal deviates."""
+        ticks = [(percent, f"{percent:g}") for percent in (0.1, 0.5, 2, 5, 20, 50)]
+        return cls(label, 0.05, 60, ticks, lambda percent: NormalDist().inv_cdf(percent / 100))
 
-    def share(self, value: float) -> float:
-        low, own, high = map(self.bend, (self.low, min(max(value, self.low), self.high), self.high))
-        return (own - low) / (high - low)
+    def fraction(self, value: float) -> float:
+        """Return how far along the axis a value lies, from 0 to 1. Outliers lie at its ends."""
+        clipped = min(max(value, self.low), self.high)
+        start, end = self.transform(self.low), self.transform(self.high)
+        return (self.transform(clipped) - start) / (end - start)
 
 
 @dataclass(frozen=True)
 class Series:
-    """Each point is x and y, and perhaps the two ends of a band."""
+    """A curve or a scatter. Each point is x and y, and perhaps the two ends of a band."""
 
-    name: str
+    name: str  # Without one, the series is left out of the legend.
     points: Points
     dots: bool = False
     joined: bool = True
     labels: Sequence[str] = ()  # one to a point
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """The area between the two axes."""
+
+    x_axis: Axis
+    y_axis: Axis
+    right: int
+
+    def locate(self, x: float, y: float) -> tuple[float, float]:
+        """Convert a point of the data to the units of the SVG."""
+        return self.locate_x(x), self.locate_y(y)
+
+    def locate_x(self, x: float) -> float:
+        return round(LEFT + (self.right - LEFT) * self.x_axis.fraction(x), 1)
+
+    def locate_y(self, y: float) -> float:
+        return round(BOTTOM - HEIGHT * self.y_axis.fraction(y), 1)
 
 
 def plot(
@@ -67,74 +105,103 @@ def plot(
     marks: Sequence[float] = (),
     width: int = 400,
 ) -> SafeString:
-    """An axis that is only a label is fitted to the points. `marks` are upright lines."""
-    points = [point for own in series for point in own.points]
-    across = Axis.over(x, [own[0] for own in points]) if isinstance(x, str) else x
-    up = Axis.over(y, [one for own in points for one in own[1:]]) if isinstance(y, str) else y
-    right, foot = width - 14, TOP + HEIGHT
+    """Draw the series as an SVG element. The title is for screen readers, and is not shown.
 
-    def at(one: float, other: float) -> tuple[float, float]:
-        return round(LEFT + (right - LEFT) * across.share(one), 1), round(
-            foot - HEIGHT * up.share(other), 1
+    An axis that is given as a label alone is fitted to the points. `marks` are values of x at
+    which to draw upright lines.
+    """
+    points = [point for curve in series for point in curve.points]
+    if isinstance(x, str):
+        x = Axis.over(x, [point[0] for point in points])
+    if isinstance(y, str):
+        y = Axis.over(y, [value for point in points for value in point[1:]])
+    frame = _Frame(x, y, right=width - RIGHT_MARGIN)
+
+    elements = _draw_axes(frame)
+    for mark in marks:
+        elements.append(
+            f'<path d="M{frame.locate_x(mark)} {TOP}V{BOTTOM}" '
+            f'stroke="{MARK_COLOUR}" stroke-width="2"/>'
         )
+    for number, curve in enumerate(series):
+        elements += _draw_series(curve, number, frame)
 
-    parts = [
-        _text((LEFT + right) / 2, foot + 33, across.label, "middle"),
-        f'<g transform="rotate(-90)">{_text(-TOP - HEIGHT / 2, 13, up.label, "middle")}</g>',
-    ]
-    for value, name in across.ticks:
-        place = at(value, up.low)[0]
-        parts += [
-            f'<path d="M{place} {TOP}V{foot}" stroke="#e6e0d2"/>',
-            _text(place, foot + 15, name, "middle"),
-        ]
-    for value, name in up.ticks:
-        place = at(across.low, value)[1]
-        parts += [
-            f'<path d="M{LEFT} {place}H{right}" stroke="#e6e0d2"/>',
-            _text(LEFT - 5, place + 4, name, "end"),
-        ]
-    parts += [
-        f'<path d="M{at(own, up.low)[0]} {TOP}V{foot}" stroke="#9a2f1c" stroke-width="2"/>'
-        for own in marks
-    ]
-    for number, own in enumerate(series):
-        parts += _drawn(own, number, at, foot + FOOT + LINE * number + 6)
-    height = foot + FOOT + LINE * sum(bool(own.name) for own in series)
+    legend_lines = sum(1 for curve in series if curve.name)
+    height = LEGEND_TOP + LEGEND_LINE_HEIGHT * legend_lines
     return mark_safe(
         f'<svg xmlns="http://www.w3.org/2000/svg" class="drawn" viewBox="0 0 {width} {height}" '
         f'role="img" aria-label="{escape(title)}" '
         'font-size="12" font-family="Noto Sans, sans-serif">'
-        f"{''.join(parts)}</svg>"
+        f"{''.join(elements)}</svg>"
     )
 
 
-def _drawn(
-    series: Series, number: int, at: Callable[[float, float], tuple[float, float]], legend: float
-) -> list[str]:
-    colour, dashes = COLOURS[number % len(COLOURS)], DASHES[number % len(DASHES)]
-    pen = f'fill="none" stroke="{colour}" stroke-width="1.8" stroke-dasharray="{dashes}"'
-    line, banded = (
-        [at(*own[:2]) for own in series.points],
-        [own for own in series.points if len(own) == 4],
-    )
-    band = [at(own[0], own[2]) for own in banded] + [at(own[0], own[3]) for own in banded[::-1]]
-    parts = [f'<polygon points="{spelt(band)}" fill="{colour}" opacity="0.14"/>'] * bool(band)
-    parts += [f'<polyline points="{spelt(line)}" {pen}/>'] * series.joined
-    parts += [f'<circle cx="{x}" cy="{y}" r="2.6" fill="{colour}"/>' for x, y in line * series.dots]
-    parts += [
-        _text(x + 5, y + 4, own, "start")
-        for (x, y), own in zip(line, series.labels, strict=False)
-        if own
-    ]
+def descriptor_label(descriptor: Descriptor) -> str:
+    """Return the label for an axis that shows a descriptor: its name and its unit."""
+    return f"{descriptor.label}, {descriptor.unit.strip()}"
+
+
+def _round_step(span: float) -> float:
+    """Return the smallest step of 1, 2 or 5 times a power of ten that gives few enough ticks."""
+    power: float = 10 ** math.floor(math.log10(span / MAX_TICK_INTERVALS))
+    factor = next(factor for factor in (1, 2, 5, 10) if span / factor / power <= MAX_TICK_INTERVALS)
+    return factor * power
+
+
+def _format_tick(value: float) -> str:
+    return f"{round(value, 10):g}".replace("-", "\N{MINUS SIGN}")
+
+
+def _draw_axes(frame: _Frame) -> list[str]:
+    """Draw the labels of both axes, and a grid line and a text for each tick."""
+    x_label = _text((LEFT + frame.right) / 2, BOTTOM + 33, frame.x_axis.label, "middle")
+    y_label = _text(-TOP - HEIGHT / 2, 13, frame.y_axis.label, "middle")
+    elements = [x_label, f'<g transform="rotate(-90)">{y_label}</g>']
+    for value, text in frame.x_axis.ticks:
+        x = frame.locate_x(value)
+        elements.append(f'<path d="M{x} {TOP}V{BOTTOM}" stroke="{GRID_COLOUR}"/>')
+        elements.append(_text(x, BOTTOM + 15, text, "middle"))
+    for value, text in frame.y_axis.ticks:
+        y = frame.locate_y(value)
+        elements.append(f'<path d="M{LEFT} {y}H{frame.right}" stroke="{GRID_COLOUR}"/>')
+        elements.append(_text(LEFT - 5, y + 4, text, "end"))
+    return elements
+
+
+def _draw_series(series: Series, number: int, frame: _Frame) -> list[str]:
+    """Draw a series, whose `number` from 0 chooses its style and its line of the legend."""
+    colour = COLOURS[number % len(COLOURS)]
+    dashes = DASHES[number % len(DASHES)]
+    stroke = f'fill="none" stroke="{colour}" stroke-width="1.8" stroke-dasharray="{dashes}"'
+    positions = [frame.locate(point[0], point[1]) for point in series.points]
+    band = _band_outline(series.points, frame)
+
+    elements = []
+    if band:
+        elements.append(f'<polygon points="{spelt(band)}" fill="{colour}" opacity="0.14"/>')
+    if series.joined:
+        elements.append(f'<polyline points="{spelt(positions)}" {stroke}/>')
+    if series.dots:
+        elements += [f'<circle cx="{x}" cy="{y}" r="2.6" fill="{colour}"/>' for x, y in positions]
+    for (x, y), label in zip(positions, series.labels, strict=False):
+        if label:
+            elements.append(_text(x + 5, y + 4, label, "start"))
     if series.name:
-        parts += [
-            f'<path d="M{LEFT} {legend}h28" {pen}/>',
-            _text(LEFT + 34, legend + 4, series.name[:60], "start"),
-        ]
-    return parts
+        legend_y = LEGEND_TOP + LEGEND_LINE_HEIGHT * number + 6
+        elements.append(f'<path d="M{LEFT} {legend_y}h28" {stroke}/>')
+        elements.append(_text(LEFT + 34, legend_y + 4, series.name[:MAX_LEGEND_LENGTH], "start"))
+    return elements
+
+
+def _band_outline(points: Points, frame: _Frame) -> list[tuple[float, float]]:
+    """Return the corners of the band: out along its lower edge, and back along the upper."""
+    banded = [point for point in points if len(point) == 4]
+    lower_edge = [frame.locate(x, low) for x, _, low, _ in banded]
+    upper_edge = [frame.locate(x, high) for x, _, _, high in banded]
+    return lower_edge + upper_edge[::-1]
 
 
 def _text(x: float, y: float, text: str, anchor: str) -> str:
-    printable = "".join(own if own.isprintable() else " " for own in text)
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="#4a4337">{escape(printable)}</text>'
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    attributes = f'x="{x}" y="{y}" text-anchor="{anchor}" fill="{TEXT_COLOUR}"'
+    return f"<text {attributes}>{escape(printable)}</text>"

@@ -10,20 +10,21 @@ from corpus.pictures.pyramid import encoded
 from rex.boxes import WHOLE_PAGE, crop_to_box
 from rex.site.data.storage import kept_bytes
 
-LARGEST = (720, 480)  # px: a card of the gallery, on a dense screen
+MAX_SIZE = (720, 480)  # px: a card of the gallery, on a dense screen
+KEY_LENGTH = 16  # hexadecimal digits, which tell apart the samples of one file
 
 
 def sample_of(document: Document) -> bytes:
-    """A JPEG, kept on disk once it has been made."""
+    """Return the document's sample as a JPEG, which is kept on disk once it has been made."""
     box = tuple(document.sample) or WHOLE_PAGE
-    key = hashlib.sha256(repr((document.page, box, document.prepared.turn)).encode()).hexdigest()[
-        :16
-    ]
+    recipe = repr((document.page, box, document.prepared.turn))
+    key = hashlib.sha256(recipe.encode()).hexdigest()[:KEY_LENGTH]
 
-    def make() -> bytes:
+    def make_jpeg() -> bytes:
         page = originals.page_of(document, colour=True)
         image = crop_to_box(page.image, box)
-        image.thumbnail(LARGEST, Image.Resampling.BICUBIC)
-        return encoded(image)[0]
+        image.thumbnail(MAX_SIZE, Image.Resampling.BICUBIC)
+        jpeg, _ = encoded(image)
+        return jpeg
 
-    return kept_bytes(originals.derived_name(document.digest, f"{key}.jpg"), make)
+    return kept_bytes(originals.derived_name(document.digest, f"{key}.jpg"), make_jpeg)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -20,94 +20,133 @@ from rex.ink.find import Ink
 from rex.instruments.orientation import orientation_map
 from rex.preparation import Preparation
 
-AS_IT_IS = Preparation()
-OPEN_AT_ONCE = 6  # documents, as on a light table. One of 40 megapixels takes 400 MB.
-KINDS = {  # Only what was measured is dark, so the colours are not the only signal.
+UNPREPARED = Preparation()
+MAX_OPEN_SHEETS = 6  # as many as lie on a light table. One of 40 megapixels takes 400 MB.
+# The words and the colour for each kind of mark. Only what was measured is dark, so that the
+# colours are not the only signal.
+KIND_LEGEND = {
     Kind.WRITING: ("Handwriting: measured", "#14110d"),
     Kind.RULING: ("Ruling and frames", "#56b4e9"),
     Kind.PRINT: ("Printed text", "#e69f00"),
     Kind.PICTURE: ("Pictures, blots and edges", "#e08fc0"),
     Kind.FAINT: ("Specks and show-through", "#7fd0b4"),
 }
-_VEIL = (255, 255, 255, 235)
-_PALETTE = np.array([_VEIL, *(ImageColor.getcolor(KINDS[kind][1], "RGBA") for kind in Kind)], "u1")
+_PAPER_COLOUR = (255, 255, 255, 235)  # a white veil, through which the page is just visible
+_KIND_COLOURS = [ImageColor.getcolor(KIND_LEGEND[kind][1], "RGBA") for kind in Kind]
+_PALETTE = np.array([_PAPER_COLOUR, *_KIND_COLOURS], np.uint8)
+
+
+class _Segmentation(NamedTuple):
+    ink: Ink
+    reduction: int  # pixels of the page to one pixel of the ink, along each side
+    grey_page: Page
 
 
 class Sheet:
-    """Its pixels are those of `page()`. The ink is found in a region, and perhaps reduced."""
+    """One page of a file. Each thing is computed when it is first asked for, and then kept.
+
+    Lengths are in the pixels of `page()`. The ink has other coordinates, because it is found
+    within `region` and perhaps at a reduced size; `on_page` converts them.
+    """
 
     def __init__(
-        self, path: Path, page: int, region: Box, preparation: Preparation = AS_IT_IS
+        self, path: Path, page: int, region: Box, preparation: Preparation = UNPREPARED
     ) -> None:
-        self._path, self._page, self.region, self._preparation = path, page, region, preparation
-        self._parts: dict[str, Any] = {}
+        self.region = region
+        self._path = path
+        self._page_number = page
+        self._preparation = preparation
+        self._cache: dict[str, Any] = {}
         self._lock = threading.RLock()
 
+    def decoded(self) -> Page:
+        """Return the prepared page, in colour."""
+        return self._cached("decoded", lambda: self._read(colour=True))
+
     def page(self) -> Pyramid:
-        return self._once("page", lambda: Pyramid(self.decoded().image))
-
-    def ink(self) -> Ink:
-        return self._found()[0]
-
-    def on_page(self, pixels: np.ndarray) -> np.ndarray:
-        """From the ink's own pixels."""
-        _, factor, grey = self._found()
-        return pixels * factor + in_pixels(self.region, grey.image.size)[:2]
-
-    def size_of_writing(self) -> float:
-        ink, factor, _ = self._found()
-        return ink.size * factor
-
-    def description(self, dpi: float | None = None) -> Description:
-        return self._once(f"at {dpi}", lambda: describe_ink(*self._found(), self.region, dpi))
+        """Return the prepared page as tiles."""
+        return self._cached("page", lambda: Pyramid(self.decoded().image))
 
     def size(self) -> tuple[int, int]:
-        return (self._parts["ink"][2] if "ink" in self._parts else self.decoded()).image.size
+        """Return the page's width and height, without decoding it again if its ink is known."""
+        if "segmentation" in self._cache:
+            return self._segmentation().grey_page.image.size
+        return self.decoded().image.size
+
+    def ink(self) -> Ink:
+        return self._segmentation().ink
+
+    def on_page(self, pixels: np.ndarray) -> np.ndarray:
+        """Convert (n_points, 2) x and y from the pixels of the ink to those of the page."""
+        return pixels * self._segmentation().reduction + self._region_corner()
+
+    def size_of_writing(self) -> float:
+        """Return the size of the writing, in the pixels of the page."""
+        ink, reduction, _ = self._segmentation()
+        return ink.size * reduction
+
+    def description(self, dpi: float | None = None) -> Description:
+        """Measure the ink. A `dpi` overrides the file's resolution."""
+
+        def describe() -> Description:
+            ink, reduction, grey_page = self._segmentation()
+            return describe_ink(ink, reduction, grey_page, self.region, dpi)
+
+        return self._cached(f"description at {dpi}", describe)
 
     def kinds(self) -> Pyramid:
-        """The whole page, with each mark in the colour of what it was taken for."""
+        """Return the whole page, with each mark in the colour of what it was taken for."""
 
         def paint() -> Pyramid:
-            ink, factor, grey = self._found()
-            marks = _PALETTE[ink.picture()].repeat(factor, axis=0).repeat(factor, axis=1)
-            image = Image.new("RGBA", grey.image.size, _VEIL)
-            image.paste(Image.fromarray(marks), in_pixels(self.region, image.size)[:2])
+            ink, reduction, grey_page = self._segmentation()
+            colours = _PALETTE[ink.picture()]
+            enlarged = colours.repeat(reduction, axis=0).repeat(reduction, axis=1)
+            image = Image.new("RGBA", grey_page.image.size, _PAPER_COLOUR)
+            image.paste(Image.fromarray(enlarged), self._region_corner())
             return Pyramid(image)
 
-        return self._once("kinds", paint)
+        return self._cached("kinds", paint)
 
     def contour(self) -> np.ndarray:
-        """(points, 3): x and y, and degrees from the baseline."""
-        places, angles = orientation_map(self.ink())
-        return np.c_[self.on_page(places), angles]
+        """Return (n_points, 3): x, y, and the contour's direction in degrees from the baseline."""
+        points, angles = orientation_map(self.ink())
+        return np.c_[self.on_page(points), angles]
 
-    def decoded(self) -> Page:
-        return self._once("decoded", lambda: self._read(True))
+    def _region_corner(self) -> tuple[int, int]:
+        left, top, _, _ = in_pixels(self.region, self._segmentation().grey_page.image.size)
+        return left, top
 
-    def _found(self) -> tuple[Ink, int, Page]:
-        def find() -> tuple[Ink, int, Page]:
-            page = self._read(False)  # in grey, exactly as it was measured
-            return *find_page_ink(page, self.region), page
+    def _segmentation(self) -> _Segmentation:
+        def segment() -> _Segmentation:
+            grey_page = self._read(colour=False)  # exactly as it was measured
+            ink, reduction = find_page_ink(grey_page, self.region)
+            return _Segmentation(ink, reduction, grey_page)
 
-        return self._once("ink", find)
+        return self._cached("segmentation", segment)
 
     def _read(self, colour: bool) -> Page:
-        return self._preparation.apply(read_page(self._path, self._page, colour))
+        return self._preparation.apply(read_page(self._path, self._page_number, colour))
 
-    def _once[Part](self, name: str, make: Callable[[], Part]) -> Part:
-        """A viewer asks for six tiles at once, and the page is decoded for one of them."""
+    def _cached[Result](self, key: str, compute: Callable[[], Result]) -> Result:
+        """Compute a thing only once, even when a viewer asks for six tiles at the same time."""
         with self._lock:
-            if name not in self._parts:
-                self._parts[name] = make()
-            part: Part = self._parts[name]
-            return part
+            if key not in self._cache:
+                self._cache[key] = compute()
+            result: Result = self._cache[key]
+            return result
 
 
-opened = lru_cache(OPEN_AT_ONCE)(Sheet)
+# This takes the arguments of `Sheet`, and shares the latest sheets among requests.
+opened = lru_cache(MAX_OPEN_SHEETS)(Sheet)
 
 
 def sheet_of(document: Document, box: Box | None = None) -> Sheet:
-    """A box holds whatever lies in it, whether that is measured or not."""
-    own = document.prepared
-    own = Preparation(own.turn, own.threshold) if box else own
-    return opened(originals.path_of(document.digest), document.page, box or document.box, own)
+    """Open a document, or a box on its page.
+
+    A box holds whatever lies in it, even ink that the document's regions leave unmeasured.
+    """
+    preparation = document.prepared
+    if box:
+        preparation = Preparation(preparation.turn, preparation.threshold)
+    path = originals.path_of(document.digest)
+    return opened(path, document.page, box or document.box, preparation)

@@ -1,4 +1,4 @@
-"""Figures in templates: `descriptor|words:value`, `descriptor|figures:value`, shares and lines."""
+"""Numbers in templates: `descriptor|words:value`, `descriptor|figures:value`, shares and lines."""
 
 from itertools import pairwise
 
@@ -7,6 +7,9 @@ from django import template
 from corpus.pictures.svg import spelt
 from rex.descriptors import Descriptor
 
+# These parameters belong to one list of results, and lose their meaning when a filter is removed.
+TRANSIENT_PARAMETERS = ("page", "asked", "unknown", "match")
+
 register = template.Library()
 register.filter("words", Descriptor.in_words)
 register.filter("figures", Descriptor.in_figures)
@@ -14,41 +17,45 @@ register.filter("figures", Descriptor.in_figures)
 
 @register.filter
 def margin(descriptor: Descriptor, uncertainty: float) -> str:
-    """Never rounded down to nothing."""
-    return (
-        f"±\N{NO-BREAK SPACE}{max(uncertainty, 10**-descriptor.decimals):.{descriptor.decimals}f}"
-    )
+    """Write an uncertainty after a ± sign. It is never rounded down to zero."""
+    decimals = descriptor.decimals
+    visible_uncertainty = max(uncertainty, 10**-decimals)
+    return f"±\N{NO-BREAK SPACE}{visible_uncertainty:.{decimals}f}"
 
 
 @register.filter
 def scale(descriptor: Descriptor) -> list[tuple[str, str]]:
-    """Each of its words, with the values that it stands for."""
+    """Pair each of a descriptor's words with the range of values that it stands for."""
     bounds = [descriptor.in_figures(bound) for bound in descriptor.bounds]
-    between = [f"{low} to {high}" for low, high in pairwise(bounds)]
-    spans = [f"below {bounds[0]}", *between, f"from {bounds[-1]}"]
-    return list(zip(descriptor.words, spans, strict=True))
+    inner_ranges = [f"{low} to {high}" for low, high in pairwise(bounds)]
+    ranges = [f"below {bounds[0]}", *inner_ranges, f"from {bounds[-1]}"]
+    return list(zip(descriptor.words, ranges, strict=True))
 
 
 @register.simple_tag
 def polyline(values: list[float | None], top: float, width: int, height: int) -> str:
-    """SVG points for values from 0 to `top`, spread evenly across."""
-    step, top = width / max(len(values) - 1, 1), top or 1
-    points = (
-        (at * step, height * (1 - own / top)) for at, own in enumerate(values) if own is not None
-    )
+    """Return SVG points for values from 0 to `top`, spread evenly across the width."""
+    spacing = width / max(len(values) - 1, 1)
+    top = top or 1
+    points = [
+        (index * spacing, height * (1 - value / top))
+        for index, value in enumerate(values)
+        if value is not None
+    ]
     return spelt(points)
 
 
 @register.simple_tag(takes_context=True)
 def without(context: template.RequestContext, names: list[str]) -> str:
-    """This page's parameters, but for those."""
-    kept = context.request.GET.copy()
-    for name in (*names, "page", "asked", "unknown", "match"):
-        kept.pop(name, None)
-    return f"?{kept.urlencode()}"
+    """Return this page's query string without the named parameters."""
+    parameters = context.request.GET.copy()
+    for name in (*names, *TRANSIENT_PARAMETERS):
+        parameters.pop(name, None)
+    return f"?{parameters.urlencode()}"
 
 
 @register.filter
 def percent(share: float) -> str:
-    """Never rounded up to certainty."""
-    return f"{min(round(100 * share), 99 if share < 1 else 100)}%"
+    """Write a share in whole per cent. It is never rounded up to certainty."""
+    ceiling = 99 if share < 1 else 100
+    return f"{min(round(100 * share), ceiling)}%"

@@ -1,1 +1,1 @@
-"""Pages and images. They only read: every change goes through the API."""
+"""The views of pages and images. They only read: every change goes through the API."""

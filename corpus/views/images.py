@@ -12,14 +12,15 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonRe
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
+from PIL import Image, ImageOps
 
 from corpus.catalogue.query import number
 from corpus.documents import originals
 from corpus.editing.pages import adjusted
 from corpus.models import Document
-from corpus.pictures import examples
-from corpus.pictures.marked import LONGEST
-from corpus.pictures.pyramid import TILE, encoded
+from corpus.pictures.examples import example_jpeg
+from corpus.pictures.marked import MAX_PAGE_SIDE
+from corpus.pictures.pyramid import encoded, viewer_geometry
 from corpus.pictures.samples import sample_of
 from corpus.pictures.sheet import Sheet, opened, sheet_of
 from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
@@ -34,104 +35,123 @@ from rex.version import PIPELINE
 View = Callable[..., HttpResponseBase]
 
 
-def of_document(view: View) -> View:
-    """Browsers ask each time: another data folder gives the same address to another page."""
+def document_resource(view: View) -> View:
+    """Hand a view its document in place of the request, and give its response an ETag.
+
+    Browsers must check the ETag each time, because another data folder gives the same address to
+    another page. A document that cannot be read is answered with 404 and the cause.
+    """
 
     @wraps(view)
-    def checked(request: HttpRequest, pk: int, **place: Any) -> HttpResponseBase:
+    def conditional_view(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponseBase:
         document = get_object_or_404(Document, pk=pk)
-        state = zlib.crc32(repr((document.preparation, document.sample)).encode())
-        tag = f'"{document.digest}-{document.page}-{state}-{PIPELINE}"'
+        checksum = zlib.crc32(repr((document.preparation, document.sample)).encode())
+        etag = f'"{document.digest}-{document.page}-{checksum}-{PIPELINE}"'
         try:
-            response = get_conditional_response(request, tag) or view(document, **place)
+            response = get_conditional_response(request, etag) or view(document, **arguments)
         except (InputError, FileNotFoundError) as cause:
             return JsonResponse({"detail": f"{document.title}: {cause}"}, status=404)
-        response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
+        response["ETag"] = etag
+        response["Cache-Control"] = "private, no-cache"
         return response
 
-    return checked
+    return conditional_view
 
 
-@of_document
+@document_resource
 def sample(document: Document) -> HttpResponse:
+    """Serve the picture on the document's card."""
     return HttpResponse(sample_of(document), "image/jpeg")
 
 
-@of_document
+@document_resource
 def original(document: Document) -> FileResponse:
-    """A file holds its deleted pages too, which are for those who may edit the collection."""
-    same = Document.objects.filter(collection=document.collection_id, digest=document.digest)
-    if (
-        same.values("page").distinct().count() < document.pages
-        and not reachable(same, Level.EDIT).exists()
-    ):
+    """Serve the file as it was imported.
+
+    A file still holds any pages that were deleted from the collection. Such a file is only for
+    those who may edit the collection.
+    """
+    of_this_file = Document.objects.filter(
+        collection=document.collection_id, digest=document.digest
+    )
+    has_deleted_pages = of_this_file.values("page").distinct().count() < document.pages
+    if has_deleted_pages and not reachable(of_this_file, Level.EDIT).exists():
         raise InputError("its file holds pages that are not in this collection. Ask its owner.")
     return attachment(originals.path_of(document.digest), posixpath.basename(document.file))
 
 
-@of_document
-def sheet(document: Document) -> JsonResponse:
-    width, height = sheet_of(document).page().size
-    return JsonResponse({"width": width, "height": height, "tileSize": TILE})
+@document_resource
+def geometry(document: Document) -> JsonResponse:
+    """Tell the viewer the size of the page and of its tiles."""
+    return JsonResponse(viewer_geometry(sheet_of(document).page().size))
 
 
-@of_document
+@document_resource
 def contour(document: Document) -> HttpResponse:
-    """Little-endian float32: the size of the writing, then x, y and orientation of each point."""
-    own = sheet_of(document)
-    numbers = np.r_[own.size_of_writing(), own.contour().ravel()]
+    """Serve the size of the writing, and then x, y and orientation of each point of the contour.
+
+    The numbers are little-endian float32.
+    """
+    sheet = sheet_of(document)
+    numbers = np.r_[sheet.size_of_writing(), sheet.contour().ravel()]
     return HttpResponse(numbers.astype("<f4").tobytes(), "application/octet-stream")
 
 
-@of_document
+@document_resource
 def tile(document: Document, layer: str, level: int, column: int, row: int) -> HttpResponse:
-    own = sheet_of(document)
+    """Serve a tile of the layer "page", or of the layer "ink", which shows what was measured."""
+    sheet = sheet_of(document)
+    layers = {"page": sheet.page, "ink": sheet.kinds}
     try:
-        pyramid = {"page": own.page, "ink": own.kinds}[layer]()
+        pyramid = layers[layer]()
         return HttpResponse(*encoded(pyramid.tile(level, column, row)))
     except LookupError as error:
         raise Http404 from error
 
 
-@of_document
+@document_resource
 def image(document: Document) -> HttpResponse:
-    """The whole page as it was scanned, for a IIIF viewer."""
-    return HttpResponse(
-        *encoded(read_page(originals.path_of(document.digest), document.page, True).image)
-    )
+    """Serve the whole page as it was scanned, for a IIIF viewer."""
+    page = read_page(originals.path_of(document.digest), document.page, colour=True)
+    return HttpResponse(*encoded(page.image))
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    """The page with a `turn`; with `ink`, what a `threshold` would measure; or a `box` of it."""
-    document, given = get_object_or_404(Document, pk=pk), request.GET.dict()
+    """Show what a change to the page's preparation would do, without saving it.
+
+    The parameter `turn` turns the page, and `box` crops it. With `ink`, the picture shows what
+    would be measured at the `threshold`.
+    """
+    document = get_object_or_404(Document, pk=pk)
+    parameters = request.GET.dict()
     try:
-        tried = adjusted(
-            document.prepared, **{own: number(given, own) for own in ("turn", "threshold")}
-        )
-        sheet = opened(
-            originals.path_of(document.digest), document.page, WHOLE_PAGE, Preparation(tried.turn)
-        )
-        shown = (
-            crop_to_box(sheet.page().image, parse_box(given["box"]))
-            if "box" in given
-            else sheet.page().whole(LONGEST)
-        )
+        turn = number(parameters, "turn")
+        threshold = number(parameters, "threshold")
+        trial = adjusted(document.prepared, turn, threshold)
+        path = originals.path_of(document.digest)
+        turned = opened(path, document.page, WHOLE_PAGE, Preparation(trial.turn))
+        if "box" in parameters:
+            picture = crop_to_box(turned.page().image, parse_box(parameters["box"]))
+        else:
+            picture = turned.page().whole(MAX_PAGE_SIDE)
     except InputError as cause:
         raise Http404 from cause
-    if "ink" in given:
-        shown = shown.point(lambda grey: 170 + grey // 3)
-        with suppress(InputError):
-            found = Sheet(
-                originals.path_of(document.digest), document.page, tried.bounds(sheet.size()), tried
-            )
-            shown.paste(
-                marks := found.kinds().whole(LONGEST),
-                mask=marks.convert("L").point(lambda grey: 255 - grey),
-            )
-    return HttpResponse(*encoded(shown), headers={"Cache-Control": "no-store"})
+    if "ink" in parameters:
+        picture = _fade(picture)
+        with suppress(InputError):  # If no handwriting is found, the faded page is shown alone.
+            trial_sheet = Sheet(path, document.page, trial.bounds(turned.size()), trial)
+            marks = trial_sheet.kinds().whole(MAX_PAGE_SIDE)
+            picture.paste(marks, mask=ImageOps.invert(marks.convert("L")))
+    return HttpResponse(*encoded(picture), headers={"Cache-Control": "no-store"})
 
 
 def example(request: HttpRequest, name: str, extreme: str) -> HttpResponse:
+    """Serve a synthetic hand at the "low" or the "high" extreme of a descriptor."""
     if name not in DESCRIPTORS:
         raise Http404
-    return HttpResponse(examples.example(name, extreme == "high"), "image/jpeg")
+    return HttpResponse(example_jpeg(name, extreme == "high"), "image/jpeg")
+
+
+def _fade(picture: Image.Image) -> Image.Image:
+    """Return a copy that uses only the lightest third of the greys."""
+    return picture.point(lambda grey: 170 + grey // 3)

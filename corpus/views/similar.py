@@ -1,17 +1,17 @@
-"""The page of similar hands. With an upload, the browser sends the file again for each view."""
+"""The page of similar hands. An upload is not stored, so the browser sends it for each view."""
 
 from contextlib import nullcontext
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from corpus.documents.measurements import profile_of, values_of
 from corpus.models import Collection
 from corpus.pictures import marked
 from corpus.pictures.sheet import sheet_of
 from corpus.search.similar import Match, Search, answer, subject_in
-from corpus.views.browse import chosen
+from corpus.views.selection import render_selection, selection_context
+from rex.boxes import Box
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError, about
 from rex.ink.decode import count_pages
@@ -21,47 +21,65 @@ from rex.writers.hands import SEARCH_METHODS
 
 
 def similar(request: HttpRequest, pk: int) -> HttpResponse:
-    context, given = chosen(request, pk), request.GET.dict()
-    also, file = request.GET.getlist("also"), request.FILES.get("file")
-    others = reachable(Collection.objects.exclude(pk=pk)).order_by("name")
+    """Rank a collection by its likeness to a document or an upload, and explain a chosen match."""
+    context = selection_context(request, pk)
+    parameters = request.GET.dict()
+    also_searched = request.GET.getlist("also")
+    other_collections = reachable(Collection.objects.exclude(pk=pk)).order_by("name")
     context |= {
         "carries": False,
         "searches": SEARCH_METHODS,
-        "others": [(own, str(own.pk) in also) for own in others],
+        "others": [(other, str(other.pk) in also_searched) for other in other_collections],
     }
+    file = request.FILES.get("file")
     with on_disk(file) if file else nullcontext() as path:
+        upload = (str(file.name), path) if file and path else None
+        # The context is filled step by step, so that the page shows what it can after a problem.
         try:
-            if subject := subject_in(given, (str(file.name), path) if file and path else None):
-                left, top, right, foot = (100 * edge for edge in subject.sheet.region)
-                context |= {"subject": subject, "frame": (left, top, right - left, foot - top)}
+            if subject := subject_in(parameters, upload):
+                context["subject"] = subject
+                context["frame"] = _frame_in_percent(subject.sheet.region)
                 with about(subject.title, "."):
-                    context["picture"] = marked.whole(subject.sheet)
+                    context["picture"] = marked.page_picture(subject.sheet)
                     context["sheets"] = count_pages(path) if path else 1
-                context["answer"] = found = answer(subject, context["collection"], given, also)
-                if found.chosen:
-                    context |= _comparison(found.search, found.chosen)
+                result = answer(subject, context["collection"], parameters, also_searched)
+                context["answer"] = result
+                if result.chosen:
+                    context |= _comparison_context(result.search, result.chosen)
         except InputError as error:
             context["problem"] = str(error)
-    return render(
-        request, "corpus/similar.html", context, status=400 if context["problem"] else 200
-    )
+    return render_selection(request, "corpus/similar.html", context)
 
 
-def _comparison(search: Search, match: Match) -> dict[str, Any]:
-    subject, sheets = search.subject, [search.subject.sheet, sheet_of(match.document)]
+def _frame_in_percent(box: Box) -> tuple[float, float, float, float]:
+    """Return the left, top, width and height of a box, in per cent of the page."""
+    left, top, right, bottom = (100 * edge for edge in box)
+    return left, top, right - left, bottom - top
+
+
+def _comparison_context(search: Search, match: Match) -> dict[str, Any]:
+    """Set the subject of a search beside one match: values, profiles and shapes of strokes."""
+    subject = search.subject
+    match_sheet = sheet_of(match.document)
     if subject.document and not subject.boxed:
-        values, profile = values_of(subject.document), profile_of(subject.document)
+        subject_values = values_of(subject.document)
+        subject_profile = profile_of(subject.document)
     else:
-        values, profile = subject.description.values, list(subject.description.profile)
-    theirs, profiles = values_of(match.document), [profile, profile_of(match.document)]
+        subject_values = subject.description.values
+        subject_profile = list(subject.description.profile)
+    match_values = values_of(match.document)
+    profiles = [subject_profile, profile_of(match.document)]
     context = {
-        "compared": [(own, [values[name], theirs[name]]) for name, own in DESCRIPTORS.items()],
+        "compared": [
+            (descriptor, [subject_values[name], match_values[name]])
+            for name, descriptor in DESCRIPTORS.items()
+        ],
         "profiles": profiles,
-        "peak": max(max(own, default=0) for own in profiles),
-        "their_picture": marked.whole(sheets[1]),
+        "peak": max(max(profile, default=0) for profile in profiles),
+        "their_picture": marked.page_picture(match_sheet),
         "stands_out": search.stands_out(match),
-        "support": match.score - match.direct,
+        "support": match.score - match.direct,  # what re-ranking added
     }
-    if search.method == "profile":
+    if search.method == "profile":  # That method compares no shapes.
         return context
-    return context | marked.shown(sheets, search.explain(match))
+    return context | marked.shown([subject.sheet, match_sheet], search.explain(match))

@@ -1,18 +1,20 @@
-"""The lab with its lessons, and two populations compared."""
+"""The lab with its lessons, and the page that compares two populations."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from corpus.catalogue.catalogue import catalogue_of
-from corpus.classes.lab import FIRST_SHAPE
+from corpus.classes.lab import DEFAULT_SHAPE
 from corpus.documents.fetching import all_named_in
 from corpus.labels.label import clean_column
 from corpus.models import Collection, Document
-from corpus.pictures.groups import drawn_groups
+from corpus.pictures.groups import plot_groups
 from corpus.populations import contrast
 from corpus.views.filters import MAX_CHOICES
+from corpus.views.selection import DEFAULT_DESCRIPTOR
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.lab.bench import RANGES
@@ -22,53 +24,61 @@ from rex.site.accounts.access import reachable
 
 
 def lab(request: HttpRequest, name: str = "") -> HttpResponse:
+    """Show the lab. Its controls are set by the address, or else by the lesson of that name."""
     if name and name not in LESSONS:
         raise Http404
-    lesson, document = (
-        LESSONS.get(name),
-        next(iter(all_named_in(request, Document, "document")), None),
-    )
-    given = request.GET.dict() or (lesson.after if lesson else {})
+    lesson = LESSONS.get(name)
+    document = next(iter(all_named_in(request, Document, "document")), None)
+    controls = request.GET.dict() or (lesson.after if lesson else {})
+    sliders = []
+    for slider, (low, high) in RANGES.items():
+        neutral_value = 1 if slider == "scale" else 0
+        sliders.append((slider, low, high, controls.get(slider, neutral_value)))
+    successors = dict(zip(LESSONS, list(LESSONS.items())[1:], strict=False))
     context = {
         "lesson": lesson,
         "before": lesson and lesson.before,
         "lessons": LESSONS,
-        "next": dict(zip(LESSONS, list(LESSONS.items())[1:], strict=False)).get(name),
+        "next": successors.get(name),
         "document": document,
-        "shapes": {key: label for key, (label, _) in SHAPES.items()},
-        "given": {"shape": "" if document else FIRST_SHAPE} | given,
-        "sliders": [
-            (key, *ends, given.get(key, int(key == "scale"))) for key, ends in RANGES.items()
-        ],
+        "shapes": {shape: label for shape, (label, _) in SHAPES.items()},
+        "given": {"shape": "" if document else DEFAULT_SHAPE} | controls,
+        "sliders": sliders,
     }
     return render(request, "corpus/lab.html", context)
 
 
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
-    collection, given = get_object_or_404(Collection, pk=pk), request.GET.dict()
-    labels = {
-        name: own for name, own in catalogue_of(collection).labels.items() if name != "writer"
-    }
-    column = labels.get(clean_column(given.get("label", "")))
+    """Compare a collection, or a group within it, with another population."""
+    collection = get_object_or_404(Collection, pk=pk)
+    parameters = request.GET.dict()
+    all_labels = catalogue_of(collection).labels
+    labels = {name: column for name, column in all_labels.items() if name != "writer"}
+    column = labels.get(clean_column(parameters.get("label", "")))
     context: dict[str, Any] = {
         "collection": collection,
         "others": reachable(Collection.objects.exclude(pk=pk)).order_by("name"),
         "labels": labels,
-        "values": column.texts[1 : MAX_CHOICES + 1] if column else [],
+        "values": column.texts[1 : MAX_CHOICES + 1] if column else [],  # The first is the blank.
     }
     try:
-        groups = contrast.groups_in(collection, given)
-        found = contrast.contrast(*groups)
-        name = given.get("by", "") if given.get("by") in found["descriptors"] else "slant"
-        context |= found | {
-            "by": name,
-            "descriptor": DESCRIPTORS[name],
-            "shown": found["descriptors"][name],
-        }
-        context["rows"] = [
-            (key, DESCRIPTORS[key], own) for key, own in found["descriptors"].items()
-        ]
-        context["plots"] = drawn_groups(groups, name)
+        groups = contrast.groups_in(collection, parameters)
+        context |= _contrast_context(contrast.contrast(*groups), parameters)
+        context["plots"] = plot_groups(groups, context["by"])
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "corpus/compare.html", context)
+
+
+def _contrast_context(comparison: dict[str, Any], parameters: Mapping[str, str]) -> dict[str, Any]:
+    """Add a row for each descriptor, and pick out the one that the parameter `by` names."""
+    differences = comparison["descriptors"]
+    plotted = parameters.get("by", "")
+    if plotted not in differences:
+        plotted = DEFAULT_DESCRIPTOR
+    return comparison | {
+        "by": plotted,
+        "descriptor": DESCRIPTORS[plotted],
+        "shown": differences[plotted],
+        "rows": [(name, DESCRIPTORS[name], difference) for name, difference in differences.items()],
+    }

@@ -1,3 +1,5 @@
+"""Tests of the API of collections, documents and imports."""
+
 import io
 import zipfile
 
@@ -14,11 +16,14 @@ from tests.pages import save_pages
 
 
 def listed(client, collection, query):
+    """Return the names of the documents that a query lists, or else its error."""
     answer = client.get(f"/api/collections/{collection.pk}/documents/?{query}").json()
-    return answer.get("detail") or " ".join(own["file"][:-4] for own in answer["results"])
+    if "detail" in answer:
+        return answer["detail"]
+    return " ".join(document["file"].removesuffix(".png") for document in answer["results"])
 
 
-def patch(client, document, **labels):
+def patch_labels(client, document, **labels):
     return client.patch(f"/api/documents/{document.pk}/", labels, "application/json")
 
 
@@ -51,29 +56,28 @@ def test_a_wrong_query_says_what_is_wrong(client, letters):
 
 def test_the_api_and_the_library_give_the_same_numbers(client, letters, scans):
     expected = rex.describe(scans / "b.png")
-    kept = client.get(f"/api/documents/{letters.documents.get(file='b.png').pk}/").json()
+    stored = client.get(f"/api/documents/{letters.documents.get(file='b.png').pk}/").json()
     with (scans / "b.png").open("rb") as file:
-        assert (
-            client.post("/api/describe/", {"file": file}).json().items()
-            >= expected.as_json().items()
-        )
-    assert kept["values"] == {name: own.value for name, own in expected.values.items()}
-    assert kept["profile"] == expected.as_json()["profile"]
-    assert kept["descriptors"]["slant"]["percentile"] == 25
+        described = client.post("/api/describe/", {"file": file}).json()
+    assert described.items() >= expected.as_json().items()
+    assert stored["values"] == {name: reading.value for name, reading in expected.values.items()}
+    assert stored["profile"] == expected.as_json()["profile"]
+    assert stored["descriptors"]["slant"]["percentile"] == 25
 
 
 def test_an_edit_changes_only_what_it_names(client, letters):
     document = letters.documents.get(file="a.png")
-    answer = patch(client, document, metadata={"Age ": "", "Ink": "red"}).json()
-    assert (answer["writer"], answer["metadata"]) == ("Ann", {"place": "Bern", "ink": "red"})
+    answer = patch_labels(client, document, metadata={"Age ": "", "Ink": "red"}).json()
+    assert answer["writer"] == "Ann"
+    assert answer["metadata"] == {"place": "Bern", "ink": "red"}
     assert listed(client, letters, "is.ink=red") == "a"
-    assert patch(client, document, writer="x" * 201).status_code == 400
+    assert patch_labels(client, document, writer="x" * 201).status_code == 400
 
 
 def test_an_upload_in_several_requests_is_one_import(client, data_folder, scans):
     save_pages(scans, "a.png", "b.png")
     first, second = (
-        SimpleUploadedFile(own.name, own.read_bytes()) for own in sorted(scans.iterdir())
+        SimpleUploadedFile(path.name, path.read_bytes()) for path in sorted(scans.iterdir())
     )
     sent = client.post("/api/imports/uploads/", {"files": first, "paths": "box/a.png"}).json()
     labels = SimpleUploadedFile("l.csv", b"file;writer\nb;Bo\nc;X")
@@ -93,7 +97,9 @@ def test_an_upload_in_several_requests_is_one_import(client, data_folder, scans)
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, letters):
-    patch(client, letters.documents.get(file="a.png"), writer="=1+1", metadata={"size": "A4"})
+    patch_labels(
+        client, letters.documents.get(file="a.png"), writer="=1+1", metadata={"size": "A4"}
+    )
     before = list(Document.objects.order_by("pk").values_list("writer", "metadata"))
     data = client.get(f"/api/collections/{letters.pk}/export/{kind}/?profiles=true").content
     if kind == "csv":
@@ -102,13 +108,8 @@ def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, lette
         assert b"<f>" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
-        assert rows[1][:5] == [
-            "a.png",
-            1,
-            "",
-            "=1+1",
-            Document.objects.get(file="a.png").values["slant"][0],
-        ]
+        slant = Document.objects.get(file="a.png").values["slant"][0]
+        assert rows[1][:5] == ["a.png", 1, "", "=1+1", slant]
     Document.objects.update(writer="", metadata={})
     client.post(f"/api/collections/{letters.pk}/labels/", {"labels": SimpleUploadedFile("t", data)})
     assert list(Document.objects.order_by("pk").values_list("writer", "metadata")) == before
@@ -117,7 +118,7 @@ def test_an_export_holds_no_formula_and_reads_back_unchanged(kind, client, lette
 def test_a_population_is_split_by_any_label(client, letters, monkeypatch):
     def groups(split):
         answer = client.get(f"/api/collections/{letters.pk}/population/?split={split}").json()
-        return [(own["name"], len(own["documents"])) for own in answer["groups"]]
+        return [(group["name"], len(group["documents"])) for group in answer["groups"]]
 
     assert groups("place") == [("Basel", 1), ("Bern", 2), ("(none)", 2)]
     monkeypatch.setattr("corpus.populations.grouped.MAX_GROUPS", 1)
@@ -137,5 +138,6 @@ def test_values_of_an_older_pipeline_are_hidden_and_measured_again(client, lette
 
 def test_the_schema_is_valid_and_the_migrations_are_complete(db):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
-    call_command("makemigrations", "--check", "--dry-run", stdout=(told := io.StringIO()))
-    assert "No changes" in told.getvalue()
+    output = io.StringIO()
+    call_command("makemigrations", "--check", "--dry-run", stdout=output)
+    assert "No changes" in output.getvalue()

@@ -1,3 +1,5 @@
+"""Tests of the pages and pictures of collections and documents."""
+
 import io
 
 import numpy as np
@@ -32,17 +34,19 @@ def test_browsing_takes_the_same_few_queries_for_any_collection(
 
 
 def test_the_ink_that_is_shown_is_the_ink_that_was_measured(letters):
-    shown = np.array(sheet_of(letters.documents.get(file="a.png")).kinds().tile(10, 0, 0))
+    sheet = sheet_of(letters.documents.get(file="a.png"))
+    first_tile = np.array(sheet.kinds().tile(level=10, column=0, row=0))  # at full size
+    shown_dark = first_tile[..., 0] < 30
     measured = find_ink(np.array(page(1, slant=-20))).picture()[:512, :512] == 1
-    assert np.array_equal(shown[..., 0] < 30, measured)
+    assert np.array_equal(shown_dark, measured)
 
 
 def test_tiles_and_the_original_are_served(client, letters, scans):
     base = letters.documents.get(file="a.png").get_absolute_url()
     tile = client.get(f"{base}page/9/0/0")
     assert Image.open(io.BytesIO(tile.content)).size == page().reduce(2).size
-    assert (
-        client.get(f"{base}page/9/0/0", headers={"If-None-Match": tile["ETag"]}).status_code == 304
-    )
-    assert {client.get(base + own).status_code for own in ("page/9/1/0", "x/0/0/0")} == {404}
+    revalidated = client.get(f"{base}page/9/0/0", headers={"If-None-Match": tile["ETag"]})
+    assert revalidated.status_code == 304
+    for missing_tile in ("page/9/1/0", "x/0/0/0"):
+        assert client.get(base + missing_tile).status_code == 404
     assert b"".join(client.get(f"{base}original")) == (scans / "a.png").read_bytes()
