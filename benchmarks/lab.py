@@ -16,12 +16,14 @@ REPEATS = 51
 def main() -> None:
     configure()
     django.setup()
-    from corpus.classes.lab import reading
+    from corpus.classes.lab import run_experiment
 
     with threadpool_limits(1):
         for shape in ("writing", "circles", "strokes"):
             alone = seconds(partial(profile_of, shape_named(shape).points), REPEATS)
-            update = seconds(partial(reading, {"shape": shape, "rotate": "20"}, None), REPEATS)
+            update = seconds(
+                partial(run_experiment, {"shape": shape, "rotate": "20"}, None), REPEATS
+            )
             print(f"{shape}: {1000 * update:.1f} ms, x{update / alone:.2f} the instrument")
 
 

@@ -33,7 +33,7 @@ RANKING = [
 ]
 
 
-class Pages(LimitOffsetPagination):
+class ListPagination(LimitOffsetPagination):
     """A long list is given in parts, by the parameters `limit` and `offset`."""
 
     default_limit = 100
@@ -75,7 +75,7 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
         deleting.delete_collection(instance)
 
     @extend_schema(parameters=RANKING + FILTERS, responses=ListedDocumentSerializer(many=True))
-    @action(detail=True, pagination_class=Pages)
+    @action(detail=True, pagination_class=ListPagination)
     def documents(self, request: Request, pk: str) -> Response:
         """Its documents, ranked and filtered."""
         catalogue = catalogue_of(self.get_object())

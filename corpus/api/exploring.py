@@ -121,7 +121,7 @@ def reading(request: Request) -> Response:
     """The profile of a shape or a document, after the lab's changes."""
     parameters = request.query_params.dict()
     document = named_in(Document, parameters, "document")
-    return Response(lab.reading(parameters, document))
+    return Response(lab.run_experiment(parameters, document))
 
 
 @extend_schema(parameters=FILTERS, responses=OpenApiTypes.OBJECT)

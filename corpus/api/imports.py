@@ -109,7 +109,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
         """Import files, in the background."""
         fields = parsed(StartSerializer, request)
         labels = read_table_upload(fields["labels"]) if "labels" in fields else None
-        staging = receive(fields)
+        staging = stage_upload(fields)
         destination = fields["into"] or fields["collection"]
         task = start.import_upload(staging, destination, labels, fields["dpi"], fields["folder"])
         return _accepted(task)
@@ -121,7 +121,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     @action(detail=False, methods=["post"])
     def uploads(self, request: Request) -> Response:
         """Send files ahead, when one request cannot hold them all. Pass `upload` on each time."""
-        staging = receive(parsed(UploadSerializer, request))
+        staging = stage_upload(parsed(UploadSerializer, request))
         return Response({"upload": staging.key})
 
     @extend_schema(request=AddressSerializer, responses={202: ImportSerializer})
@@ -149,7 +149,7 @@ def read_table_upload(file: UploadedFile[bytes]) -> start.Table:
     return file.name or "labels", file.read(MAX_TABLE_BYTES + 1)
 
 
-def receive(fields: dict[str, Any]) -> Staging:
+def stage_upload(fields: dict[str, Any]) -> Staging:
     """Put the files of an `UploadSerializer` into a new staging area, or into the one it names."""
     files = fields["files"]
     names = [path for path in fields["paths"] if path] or [file.name for file in files]

@@ -21,7 +21,7 @@ from corpus.classes import activities, quizzes
 from corpus.classes.plots import class_plot
 from corpus.documents import deleting, originals
 from corpus.models import Activity, Answers, Document
-from corpus.pictures.pyramid import encoded
+from corpus.pictures.pyramid import encode_for_browser
 from corpus.pictures.samples import sample_of
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
@@ -107,7 +107,8 @@ def serve_quiz_picture(quiz: Activity, question: int, number: int) -> HttpRespon
     else:
         image = Image.open(io.BytesIO(sample_of(document)))
     image.thumbnail(MAX_QUIZ_PICTURE_SIZE)
-    return HttpResponse(*encoded(ImageOps.autocontrast(image.convert("L"), CONTRAST_CUTOFF)))
+    grey_image = ImageOps.autocontrast(image.convert("L"), CONTRAST_CUTOFF)
+    return HttpResponse(*encode_for_browser(grey_image))
 
 
 def ended(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -9,7 +9,7 @@ import numpy as np
 from corpus.catalogue.query import number
 from corpus.models import Document
 from corpus.pictures.sheet import Sheet, sheet_of
-from corpus.pictures.svg import outlined
+from corpus.pictures.svg import closed_svg_path
 from rex import measures
 from rex.descriptors import DESCRIPTORS
 from rex.ink.contours import Contours
@@ -21,7 +21,7 @@ DEFAULT_SHAPE = "writing"
 MAX_CACHED_SAMPLES = 8  # A slider that is dragged asks for the same sample many times.
 
 
-def reading(parameters: Mapping[str, str], document: Document | None) -> dict[str, Any]:
+def run_experiment(parameters: Mapping[str, str], document: Document | None) -> dict[str, Any]:
     """Measure a shape, or else the document, after the changes that the lab's controls ask for.
 
     The result has the `profile`, the `values` that follow from it, those values `told` in words,
@@ -45,7 +45,7 @@ def reading(parameters: Mapping[str, str], document: Document | None) -> dict[st
         "matrix": settings.matrix.T.ravel().round(5).tolist(),
     }
     if parameters.get("picture"):
-        result["path"] = outlined(sample.points, sample.spans)
+        result["path"] = closed_svg_path(sample.points, sample.spans)
         result["reach"] = float(np.hypot(*sample.points.T).max())
     return result
 

@@ -12,7 +12,7 @@ from corpus.catalogue.query import Query, documents_at
 from corpus.documents.measurements import values_of
 from corpus.iiif.library import is_address
 from corpus.models import Collection, Document
-from corpus.pictures.svg import spelt
+from corpus.pictures.svg import format_svg_points
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 from rex.preparation import Polygon
@@ -120,7 +120,7 @@ def _region_target(canvas_id: str, polygon: Polygon, size: list[int]) -> Json | 
     """Select a polygon, given in shares of the page, on a canvas of `size` pixels."""
     if not polygon:
         return canvas_id
-    points = spelt(np.multiply(polygon, size))
+    points = format_svg_points(np.multiply(polygon, size))
     svg = f'<svg xmlns="http://www.w3.org/2000/svg"><polygon points="{points}"/></svg>'
     return {
         "type": "SpecificResource",

@@ -11,7 +11,7 @@ from corpus.catalogue.query import documents_at
 from corpus.documents import originals
 from corpus.letters import instances
 from corpus.models import Document
-from corpus.pictures.marked import inline
+from corpus.pictures.marked import image_data_uri
 from corpus.pictures.sheet import Sheet, sheet_of
 from rex.boxes import Box, crop_to_box
 from rex.errors import InputError
@@ -61,7 +61,7 @@ def content(title: str, cells: list[tuple[Document, Box, str]]) -> dict[str, Any
         image = crop_to_box(originals.page_of(document, colour=True).image, box)
         size = f'width="{image.width}" height="{image.height}"'
         svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
-        svg += f'<image href="{inline(image)}" {size}/></svg>'
+        svg += f'<image href="{image_data_uri(image)}" {size}/></svg>'
         pictures.append({"caption": caption, "svg": svg, "document": document.pk, "box": box})
     credits = dict.fromkeys(own.metadata.get("attribution", "") for own, _, _ in cells)
     return {

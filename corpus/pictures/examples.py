@@ -4,7 +4,7 @@ from functools import cache
 
 from PIL import ImageOps
 
-from corpus.pictures.pyramid import encoded
+from corpus.pictures.pyramid import encode_for_browser
 from rex.descriptors import DESCRIPTORS
 from rex.synthetic import draw_page
 
@@ -28,5 +28,5 @@ def example_jpeg(name: str, high: bool) -> bytes:
     top = (page.height - HEIGHT) / 2
     # Pillow fills with black where a crop passes the edge. In a negative, that becomes paper.
     negative = ImageOps.invert(page).crop((left, top, left + WIDTH, top + HEIGHT))
-    jpeg, _ = encoded(ImageOps.invert(negative))
+    jpeg, _ = encode_for_browser(ImageOps.invert(negative))
     return jpeg

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from corpus.pictures.pyramid import encoded
+from corpus.pictures.pyramid import encode_for_browser
 from corpus.pictures.sheet import Sheet
-from corpus.pictures.svg import spelt
+from corpus.pictures.svg import format_svg_points
 from rex.writers.retrieval.explanation import Explanation, Shape
 
 MAX_PAGE_SIDE = 1800  # px of a whole page, as it is shown
@@ -36,10 +36,10 @@ class Picture:
 
 def page_picture(sheet: Sheet) -> Picture:
     pyramid = sheet.page()
-    return Picture(inline(pyramid.whole(MAX_PAGE_SIDE)), 0, 0, *pyramid.size)
+    return Picture(image_data_uri(pyramid.whole(MAX_PAGE_SIDE)), 0, 0, *pyramid.size)
 
 
-def shown(sheets: list[Sheet], explanation: Explanation) -> dict[str, Any]:
+def illustrate_explanation(sheets: list[Sheet], explanation: Explanation) -> dict[str, Any]:
     """Turn the explanation of two sheets' likeness into plain data, for a page or a report."""
     shared = [
         _mark_shape(sheets, shape, colour)
@@ -58,9 +58,9 @@ def shown(sheets: list[Sheet], explanation: Explanation) -> dict[str, Any]:
     }
 
 
-def inline(image: Image.Image) -> str:
+def image_data_uri(image: Image.Image) -> str:
     """Encode an image as a data URI."""
-    data, content_type = encoded(image)
+    data, content_type = encode_for_browser(image)
     return f"data:{content_type};base64,{base64.b64encode(data).decode()}"
 
 
@@ -96,8 +96,8 @@ def _crop_around(sheet: Sheet, stretch: np.ndarray) -> Picture:
     corner = (points.min(axis=0) + points.max(axis=0) - side) / 2
     left, top = corner.astype(int).tolist()
     crop = sheet.page().image.crop((left, top, left + side, top + side))
-    return Picture(inline(crop.resize((CROP_PIXELS, CROP_PIXELS))), left, top, side, side)
+    return Picture(image_data_uri(crop.resize((CROP_PIXELS, CROP_PIXELS))), left, top, side, side)
 
 
 def _svg_path(sheet: Sheet, stretches: list[np.ndarray]) -> str:
-    return "".join(f"M{spelt(sheet.on_page(stretch))}" for stretch in stretches)
+    return "".join(f"M{format_svg_points(sheet.on_page(stretch))}" for stretch in stretches)

@@ -8,7 +8,7 @@ from statistics import NormalDist
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from corpus.pictures.svg import spelt
+from corpus.pictures.svg import format_svg_points
 from rex.descriptors import Descriptor
 
 Points = Sequence[Sequence[float]]
@@ -178,9 +178,10 @@ def _draw_series(series: Series, number: int, frame: _Frame) -> list[str]:
 
     elements = []
     if band:
-        elements.append(f'<polygon points="{spelt(band)}" fill="{colour}" opacity="0.14"/>')
+        corners = format_svg_points(band)
+        elements.append(f'<polygon points="{corners}" fill="{colour}" opacity="0.14"/>')
     if series.joined:
-        elements.append(f'<polyline points="{spelt(positions)}" {stroke}/>')
+        elements.append(f'<polyline points="{format_svg_points(positions)}" {stroke}/>')
     if series.dots:
         elements += [f'<circle cx="{x}" cy="{y}" r="2.6" fill="{colour}"/>' for x, y in positions]
     for (x, y), label in zip(positions, series.labels, strict=False):

@@ -42,7 +42,7 @@ def viewer_geometry(size: tuple[int, int]) -> dict[str, int]:
     return {"width": width, "height": height, "tileSize": TILE_SIZE}
 
 
-def encoded(image: Image.Image) -> tuple[bytes, str]:
+def encode_for_browser(image: Image.Image) -> tuple[bytes, str]:
     """Return the bytes for a browser and their content type: JPEG, or PNG for transparency."""
     buffer = io.BytesIO()
     if image.mode == "RGBA":

@@ -6,7 +6,7 @@ from PIL import Image
 
 from corpus.documents import originals
 from corpus.models import Document
-from corpus.pictures.pyramid import encoded
+from corpus.pictures.pyramid import encode_for_browser
 from rex.boxes import WHOLE_PAGE, crop_to_box
 from rex.site.data.storage import kept_bytes
 
@@ -24,7 +24,7 @@ def sample_of(document: Document) -> bytes:
         page = originals.page_of(document, colour=True)
         image = crop_to_box(page.image, box)
         image.thumbnail(MAX_SIZE, Image.Resampling.BICUBIC)
-        jpeg, _ = encoded(image)
+        jpeg, _ = encode_for_browser(image)
         return jpeg
 
     return kept_bytes(originals.derived_name(document.digest, f"{key}.jpg"), make_jpeg)

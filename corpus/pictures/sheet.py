@@ -137,7 +137,7 @@ class Sheet:
 
 
 # This takes the arguments of `Sheet`, and shares the latest sheets among requests.
-opened = lru_cache(MAX_OPEN_SHEETS)(Sheet)
+cached_sheet = lru_cache(MAX_OPEN_SHEETS)(Sheet)
 
 
 def sheet_of(document: Document, box: Box | None = None) -> Sheet:
@@ -149,4 +149,4 @@ def sheet_of(document: Document, box: Box | None = None) -> Sheet:
     if box:
         preparation = Preparation(preparation.turn, preparation.threshold)
     path = originals.path_of(document.digest)
-    return opened(path, document.page, box or document.box, preparation)
+    return cached_sheet(path, document.page, box or document.box, preparation)

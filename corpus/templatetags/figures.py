@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from django import template
 
-from corpus.pictures.svg import spelt
+from corpus.pictures.svg import format_svg_points
 from rex.descriptors import Descriptor
 
 # These parameters belong to one list of results, and lose their meaning when a filter is removed.
@@ -42,7 +42,7 @@ def polyline(values: list[float | None], top: float, width: int, height: int) ->
         for index, value in enumerate(values)
         if value is not None
     ]
-    return spelt(points)
+    return format_svg_points(points)
 
 
 @register.simple_tag(takes_context=True)

@@ -20,9 +20,9 @@ from corpus.editing.pages import adjusted
 from corpus.models import Document
 from corpus.pictures.examples import example_jpeg
 from corpus.pictures.marked import MAX_PAGE_SIDE
-from corpus.pictures.pyramid import encoded, viewer_geometry
+from corpus.pictures.pyramid import encode_for_browser, viewer_geometry
 from corpus.pictures.samples import sample_of
-from corpus.pictures.sheet import Sheet, opened, sheet_of
+from corpus.pictures.sheet import Sheet, cached_sheet, sheet_of
 from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
@@ -104,7 +104,7 @@ def tile(document: Document, layer: str, level: int, column: int, row: int) -> H
     layers = {"page": sheet.page, "ink": sheet.kinds}
     try:
         pyramid = layers[layer]()
-        return HttpResponse(*encoded(pyramid.tile(level, column, row)))
+        return HttpResponse(*encode_for_browser(pyramid.tile(level, column, row)))
     except LookupError as error:
         raise Http404 from error
 
@@ -113,7 +113,7 @@ def tile(document: Document, layer: str, level: int, column: int, row: int) -> H
 def image(document: Document) -> HttpResponse:
     """Serve the whole page as it was scanned, for a IIIF viewer."""
     page = read_page(originals.path_of(document.digest), document.page, colour=True)
-    return HttpResponse(*encoded(page.image))
+    return HttpResponse(*encode_for_browser(page.image))
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -129,7 +129,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         threshold = number(parameters, "threshold")
         trial = adjusted(document.prepared, turn, threshold)
         path = originals.path_of(document.digest)
-        turned = opened(path, document.page, WHOLE_PAGE, Preparation(trial.turn))
+        turned = cached_sheet(path, document.page, WHOLE_PAGE, Preparation(trial.turn))
         if "box" in parameters:
             picture = crop_to_box(turned.page().image, parse_box(parameters["box"]))
         else:
@@ -142,7 +142,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
             trial_sheet = Sheet(path, document.page, trial.bounds(turned.size()), trial)
             marks = trial_sheet.kinds().whole(MAX_PAGE_SIDE)
             picture.paste(marks, mask=ImageOps.invert(marks.convert("L")))
-    return HttpResponse(*encoded(picture), headers={"Cache-Control": "no-store"})
+    return HttpResponse(*encode_for_browser(picture), headers={"Cache-Control": "no-store"})
 
 
 def example(request: HttpRequest, name: str, extreme: str) -> HttpResponse:

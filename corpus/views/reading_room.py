@@ -15,7 +15,7 @@ from corpus.letters import plates
 from corpus.models import Collection, Document
 from corpus.pictures.course import plot_course
 from corpus.pictures.pyramid import viewer_geometry
-from corpus.pictures.svg import spelt
+from corpus.pictures.svg import format_svg_points
 from corpus.views.selection import selection_context
 from rex.boxes import parse_box
 from rex.descriptors import DESCRIPTORS
@@ -36,7 +36,7 @@ def prepare(request: HttpRequest, pk: int) -> HttpResponse:
 
     def svg_points(polygon: Any) -> str:
         """Write the corners in per cent of the page, as it is turned."""
-        return spelt(100 * preparation.turned(polygon, document.size or (1, 1)))
+        return format_svg_points(100 * preparation.turned(polygon, document.size or (1, 1)))
 
     regions = []
     for use, polygons in (("include", preparation.include), ("exclude", preparation.exclude)):

@@ -82,4 +82,5 @@ def _comparison_context(search: Search, match: Match) -> dict[str, Any]:
     }
     if search.method == "profile":  # That method compares no shapes.
         return context
-    return context | marked.shown([subject.sheet, match_sheet], search.explain(match))
+    explanation = search.explain(match)
+    return context | marked.illustrate_explanation([subject.sheet, match_sheet], explanation)

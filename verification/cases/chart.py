@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from corpus.labels.label import clean_text
 from corpus.letters import instances
-from corpus.pictures.sheet import Sheet, opened
+from corpus.pictures.sheet import Sheet, cached_sheet
 from rex.boxes import WHOLE_PAGE, Box, crop_to_box, validate_box
 from rex.errors import InputError
 from rex.measures import MM_PER_INCH
@@ -36,7 +36,7 @@ type Rows = dict[str, dict[str, list[Cell]]]  # by the row's name, and then by r
 
 
 def sheet_in(exhibit: Exhibit, page: int, region: Box = WHOLE_PAGE) -> Sheet:
-    return opened(exhibit.case.path_of(exhibit.digest), page, region)
+    return cached_sheet(exhibit.case.path_of(exhibit.digest), page, region)
 
 
 @transaction.atomic

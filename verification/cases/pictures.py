@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404
 from PIL import Image
 
 from corpus.catalogue.query import whole_number
-from corpus.pictures.pyramid import encoded
-from corpus.pictures.sheet import opened
+from corpus.pictures.pyramid import encode_for_browser
+from corpus.pictures.sheet import cached_sheet
 from rex.boxes import WHOLE_PAGE, crop_to_box, parse_box
 from rex.errors import InputError
 from rex.signatures.scanned.ink import PAD
@@ -26,7 +26,7 @@ def file(request: HttpRequest, pk: int, digest: str) -> HttpResponse:
     if digest not in keeping.digests_of(case):
         raise Http404
     try:
-        sheet = opened(case.path_of(digest), whole_number(given, "page") or 1, WHOLE_PAGE)
+        sheet = cached_sheet(case.path_of(digest), whole_number(given, "page") or 1, WHOLE_PAGE)
         return _served(
             crop_to_box(sheet.decoded().image, parse_box(given.get("box") or "0,0,1,1")), LARGEST
         )
@@ -46,7 +46,9 @@ def ink(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         if exhibit.kind == Kind.HANDWRITING:
             return _served(
-                crop_to_box(opened(path, exhibit.page, box).kinds().image, box).convert("RGB"),
+                crop_to_box(cached_sheet(path, exhibit.page, box).kinds().image, box).convert(
+                    "RGB"
+                ),
                 SMALL,
             )
         if (signature := signature_in(exhibit.snapshot, path)).kind == "acceleration":
@@ -58,7 +60,9 @@ def ink(request: HttpRequest, pk: int) -> HttpResponse:
     except InputError as error:
         if not exhibit.pages:
             raise Http404 from error
-        return _served(crop_to_box(opened(path, exhibit.page, box).decoded().image, box), SMALL)
+        return _served(
+            crop_to_box(cached_sheet(path, exhibit.page, box).decoded().image, box), SMALL
+        )
 
 
 def crop(request: HttpRequest, pk: int) -> HttpResponse:
@@ -67,4 +71,4 @@ def crop(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _served(image: Image.Image, largest: tuple[int, int]) -> HttpResponse:
     image.thumbnail(largest)
-    return HttpResponse(*encoded(image), headers={"Cache-Control": "no-store"})
+    return HttpResponse(*encode_for_browser(image), headers={"Cache-Control": "no-store"})

@@ -84,5 +84,7 @@ class Examiner:
             for (one, own), sheet in zip(pairs, sheets, strict=True)
         ]
         likeness, expected = comparer.likeness(writing)
-        why = marked.shown(sheets, comparer.explain(writing, [own.ink() for own in sheets]))
+        why = marked.illustrate_explanation(
+            sheets, comparer.explain(writing, [own.ink() for own in sheets])
+        )
         return why | {"pages": pages, "likeness": likeness, "expected": expected}

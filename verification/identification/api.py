@@ -10,7 +10,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.api.collections import Pages
+from corpus.api.collections import ListPagination
 from corpus.models import Collection, Suggestion
 from rex.site.accounts.access import Level
 from rex.site.api import ReachableField, parsed
@@ -75,7 +75,7 @@ class IdentificationViewSet(mixins.DestroyModelMixin, RunViewSet):
         reviewing.undo(instance)
 
     @extend_schema(responses=SuggestionSerializer(many=True))
-    @action(detail=True, pagination_class=Pages)
+    @action(detail=True, pagination_class=ListPagination)
     def suggestions(self, request: Request, pk: str) -> Response:
         """Those that await an answer, most informative first."""
         queue: Any = reviewing.queue(self.get_object())

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from corpus.pictures.marked import inline
+from corpus.pictures.marked import image_data_uri
 from rex.errors import InputError
 from rex.evidence import scale
 from rex.evidence.validation import METRIC_LABELS
@@ -129,7 +129,7 @@ def scale_remark(rows: dict[str, dict[str, list[chart.Cell]]]) -> str:
 def _cell(cell: chart.Cell) -> dict[str, Any]:
     crop, image = cell.crop, chart.picture(cell.crop)
     picture = {
-        "address": inline(image),
+        "address": image_data_uri(image),
         "left": 0,
         "top": 0,
         "width": image.width,

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.utils.html import format_html, format_html_join
 
-from corpus.pictures.marked import inline
+from corpus.pictures.marked import image_data_uri
 from corpus.pictures.plot import Series, plot
-from corpus.pictures.sheet import opened
+from corpus.pictures.sheet import cached_sheet
 from rex.boxes import WHOLE_PAGE
 from verification.models import Result
 
@@ -61,9 +61,11 @@ def _handwriting(result: Result, why: dict[str, Any]) -> list[Picture]:
     for side, (role, page) in enumerate(zip(("Questioned", "Known"), why["pages"], strict=True)):
         if page["digest"] not in (own["digest"] for own in result.examination.exhibits):
             raise ValueError("a picture is not of one of its exhibits")
-        sheet = opened(result.examination.case.path_of(page["digest"]), page["page"], WHOLE_PAGE)
+        sheet = cached_sheet(
+            result.examination.case.path_of(page["digest"]), page["page"], WHOLE_PAGE
+        )
         marks = [(own["sides"][side]["path"], own["colour"]) for own in why["shared"]]
-        drawn = marked(page | {"address": inline(sheet.page().whole(LONGEST))}, marks)
+        drawn = marked(page | {"address": image_data_uri(sheet.page().whole(LONGEST))}, marks)
         found.append(
             _picture(f"{role}: {page['title']}, with the shapes that they share", drawn, 2)
         )

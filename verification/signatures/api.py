@@ -7,7 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.api.imports import UploadSerializer, receive
+from corpus.api.imports import UploadSerializer, stage_upload
 from corpus.models import Collection
 from rex.site.api import ReachableField, parsed
 from rex.site.background.api import JobSerializer
@@ -49,7 +49,9 @@ class SignatureEvaluationViewSet(viewsets.ReadOnlyModelViewSet[SignatureEvaluati
         given = parsed(SetSerializer, request)
         stored = given.get("collection")
         title = stored.name if stored else given["title"]
-        own = evaluating.start(title, stored, receive(given), given["methods"], given["studies"])
+        own = evaluating.start(
+            title, stored, stage_upload(given), given["methods"], given["studies"]
+        )
         return Response(SignatureEvaluationSerializer(own).data, status=202)
 
     @extend_schema(responses=REPORT)

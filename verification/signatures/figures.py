@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corpus.pictures.svg import outlined, spelt
+from corpus.pictures.svg import closed_svg_path, format_svg_points
 from rex.signatures.enrolment import Enrolment
 from rex.signatures.fusion import Comparison
 from rex.signatures.pen.acceleration_dtw import magnitude
@@ -65,7 +65,7 @@ def why_by_acceleration(known: list[Signature], questioned: Signature) -> dict[s
 
 def outline(scan: Scan, points: np.ndarray | None = None) -> str:
     contours = scan.ink.contours
-    return outlined(contours.points if points is None else points, contours.spans)
+    return closed_svg_path(contours.points if points is None else points, contours.spans)
 
 
 def strokes(motion: Motion) -> tuple[str, np.ndarray, list[float]]:
@@ -139,7 +139,7 @@ def _view(points: np.ndarray) -> list[float]:
 
 
 def _line(points: np.ndarray) -> str:
-    return f"M{spelt(points.tolist())}"
+    return f"M{format_svg_points(points.tolist())}"
 
 
 def _dots(points: np.ndarray) -> str:

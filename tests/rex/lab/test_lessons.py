@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from corpus.classes.lab import reading
+from corpus.classes.lab import run_experiment
 from rex.lab.lessons import LESSONS
 from rex.lab.shapes import shape_named
 
@@ -11,7 +11,7 @@ NOISE = 0.06  # between two readings of one small sample, whose points fall else
 
 
 def profile(**setup):
-    return np.array(reading(setup, None)["profile"])
+    return np.array(run_experiment(setup, None)["profile"])
 
 
 def setups_of(lesson):
@@ -23,7 +23,7 @@ def profiles_of(lesson):
 
 
 def values_of(lesson, descriptor):
-    return [reading(setup, None)["values"][descriptor] for setup in setups_of(lesson)]
+    return [run_experiment(setup, None)["values"][descriptor] for setup in setups_of(lesson)]
 
 
 def distance(first, second):
@@ -45,7 +45,8 @@ def test_a_rotation_shifts_the_profile():
 def test_scrambling_changes_nothing():
     assert distance(*profiles_of("scrambling")) < NOISE
     ordered, scrambled = (
-        reading(setup | {"picture": "yes"}, None)["path"] for setup in setups_of("scrambling")
+        run_experiment(setup | {"picture": "yes"}, None)["path"]
+        for setup in setups_of("scrambling")
     )
     assert ordered != scrambled
 
@@ -81,6 +82,6 @@ def test_a_shear_costs_roundness():
 
 
 def test_a_mirror_turns_the_slant_round():
-    assert reading({"shape": "zigzags", "shear": "20"}, None)["values"]["slant"] > 10
+    assert run_experiment({"shape": "zigzags", "shear": "20"}, None)["values"]["slant"] > 10
     expected = np.roll(profile(shape="writing")[::-1], 1)
     assert distance(profile(shape="writing", mirror="on"), expected) < NOISE
