@@ -12,43 +12,56 @@ from rex.limits import MAX_NAME_LENGTH
 from rex.site.accounts.access import current_user, default_owner_id
 from rex.texts import storable
 
+MAX_NAMES_IN_HINT = 30  # existing collections that an error message lists
+
 
 def clean_name(name: str) -> str:
-    name = " ".join(storable(unicodedata.normalize("NFC", name)).split())
+    """Normalise a collection's name and its white space, and refuse an empty or long one."""
+    normalised = storable(unicodedata.normalize("NFC", name))
+    name = " ".join(normalised.split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"A collection's name must have 1 to {MAX_NAME_LENGTH} characters.")
     return name
 
 
 def named(name: str) -> Collection:
-    """For commands. Owners name their collections freely, so `OWNER/NAME` tells them apart."""
-    every, (owner, _, rest) = Collection.objects.order_by("name"), clean_name(name).partition("/")
-    found = list(
-        every.filter(name=clean_name(name)) or every.filter(owner__username=owner, name=rest)
-    )
-    if len(found) > 1:
-        choices = " or ".join(f"{own.owner}/{own.name}" for own in found)
+    """Find the collection that a command names.
+
+    Two owners may choose the same name, and `OWNER/NAME` then tells their collections apart.
+    """
+    collections = Collection.objects.order_by("name")
+    cleaned = clean_name(name)
+    matches = list(collections.filter(name=cleaned))
+    if not matches:
+        owner, _, bare_name = cleaned.partition("/")
+        matches = list(collections.filter(owner__username=owner, name=bare_name))
+    if len(matches) > 1:
+        choices = " or ".join(f"{match.owner}/{match.name}" for match in matches)
         raise InputError(f"Several owners have a collection named {name}. Say {choices}.")
-    if not found:
-        names = ", ".join(every.values_list("name", flat=True)[:30])
+    if not matches:
+        names = ", ".join(collections.values_list("name", flat=True)[:MAX_NAMES_IN_HINT])
         hint = f"These exist: {names}." if names else "Make one with `rex import`."
         raise InputError(f"There is no collection named {name}. {hint}")
-    return found[0]
+    return matches[0]
 
 
 def to_import_into(name: str) -> Collection:
-    """A name is one's own. In the site, one typed for a new collection never publishes a page."""
-    found, _ = Collection.objects.get_or_create(name=name, owner_id=default_owner_id())
-    if current_user.get() and (found.public or found.is_shared_with()):
+    """Find or create the user's collection of that name.
+
+    The site refuses one that others can see, so that a name which was typed for a new collection
+    never publishes a page by accident.
+    """
+    collection, _ = Collection.objects.get_or_create(name=name, owner_id=default_owner_id())
+    if current_user.get() and (collection.public or collection.is_shared_with()):
         raise InputError(
             f"Others can see your collection {name}. Choose another name, or add to that one from "
             "its Manage page (in the API, with `into`)."
         )
-    return found
+    return collection
 
 
 def unused_name(wanted: str) -> str:
-    """For a collection that nobody has named: `Scans`, or else `Scans (2)` and so on."""
+    """Choose a free name for a collection that nobody has named: `Scans`, `Scans (2)` and so on."""
     stem = clean_name(wanted[: MAX_NAME_LENGTH - len(" (9999)")])
     similar = Collection.objects.filter(owner_id=default_owner_id(), name__startswith=stem)
     taken = set(similar.values_list("name", flat=True))
@@ -57,12 +70,13 @@ def unused_name(wanted: str) -> str:
 
 
 def with_counts() -> QuerySet[Collection]:
+    """Select all collections by name, each with its number of documents as `count`."""
     return Collection.objects.annotate(count=Count("documents")).order_by("name")
 
 
 @transaction.atomic
 def give_name(collection: Collection, name: str) -> None:
-    """A new collection is saved with it."""
+    """Rename a collection, or name and save a new one. An owner can use a name only once."""
     collection.name = clean_name(name)
     others = Collection.objects.filter(owner=collection.owner_id).exclude(pk=collection.pk)
     if others.filter(name=collection.name).exists():

@@ -20,17 +20,20 @@ from rex.site.models import Job, Shared
 if TYPE_CHECKING:
     from rex.preparation import Preparation
 
-STALE = 0  # as a pipeline: the document has been changed, and is to be measured again
-HALVES = ("left", "right")  # the parts of a split opening
-MAX_LISTED = 2000  # documents of one change
-CHANGES_KEPT = 2000  # about ten minutes of an import
+STALE = 0  # The `pipeline` of a document that has been changed and must be measured again.
+HALVES = ("left", "right")  # The names of the two parts of a split opening.
+MAX_IDS_PER_CHANGE = 2000  # A change to more documents is logged as a change to all of them.
+MAX_CHANGES_KEPT = 2000  # The change log then covers about ten minutes of an import.
 
 
 def new_token() -> str:
+    """Make the secret part of an activity's link."""
     return secrets.token_urlsafe(12)
 
 
 class Collection(Shared):
+    """A named set of documents, which its owner can share or publish."""
+
     JOB_LOOKUP = "subject"
 
     name = models.CharField(max_length=MAX_NAME_LENGTH)
@@ -48,38 +51,49 @@ class Collection(Shared):
 
     @property
     def derived_folder(self) -> str:
-        """In storage, for what is made from its documents together."""
+        """The folder in the storage for files that are derived from the whole collection."""
         return f"derived/collections/{self.pk}"
 
     @property
     def latest_edit(self) -> Edit | None:
+        """The only edit that can be undone at present."""
         return self.edits.defer("before").last()
 
     def lock(self) -> None:
-        """Until the transaction ends, nobody else changes its documents."""
+        """Keep everyone else from changing its documents until the transaction ends."""
         Collection.objects.filter(pk=self.pk).update(revision=models.F("revision"))
 
     def touch(self, documents: Iterable[int] | None = None) -> None:
-        """Call it in each transaction that adds, changes or deletes documents. It locks too.
+        """Give the collection a new revision, log which documents changed, and lock it.
 
-        Without their ids, every process reads the whole collection again.
+        Call this in each transaction that adds, changes or deletes documents. Without their ids,
+        every process reads the whole collection again.
         """
-        self.revision, ids = uuid.uuid4(), None if documents is None else sorted(documents)
-        if Collection.objects.filter(pk=self.pk).update(revision=self.revision):
-            listed = ids if ids is not None and len(ids) <= MAX_LISTED else None
-            change = self.changes.create(revision=self.revision, documents=listed)
-            self.changes.filter(pk__lt=change.pk - CHANGES_KEPT).delete()
+        self.revision = uuid.uuid4()
+        ids = None if documents is None else sorted(documents)
+        still_exists = Collection.objects.filter(pk=self.pk).update(revision=self.revision)
+        if not still_exists:
+            return
+        if ids is not None and len(ids) > MAX_IDS_PER_CHANGE:
+            ids = None
+        change = self.changes.create(revision=self.revision, documents=ids)
+        self.changes.filter(pk__lt=change.pk - MAX_CHANGES_KEPT).delete()
 
 
 class Change(models.Model):
-    """What led to a revision, so that a process which holds an earlier one reads only that."""
+    """An entry in a collection's change log: a revision, and the documents that changed in it.
+
+    A process that holds an earlier revision in memory reads only those documents again.
+    """
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="changes")
     revision = models.UUIDField(db_index=True)
-    documents = models.JSONField(null=True)  # their ids, unless any may have changed
+    documents = models.JSONField(null=True)  # their ids, or null if any may have changed
 
 
 class Import(models.Model):
+    """One import into a collection: its source, its options and its outcome."""
+
     ROOT = "collection"
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="imports")
@@ -87,13 +101,13 @@ class Import(models.Model):
     source = models.BinaryField()  # a path, in the system's own bytes; empty for an upload
     folder = models.TextField()  # the name of the folder that was imported, if it was one
     staging = models.UUIDField()  # names its folder of uploaded and unpacked files
-    labels_name = models.TextField()  # of the table that was given, if any
-    address = models.TextField(default="")  # of a IIIF manifest or collection
-    leaves = models.TextField(default="")  # of it, as they were typed
-    zones = models.JSONField(default=list)  # of layout files, to measure; empty for the main text
+    labels_name = models.TextField()  # the name of the table of labels, if there is one
+    address = models.TextField(default="")  # the URL of a IIIF manifest or collection
+    leaves = models.TextField(default="")  # the manifest's leaves to import, as they were typed
+    zones = models.JSONField(default=list)  # layout zones to measure; empty for the main text
     dpi = models.FloatField(null=True)
     demo = models.BooleanField(default=False)
-    listed = models.BooleanField(default=False)
+    listed = models.BooleanField(default=False)  # whether its entries have been made
     passed_over = models.IntegerField(default=0)  # notes and other files that are no scans
     relabelled = models.IntegerField(default=0)  # documents that were there before
     unmatched = models.JSONField(default=list)  # sentences about labels that were not used
@@ -103,9 +117,10 @@ class Import(models.Model):
 
     @property
     def has_remarks(self) -> bool:
-        """Whether anything happened but that every page was added."""
-        plain = self.job.state == Job.State.DONE and self.job.total and not self.unmatched
-        return not plain or self.entries.exclude(state=Entry.State.ADDED).exists()
+        """Whether there is more to report than that every page was added."""
+        if self.job.state != Job.State.DONE or not self.job.total or self.unmatched:
+            return True
+        return self.entries.exclude(state=Entry.State.ADDED).exists()
 
 
 class Entry(models.Model):
@@ -129,7 +144,7 @@ class Entry(models.Model):
     labels = models.JSONField(default=list)  # each a `Label`, as a dict
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
     cause = models.TextField()
-    attempts = models.IntegerField(default=0)  # alone, after a crash
+    attempts = models.IntegerField(default=0)  # to read this page by itself, after a crash
 
     class Meta:
         indexes = (models.Index(fields=["task", "state"]),)
@@ -167,11 +182,11 @@ class Document(models.Model):
     continues_hand = models.BooleanField(default=False)
     continuing_lines = models.JSONField(default=list)
 
-    # All below is derived from the original, by this version of the pipeline.
+    # The fields below are derived from the original. `pipeline` is the version that made them.
     pipeline = models.IntegerField(db_index=True)
     revision = models.BigIntegerField(default=0)  # a random number, new whenever it is measured
     size = models.JSONField(default=list)  # px of the page as it is read, before it is turned
-    reduction = models.IntegerField(default=1)  # pixels of the file to one of those
+    reduction = models.IntegerField(default=1)  # pixels of the file per pixel of `size`
     values = models.JSONField(default=dict)  # by descriptor: value, uncertainty, reason
     profile = models.BinaryField()  # 180 little-endian float32
     sample = models.JSONField(default=list)
@@ -190,28 +205,30 @@ class Document(models.Model):
 
     @property
     def prepared(self) -> Preparation:
-        from rex.preparation import Preparation  # with OpenCV, which `--help` does not need
+        """How the page is turned, thresholded and masked before it is measured."""
+        from rex.preparation import Preparation  # It loads OpenCV, which `--help` does not need.
 
         return Preparation.of(self.preparation)
 
     @property
     def sheet_key(self) -> Hashable:
+        """A key that is equal for documents that were cut from one sheet of paper."""
         labels = self.metadata
         return sheet_key(labels.get("form", ""), labels.get("page", ""), (self.file, self.page))
 
     @property
     def is_page(self) -> bool:
-        """Or half of an opening, and not a unit that was drawn on one."""
+        """Whether this is a page or half of an opening, and not a unit that was drawn on one."""
         return not self.parent_id or self.part in HALVES
 
     @property
     def box(self) -> Box:
-        """What is measured lies within this, on the turned page."""
+        """The box on the turned page that holds all that is measured."""
         return self.prepared.bounds(self.size) if self.size else WHOLE_PAGE
 
 
 class StoredHandprint(models.Model):
-    """Apart from its document's row, which every page reads."""
+    """A document's handprint, kept out of the document's row because every view reads that."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
     data = models.BinaryField()
@@ -220,10 +237,13 @@ class StoredHandprint(models.Model):
 
 
 class Discard(models.Model):
-    """An original that goes unless a document uses it. An import that met it makes sure of it."""
+    """An original that is to be deleted unless a document still uses it.
+
+    The row outlasts the deletion, so that an import of the same file knows to store it again.
+    """
 
     digest = models.CharField(max_length=64, db_index=True)
-    pending = models.BooleanField(default=True, db_index=True)  # until that has been carried out
+    pending = models.BooleanField(default=True, db_index=True)  # until the deletion is done
     at = models.DateTimeField(auto_now_add=True)
 
 
@@ -253,7 +273,7 @@ class Suggestion(models.Model):
 
     @property
     def guess(self) -> tuple[str, float]:
-        """What the model says, and its confidence in that."""
+        """The writer that the model suggests, and its confidence in that."""
         if self.none_of_these:
             return "(none of these)", self.stranger
         return self.writer, self.confidence
@@ -267,19 +287,20 @@ class Edit(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="edits")
     what = models.TextField()
     before = models.JSONField(default=dict)  # by document and field: the old and the new value
-    made = models.JSONField(default=list)  # documents
+    made = models.JSONField(default=list)  # the ids of the documents that the edit created
 
     class Meta:
         ordering = ("pk",)
 
     @property
     def documents(self) -> set[int]:
+        """The ids of the documents that the edit changed or created."""
         return {*map(int, self.before), *self.made}
 
 
 class ActivityQuerySet(models.QuerySet["Activity"]):
     def open(self) -> ActivityQuerySet:
-        """Within their time, and not of an account that has been closed."""
+        """Select the activities that have not expired and whose owner's account is active."""
         in_time = self.filter(open_until__gt=timezone.now())
         return in_time.exclude(collection__owner__is_active=False)
 
@@ -307,27 +328,41 @@ class Activity(models.Model):
 
 
 class Answers(models.Model):
-    """One person's, to a whole quiz."""
+    """One person's answers to a whole quiz."""
 
     quiz = models.ForeignKey(Activity, models.CASCADE, related_name="answers")
     given = models.JSONField()  # to each question: whether they took it for one hand, or null
 
 
 def sheet_key(form: str, page: str, scan: tuple[str, int]) -> Hashable:
-    """Lines that share a label `form` or `page` were cut from one page, as are a scan's parts."""
+    """Make a key that is equal for documents that were cut from one sheet of paper.
+
+    Those are lines that share the label `form` or `page`, and the parts of one scan, which is
+    given by its file and page number.
+    """
     return form or page or scan
 
 
 def as_stored(path: Path) -> bytes:
-    """Relative to the data folder if it lies there, since each worker has its own."""
-    return os.fsencode(
-        path.relative_to(settings.DATA_DIR) if path.is_relative_to(settings.DATA_DIR) else path
-    )
+    """Encode a path for a database field.
+
+    A path within the data folder is made relative to it, since each worker has its own.
+    """
+    if path.is_relative_to(settings.DATA_DIR):
+        path = path.relative_to(settings.DATA_DIR)
+    return os.fsencode(path)
 
 
 def from_stored(path: bytes | memoryview) -> Path:
+    """Decode a path that `as_stored` encoded."""
     return settings.DATA_DIR / os.fsdecode(bytes(path))
 
 
 def page_title(file: str, page: int, pages: int, part: str = "") -> str:
-    return file + f", page {page}" * (pages > 1) + f", {part}" * bool(part)
+    """Name a page or a part of one for people, as in "book.pdf, page 3, left"."""
+    title = file
+    if pages > 1:
+        title += f", page {page}"
+    if part:
+        title += f", {part}"
+    return title

@@ -1,16 +1,20 @@
-"""Who may use each address of collections and classes. A test fails if one is missing here."""
+"""Who may use each address of collections and classes.
+
+Each rule is paired with the names of the URLs that it covers, separated by spaces. A test fails
+if a URL is missing here.
+"""
 
 from corpus.models import Activity, Collection, Document, Edit, Import
 from rex.site.accounts.access import Level
 from rex.site.accounts.authorization import Rule
 
 RULES = [
-    # A guest's link is its own key.
+    # A guest needs no account: the secret in the link admits them.
     (
         Rule(anonymous="GET HEAD POST", needs_token=False),
         "guest guest-picture guest-own guest-page",
     ),
-    # A plate checks each of its cells.
+    # This view checks access to the document of each of the plate's cells itself.
     (Rule(anonymous="GET HEAD POST"), "api-plate"),
     (Rule(), "home descriptors example lab lesson api-descriptors api-lab api-collection-list"),
     (
@@ -25,7 +29,7 @@ RULES = [
         "api-collection-documents api-collection-export api-collection-labels "
         "api-collection-population",
     ),
-    # Posting to these only searches.
+    # A POST to these only searches, so whoever may view the collection may send one.
     (
         Rule(Collection, change=Level.VIEW, anonymous="GET HEAD POST"),
         "similar api-similar api-drawn",

@@ -7,7 +7,7 @@ FOLDER = "originals"
 
 
 def listing() -> dict[str, str]:
-    """Each file's name in the storage, and what it is of."""
+    """Map each original's name in the storage to its collection and file name, for messages."""
     rows = Document.objects.values_list("digest", "collection__name", "file")
     return {
         originals.stored_name(digest): f"{collection}, {file}" for digest, collection, file in rows

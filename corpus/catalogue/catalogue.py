@@ -12,21 +12,26 @@ from django.db.models import QuerySet
 
 from corpus.catalogue.latest_cache import LatestCache
 from corpus.catalogue.rows import Rows, read_rows, reading_order
-from corpus.catalogue.word_index import Words, folded
-from corpus.documents.fetching import in_parts
+from corpus.catalogue.word_index import WordIndex, folded
+from corpus.documents.fetching import MAX_IDS_PER_QUERY
 from corpus.models import Change, Collection, Document, page_title
 from rex.descriptors import DESCRIPTORS
 from rex.errors import InputError
 
-NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+|,\d\d?)?")  # 1,234 could be either, and stays text.
+# The comma in 1,234 could mark decimals or thousands, so that stays text.
+NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+|,\d\d?)?")
 YEAR = re.compile(r"(?<!\d)\d{3,4}(?!\d)")
-KEPT = 16  # collections in memory, at about 1 kB to a document
+MAX_CACHED_CATALOGUES = 16  # Each takes about 1 kB of memory per document.
 
 _serials = itertools.count()
 
 
 class Column:
-    """One kind of label. `codes` index `texts`, which are in reading order; 0 is no label."""
+    """One label of all documents, as categorical data.
+
+    `texts` holds its distinct values in reading order, and `codes` each row's index into them.
+    Code 0 is the empty text of a document without the label.
+    """
 
     def __init__(self, name: str, cells: list[str]) -> None:
         self.name = name
@@ -39,123 +44,181 @@ class Column:
 
     @cached_property
     def by_folded(self) -> dict[str, str]:
-        return {" ".join(folded(own).replace("-", " ").split()): own for own in self.texts[1:]}
+        """The label's values, keyed by their spelling without case, accents or hyphens."""
+        return {" ".join(folded(text).replace("-", " ").split()): text for text in self.texts[1:]}
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
-        """Each document's label as a number, or NaN, if most labels are. A date is its year."""
-        texts = self.texts[1:]
+        """Each row's label as a number or NaN, or None unless most of the labels are numbers.
+
+        A date counts as its year. A writer is never a number.
+        """
+        if self.name == "writer":
+            return None
+        texts = self.texts
         if re.search(r"\bdate\b", self.name.replace("_", " ")):
-            texts = ["".join(YEAR.findall(text)[:1]) for text in texts]
-        read = (own.replace(",", ".") if NUMBER.fullmatch(own) else "nan" for own in ["", *texts])
-        numbers = np.array(list(map(float, read)))[self.codes]
-        mostly = 2 * np.isfinite(numbers).sum() > np.count_nonzero(self.codes)
-        return numbers if mostly and self.name != "writer" else None
+            texts = [_first_year(text) for text in texts]
+        numbers = np.array([_number_or_nan(text) for text in texts])[self.codes]
+        mostly_numeric = 2 * np.isfinite(numbers).sum() > np.count_nonzero(self.codes)
+        return numbers if mostly_numeric else None
 
 
 class Catalogue:
-    """One row to a document, in reading order of file and page."""
+    """One revision of a collection, with a row per document in reading order of file and page.
+
+    `values` and `uncertainties` hold an array for each descriptor, with NaN where it was not
+    measured. `labels` holds a column for each label, the writer first. `guesses` holds the
+    model-labelled writer and its confidence, by document id.
+    """
 
     def __init__(
-        self, collection_id: int, revision: uuid.UUID, stored: Rows, words: Words | None = None
+        self,
+        collection_id: int,
+        revision: uuid.UUID,
+        stored: Rows,
+        word_index: WordIndex | None = None,
     ) -> None:
-        self.collection_id, self.revision, self.stored = collection_id, revision, stored
-        self.serial = next(_serials)  # A catalogue that was made later is no older.
-        self.ids, self.files, self.pages, self.parts = (
-            stored.columns[own] for own in ("pk", "file", "page", "part")
-        )
-        self.labels = {
-            name: Column(name, stored.labels[name].tolist())
-            for name in sorted(stored.labels, key=lambda name: (name != "writer", name))
-        }
+        self.collection_id = collection_id
+        self.revision = revision
+        self.stored = stored
+        # Revisions are random. A catalogue with a higher serial is at least as recent.
+        self.serial = next(_serials)
+        self.ids = stored.columns["pk"]
+        self.files = stored.columns["file"]
+        self.pages = stored.columns["page"]
+        self.parts = stored.columns["part"]
+        label_names = ["writer", *sorted(stored.labels.keys() - {"writer"})]
+        self.labels = {name: Column(name, stored.labels[name].tolist()) for name in label_names}
         values, uncertainties = stored.columns["values"].T.copy()
-        self.values = dict(zip(DESCRIPTORS, values, strict=True))  # NaN where not measured
+        self.values = dict(zip(DESCRIPTORS, values, strict=True))
         self.uncertainties = dict(zip(DESCRIPTORS, uncertainties, strict=True))
-        self.guesses = stored.guesses  # model-labelled, by document
-        self._words, self._indexing = words or Words(len(self)), threading.Lock()
-        self.ranking, self.ordered = cache(self._ranking), cache(self._ordered)
+        self.guesses = stored.guesses
+        self._word_index = word_index or WordIndex(len(self))
+        self._word_index_lock = threading.Lock()
+        # These caches belong to the instance, so that they are freed with it.
+        self.ranking = cache(self._ranking)
+        self.ordered = cache(self._ordered)
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def after(self, revision: uuid.UUID, changed: list[int]) -> Catalogue:
-        """With those documents read again."""
-        stored, moved = self.stored.replacing(changed, read_rows(self.collection_id, changed))
-        return Catalogue(
-            self.collection_id, revision, stored, self._words.moved(moved, len(stored))
-        )
+    @property
+    def is_measured(self) -> np.ndarray:
+        """Whether each row has current measurements. Every measured page has a slant."""
+        return np.isfinite(self.values["slant"])
 
-    def having(self, word: str) -> np.ndarray:
-        """Whether each row has that in a word of its name, its labels or its transcription."""
-        with self._indexing:
-            if len(rows := self._words.lacking):
-                self._words = self._words.adding(rows, self._texts_at(rows))
-        return self._words.having(word)
+    def updated(self, revision: uuid.UUID, changed_ids: list[int]) -> Catalogue:
+        """Make the catalogue of a later revision, by reading only the changed documents again."""
+        fresh = read_rows(self.collection_id, changed_ids)
+        stored, new_row_of = self.stored.replacing(changed_ids, fresh)
+        word_index = self._word_index.renumbered(new_row_of, len(stored))
+        return Catalogue(self.collection_id, revision, stored, word_index)
 
-    def _texts_at(self, rows: np.ndarray) -> list[str]:
-        ids, read = self.ids[rows].tolist(), Document.objects.exclude(transcription="")
-        written = dict(
-            own
-            for part in in_parts(ids)
-            for own in read.filter(pk__in=part).values_list("pk", "transcription")
-        )
-        columns = [own[rows] for own in (self.files, self.parts, *self.stored.labels.values())]
-        cells = zip(*columns, (written.get(pk, "") for pk in ids), strict=True)
-        return [*map(" ".join, cells)]
+    def contains(self, fragment: str) -> np.ndarray:
+        """Whether each row has the fragment in a word of its name, labels or transcription."""
+        with self._word_index_lock:
+            rows = self._word_index.unindexed_rows
+            if len(rows):
+                self._word_index = self._word_index.adding(rows, self._searchable_texts(rows))
+        return self._word_index.contains(fragment)
 
     def title_at(self, row: int) -> str:
-        return page_title(
-            self.files[row], self.pages[row], self.stored.columns["pages"][row], self.parts[row]
-        )
+        page_count = self.stored.columns["pages"][row]
+        return page_title(self.files[row], self.pages[row], page_count, self.parts[row])
 
     def column(self, name: str) -> Column:
+        """Return the column of a label that a user has named, or say which there are."""
         if name not in self.labels:
             raise InputError(f"No document has a {name}. Choose from {', '.join(self.labels)}.")
         return self.labels[name]
 
     def values_at(self, row: int) -> dict[str, float | None]:
-        columns = self.values.items()
-        return {name: None if math.isnan(own[row]) else float(own[row]) for name, own in columns}
+        """Return a row's value of each descriptor, or None where it was not measured."""
+        return {
+            name: None if math.isnan(values[row]) else float(values[row])
+            for name, values in self.values.items()
+        }
 
     def percentile(self, name: str, value: float) -> float | None:
-        """The share of the other documents that lie below; those that are equal count half."""
+        """Compute the percentage of the other documents whose descriptor is below this value.
+
+        Ties count half. The result is None if there are no other documents.
+        """
         values = self.ordered(name)
-        first, end = values.searchsorted(value), values.searchsorted(value, "right")
-        others, below = len(values) - 1, first + max(int(end - first) - 1, 0) / 2
-        return round(100 * min(float(below / others), 1), 1) if others > 0 else None
+        other_count = len(values) - 1
+        if other_count <= 0:
+            return None
+        lower_count = values.searchsorted(value)
+        equal_count = int(values.searchsorted(value, "right") - lower_count)
+        tie_count = max(equal_count - 1, 0)
+        share = float((lower_count + tie_count / 2) / other_count)
+        return round(100 * min(share, 1), 1)
 
     def _ordered(self, name: str) -> np.ndarray:
-        """The values that were measured, from the lowest."""
-        return np.sort(self.values[name][np.isfinite(self.values[name])])
+        """Sort the measured values of a descriptor, from the lowest."""
+        values = self.values[name]
+        return np.sort(values[np.isfinite(values)])
 
     def _ranking(self, name: str, descending: bool) -> np.ndarray:
-        """Documents without a value come last, either way."""
-        return np.argsort(self.values[name] * (-1 if descending else 1), kind="stable")
+        """Order the rows by a descriptor. Those without a value come last in either direction."""
+        values = self.values[name]
+        return np.argsort(-values if descending else values, kind="stable")
+
+    def _searchable_texts(self, rows: np.ndarray) -> list[str]:
+        """Join each row's file name, part, labels and transcription into one text."""
+        ids = self.ids[rows].tolist()
+        transcribed = Document.objects.exclude(transcription="")
+        transcriptions: dict[int, str] = {}
+        for batch in itertools.batched(ids, MAX_IDS_PER_QUERY, strict=False):
+            transcriptions.update(
+                transcribed.filter(pk__in=batch).values_list("pk", "transcription")
+            )
+        columns = [
+            column[rows] for column in (self.files, self.parts, *self.stored.labels.values())
+        ]
+        row_transcriptions = [transcriptions.get(pk, "") for pk in ids]
+        return [" ".join(cells) for cells in zip(*columns, row_transcriptions, strict=True)]
 
 
-_catalogues = LatestCache[Catalogue](KEPT)
+_catalogues = LatestCache[Catalogue](MAX_CACHED_CATALOGUES)
 
 
 def catalogue_of(collection: Collection) -> Catalogue:
-    """At the collection's revision, or at a later one."""
-
-    def renew(held: Catalogue | None) -> Catalogue:
-        if held is not None and held.revision == collection.revision:
-            return held
-        changes = list(_changes_from(collection, held.revision)) if held is not None else []
-        later = [own.revision for own in changes[1:]]
-        if held is not None and changes and collection.revision not in later:
-            return held  # It is ahead of what was asked for.
-        revision = later[-1] if later else collection.revision
-        if held is None or not changes or any(own.documents is None for own in changes[1:]):
-            return Catalogue(collection.pk, revision, read_rows(collection.pk))
-        changed = sorted({pk for own in changes[1:] for pk in own.documents or ()})
-        return held.after(revision, changed)
-
-    return _catalogues.get((collection.pk, collection.created), renew)
+    """Return the collection's catalogue, at the revision of this instance or at a later one."""
+    key = (collection.pk, collection.created)
+    return _catalogues.get(key, lambda cached: _bring_up_to_date(collection, cached))
 
 
-def _changes_from(collection: Collection, revision: uuid.UUID) -> QuerySet[Change]:
-    """That revision's own and the later ones, or none if it is forgotten."""
-    first = collection.changes.filter(revision=revision).values("pk")[:1]
-    return collection.changes.filter(pk__gte=first).order_by("pk")
+def _bring_up_to_date(collection: Collection, cached: Catalogue | None) -> Catalogue:
+    """Follow the change log from the cached catalogue, or read everything where that fails."""
+    if cached is not None and cached.revision == collection.revision:
+        return cached
+    log = [] if cached is None else list(_log_from(collection, cached.revision))
+    if cached is None or not log:
+        return Catalogue(collection.pk, collection.revision, read_rows(collection.pk))
+
+    changes = log[1:]
+    if all(change.revision != collection.revision for change in changes):
+        return cached  # It is ahead of the revision that was asked for.
+    latest_revision = changes[-1].revision
+    changed_ids: set[int] = set()
+    for change in changes:
+        if change.documents is None:
+            return Catalogue(collection.pk, latest_revision, read_rows(collection.pk))
+        changed_ids.update(change.documents)
+    return cached.updated(latest_revision, sorted(changed_ids))
+
+
+def _log_from(collection: Collection, revision: uuid.UUID) -> QuerySet[Change]:
+    """Select the change that made a revision and all later ones, or none if it has left the log."""
+    first_id = collection.changes.filter(revision=revision).values("pk")[:1]
+    return collection.changes.filter(pk__gte=first_id).order_by("pk")
+
+
+def _first_year(text: str) -> str:
+    match = YEAR.search(text)
+    return match[0] if match else ""
+
+
+def _number_or_nan(text: str) -> float:
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else math.nan

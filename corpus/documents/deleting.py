@@ -16,26 +16,30 @@ from rex.site.background import jobs
 from rex.site.data import deletion, traces
 from rex.site.models import Job, PendingDeletion
 
+UPDATE_BATCH_SIZE = 500  # suggestions per query
+
 
 def delete_document(document: Document) -> None:
+    """Delete a document, its files, and what edits, imports and suggestions record of it."""
     collection = document.collection
     with transaction.atomic():
-        files = _delete_rows(collection, Document.objects.filter(pk=document.pk))
+        discards, deletions = _delete_rows(collection, Document.objects.filter(pk=document.pk))
         history.forget(collection, document.pk)
         _forget_import_of(document)
         _forget_writer(collection, document.writer)
-    _delete_files(*files)
+    _delete_files(discards, deletions)
 
 
 def delete_collection(collection: Collection) -> None:
-    its_jobs = Job.objects.filter(subject=collection.pk)
-    for job in its_jobs.filter(state__in=Job.UNFINISHED):
+    """Cancel a collection's jobs, and delete it with all its documents and their files."""
+    collection_jobs = Job.objects.filter(subject=collection.pk)
+    for job in collection_jobs.filter(state__in=Job.UNFINISHED):
         jobs.cancel(job, wait=True)
     with transaction.atomic():
-        files = _delete_rows(collection, collection.documents.all())
-        its_jobs.delete()
+        discards, deletions = _delete_rows(collection, collection.documents.all())
+        collection_jobs.delete()
         collection.delete()
-    _delete_files(*files)
+    _delete_files(discards, deletions)
 
 
 def finish_interrupted() -> None:
@@ -46,7 +50,7 @@ def finish_interrupted() -> None:
 def _delete_rows(
     collection: Collection, documents: QuerySet[Document]
 ) -> tuple[list[Discard], list[PendingDeletion]]:
-    """Gives the records of the files that are to go."""
+    """Delete the documents' rows, and record which originals and derived files are to go."""
     collection.lock()
     digests = dict(documents.values_list("pk", "digest"))
     collection.touch(digests)
@@ -56,15 +60,15 @@ def _delete_rows(
     return discards, [deletion.schedule(f"{collection.derived_folder}/")]
 
 
-def _delete_files(discards: Iterable[Discard], scheduled: Iterable[PendingDeletion]) -> None:
+def _delete_files(discards: Iterable[Discard], deletions: Iterable[PendingDeletion]) -> None:
     try:
         originals.discard(discards)
     finally:
-        deletion.finish(scheduled)
+        deletion.finish(deletions)
 
 
 def _forget_import_of(document: Document) -> None:
-    """An import's entry holds the page's name and the labels that it came with."""
+    """Blank the page's name and labels in its imports' entries, unless a part of it remains."""
     same_page = Q(digest=document.digest, page=document.page)
     if not document.collection.documents.filter(same_page).exists():
         entries = Entry.objects.filter(same_page, task__collection=document.collection)
@@ -72,14 +76,18 @@ def _forget_import_of(document: Document) -> None:
 
 
 def _forget_writer(collection: Collection, writer: str) -> None:
-    """With a writer's last document, their name leaves the suggestions for the other documents."""
+    """Remove a writer's name from all suggestions, if the writer has no document left."""
     if not writer or collection.documents.filter(writer=writer).exists():
         return
     suggestions = Suggestion.objects.filter(document__collection=collection)
     of_writer = suggestions.filter(Q(writer=writer) | Q(given_writer=writer))
     collection.touch(of_writer.values_list("document", flat=True))
     of_writer.delete()
-    naming = [row for row in suggestions.only("runners_up") if writer in row.runners_up]
-    for suggestion in naming:
+    as_runner_up = [
+        suggestion
+        for suggestion in suggestions.only("runners_up")
+        if writer in suggestion.runners_up
+    ]
+    for suggestion in as_runner_up:
         suggestion.runners_up.remove(writer)
-    Suggestion.objects.bulk_update(naming, ["runners_up"], batch_size=500)
+    Suggestion.objects.bulk_update(as_runner_up, ["runners_up"], batch_size=UPDATE_BATCH_SIZE)

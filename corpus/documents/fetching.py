@@ -1,4 +1,4 @@
-"""Rows by their ids, however many those are."""
+"""Fetch documents and collections by their ids, such as those in a request's parameters."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -7,38 +7,45 @@ from corpus.models import Collection, Document
 from rex.errors import InputError
 from rex.site.accounts.access import parse_id, reachable
 
-AT_ONCE = 900  # SQLite takes 999 values to a query
+MAX_IDS_PER_QUERY = 900  # SQLite takes at most 999 values in one query.
 
 
 def in_parts(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[first : first + AT_ONCE] for first in range(0, len(ids), AT_ONCE))
+    size = MAX_IDS_PER_QUERY
+    return (ids[first : first + size] for first in range(0, len(ids), size))
 
 
 def documents_by_id(ids: list[int]) -> list[Document | None]:
-    """In the same order, with None for one that has just been deleted."""
-    found = Document.objects.select_related("collection").in_bulk(ids)
-    return [found.get(pk) for pk in ids]
+    """Fetch documents in the order of their ids, with None for one that has just been deleted."""
+    documents = Document.objects.select_related("collection").in_bulk(ids)
+    return [documents.get(pk) for pk in ids]
 
 
 def named_in[Row: (Collection, Document)](
-    model: type[Row], given: Mapping[str, str], key: str
+    model: type[Row], parameters: Mapping[str, str], key: str
 ) -> Row | None:
-    """The one whose id a parameter gives, if it gives any."""
-    if not (text := given.get(key, "").strip()):
+    """Fetch the row whose id is in a parameter. Return None if the parameter is blank or absent."""
+    typed_id = parameters.get(key, "").strip()
+    if not typed_id:
         return None
-    if not (found := by_ids(model, [text])):
-        raise InputError(f"There is no {model.__name__.lower()} {text}. It may have been deleted.")
-    return found[0]
+    rows = reachable_by_id(model, [typed_id])
+    if not rows:
+        kind = model.__name__.lower()
+        raise InputError(f"There is no {kind} {typed_id}. It may have been deleted.")
+    return rows[0]
 
 
 def all_named_in[Row: (Collection, Document)](
     request: Any, model: type[Row], key: str
 ) -> list[Row]:
-    return by_ids(model, request.GET.getlist(key))
+    """Fetch the rows whose ids are in a repeated parameter of the request's address."""
+    return reachable_by_id(model, request.GET.getlist(key))
 
 
-def by_ids[Row: (Collection, Document)](model: type[Row], texts: list[str]) -> list[Row]:
-    """In order, without any that has been deleted or is out of reach."""
-    ids = dict.fromkeys(map(parse_id, texts[:AT_ONCE]))
-    found = reachable(model.objects.all()).in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found]
+def reachable_by_id[Row: (Collection, Document)](
+    model: type[Row], typed_ids: list[str]
+) -> list[Row]:
+    """Fetch rows in the order of their ids, leaving out any that is deleted or not permitted."""
+    ids = dict.fromkeys(map(parse_id, typed_ids[:MAX_IDS_PER_QUERY]))
+    rows = reachable(model.objects.all()).in_bulk(ids)
+    return [rows[pk] for pk in ids if pk in rows]

@@ -1,4 +1,7 @@
-"""A description as a document stores it. Values of two pipelines are never seen together."""
+"""Store a page's measurements in its document, and read them back.
+
+Values that another version of the pipeline made are never returned, so two are never compared.
+"""
 
 import secrets
 from collections.abc import Iterable
@@ -12,44 +15,61 @@ from rex.ink.decode import Page
 from rex.version import PIPELINE
 from rex.writers.embedding.handprint import Handprint
 
+# The fields of a document that `measure` sets.
 FIELDS = ("pipeline", "revision", "size", "reduction", "values", "profile", "sample", "skew", "dpi")
-PROFILE_TYPE = "<f4"
+PROFILE_DTYPE = "<f4"
+PROFILE_DECIMALS = 7  # about the precision of float32
+REVISION_BITS = 63  # the most that a signed 64-bit column holds
 
 
 def measure(document: Document, page: Page) -> Handprint:
-    """Fill in the document's values. Its handprint is for `keep_handprints`."""
-    document.size, document.reduction = list(page.image.size), page.reduction
-    description, handprint = index_page(
-        document.prepared.apply(page), document.box, document.given_dpi
-    )
-    document.pipeline, document.sample = description.pipeline, list(description.sample)
+    """Measure a page and set the document's `FIELDS`, without saving it.
+
+    Once the document is saved, pass the returned handprint to `keep_handprints`.
+    """
+    document.size = list(page.image.size)
+    document.reduction = page.reduction
+    prepared_page = document.prepared.apply(page)
+    description, handprint = index_page(prepared_page, document.box, document.given_dpi)
+    document.pipeline = description.pipeline
+    document.sample = list(description.sample)
     document.values = {
-        name: [own.value, own.uncertainty, own.reason] for name, own in description.values.items()
+        name: [measured.value, measured.uncertainty, measured.reason]
+        for name, measured in description.values.items()
     }
-    document.profile = description.profile.astype(PROFILE_TYPE).tobytes()
-    document.revision = secrets.randbits(63)
-    document.skew, document.dpi = description.skew, description.dpi
+    document.profile = description.profile.astype(PROFILE_DTYPE).tobytes()
+    document.revision = secrets.randbits(REVISION_BITS)
+    document.skew = description.skew
+    document.dpi = description.dpi
     return handprint
 
 
 def keep_handprints(measured: Iterable[tuple[Document, Handprint]]) -> None:
-    rows = [StoredHandprint(document_id=own.pk, data=handprint.data) for own, handprint in measured]
+    """Store the handprints of saved documents, in place of any that they had."""
+    rows = [
+        StoredHandprint(document_id=document.pk, data=handprint.data)
+        for document, handprint in measured
+    ]
     StoredHandprint.objects.filter(pk__in=[row.pk for row in rows]).delete()
     StoredHandprint.objects.bulk_create(rows)
 
 
 def store_failure(document: Document, reason: str) -> None:
-    document.pipeline, document.profile, document.skew = PIPELINE, b"", None
+    """Set the document's fields to say why it could not be measured, without saving it."""
+    document.pipeline = PIPELINE
+    document.profile = b""
+    document.skew = None
     document.values = {name: [None, None, reason] for name in DESCRIPTORS}
 
 
 def values_of(document: Document) -> dict[str, Value]:
+    """Read the value of each descriptor. All are empty while the document is out of date."""
     if document.pipeline != PIPELINE:
         return dict.fromkeys(DESCRIPTORS, Value(None, reason="it is being measured again"))
     return {name: Value(*document.values[name]) for name in DESCRIPTORS}
 
 
 def profile_of(document: Document) -> list[float]:
-    """Empty if there is none."""
+    """Read the orientation profile: 180 shares, or none if it is missing or out of date."""
     stored = document.profile if document.pipeline == PIPELINE else b""
-    return np.frombuffer(stored, PROFILE_TYPE).astype(float).round(7).tolist()
+    return np.frombuffer(stored, PROFILE_DTYPE).astype(float).round(PROFILE_DECIMALS).tolist()

@@ -17,22 +17,24 @@ from rex.site.models import Job
 from rex.version import PIPELINE
 from rex.writers.embedding.handprint import Handprint
 
-BATCH = 50  # documents between two reports of progress
+BATCH_SIZE = 50  # documents between two reports of progress
 
 
 def queue_if_needed() -> None:
+    """Queue a job to measure all outdated documents, unless there are none or one is queued."""
     with transaction.atomic():
-        if (
-            _outdated().exists()
-            and not jobs.unfinished().filter(kind="remeasure", subject=None).exists()
-        ):
+        queued = jobs.unfinished().filter(kind="remeasure", subject=None)
+        if _outdated().exists() and not queued.exists():
             Job.objects.create(kind="remeasure", title="Measuring again after an upgrade")
 
 
 def run(job: Job) -> str:
-    outdated = _outdated().filter(collection=job.subject) if job.subject else _outdated()
+    """Measure the outdated documents of the job's collection, or of all if it has none."""
+    outdated = _outdated()
+    if job.subject:
+        outdated = outdated.filter(collection=job.subject)
     jobs.report(job, "Measuring", total=job.done + outdated.count())
-    while batch := list(outdated[:BATCH]):
+    while batch := list(outdated[:BATCH_SIZE]):
         jobs.stop_if_cancelled(job)
         measure_again(batch)
         jobs.report(job, "Measuring", job.done + len(batch))
@@ -40,23 +42,39 @@ def run(job: Job) -> str:
 
 
 def measure_again(batch: list[Document]) -> None:
-    """One that was edited or deleted meanwhile is left as it is."""
+    """Measure documents and save them. One that was edited or deleted meanwhile is left alone."""
     measured = list(zip(batch, in_parallel(_measure, batch), strict=True))
     with transaction.atomic():
-        collections = list(
-            Collection.objects.filter(pk__in={own.collection_id for own in batch}).order_by("pk")
-        )
-        for collection in collections:
-            collection.touch(own.pk for own in batch if own.collection_id == collection.pk)
-        now = Document.objects.only("preparation", "given_dpi").in_bulk([own.pk for own in batch])
-        kept = [
-            (own, new)
-            for own, new in measured
-            if own.pk in now
-            and (now[own.pk].preparation, now[own.pk].given_dpi) == (own.preparation, own.given_dpi)
+        _touch_collections(batch)
+        ids = [document.pk for document in batch]
+        current = Document.objects.only("preparation", "given_dpi").in_bulk(ids)
+        still_valid = [
+            (document, handprint)
+            for document, handprint in measured
+            if _is_unedited(document, current.get(document.pk))
         ]
-        Document.objects.bulk_update([own for own, _ in kept], measurements.FIELDS)
-        measurements.keep_handprints((own, new) for own, new in kept if new)
+        Document.objects.bulk_update([document for document, _ in still_valid], measurements.FIELDS)
+        measurements.keep_handprints(
+            (document, handprint) for document, handprint in still_valid if handprint
+        )
+
+
+def rebuild(damaged: Iterable[str]) -> int:
+    """Delete all derived files, and queue the documents that lack a profile or a handprint.
+
+    Pictures and calibrations are made again when they are next used. `damaged` holds the storage
+    names of damaged originals, whose documents keep their values. Return how many were queued.
+    """
+    storage.delete_below("derived")
+    damaged_digests = [posixpath.basename(name) for name in damaged]
+    intact = Document.objects.exclude(digest__in=damaged_digests)
+    incomplete = Q(profile=b"") | ~Q(pk__in=StoredHandprint.objects.values("pk"))
+    with transaction.atomic():
+        for collection in Collection.objects.order_by("pk"):
+            collection.touch()
+        count = intact.filter(incomplete).update(pipeline=STALE)
+    queue_if_needed()
+    return count
 
 
 def _outdated() -> QuerySet[Document]:
@@ -72,14 +90,19 @@ def _measure(document: Document) -> Handprint | None:
         return None
 
 
-def rebuild(damaged: Iterable[str]) -> int:
-    """Pictures and calibrations are made on next use. A damaged original's values are kept."""
-    storage.delete_below("derived")
-    lacking = Q(profile=b"") | ~Q(pk__in=StoredHandprint.objects.values("pk"))
-    sound = Document.objects.exclude(digest__in=[*map(posixpath.basename, damaged)])
-    with transaction.atomic():
-        for collection in Collection.objects.order_by("pk"):
-            collection.touch()
-        count = sound.filter(lacking).update(pipeline=STALE)
-    queue_if_needed()
-    return count
+def _touch_collections(documents: list[Document]) -> None:
+    """Log the change in each collection. Locking them in the order of their ids avoids deadlock."""
+    collection_ids = {document.collection_id for document in documents}
+    for collection in Collection.objects.filter(pk__in=collection_ids).order_by("pk"):
+        collection.touch(
+            document.pk for document in documents if document.collection_id == collection.pk
+        )
+
+
+def _is_unedited(measured: Document, current: Document | None) -> bool:
+    """Whether the document still exists, with the settings under which it was measured."""
+    return (
+        current is not None
+        and current.preparation == measured.preparation
+        and current.given_dpi == measured.given_dpi
+    )

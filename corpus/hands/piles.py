@@ -15,22 +15,32 @@ from corpus.search.index import Index
 from rex.writers.clustering.doubtful_labels import find_doubtful_labels
 from rex.writers.identification.suggestions import encode_writers
 
+LIKENESS_DECIMALS = 4
+
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Piles are known by nodes of the tree. It is all in the address, and nothing is stored."""
+    """How the clustering tree is cut into piles, each of which is known by its nodes.
 
-    hands: int | None = None
-    split: tuple[int, ...] = ()
-    merged: tuple[tuple[int, ...], ...] = ()
+    An arrangement is held entirely in the page's address, and is never stored.
+    """
+
+    hands: int | None = None  # the number of piles to cut into, or None for Rex's estimate
+    split: tuple[int, ...] = ()  # nodes that are cut further
+    merged: tuple[tuple[int, ...], ...] = ()  # groups of nodes that form one pile each
 
     @classmethod
-    def parse(cls, given: Mapping[str, str]) -> Arrangement:
-        """`hands=12`, `split=51,60` and `merge=3-48,7-9`."""
-        merged = tuple(filter(None, map(_numbers, given.get("merge", "").split(","))))
-        return cls(whole_number(given, "hands"), _numbers(given.get("split", "")), merged)
+    def parse(cls, parameters: Mapping[str, str]) -> Arrangement:
+        """Read parameters such as `hands=12`, `split=51,60` and `merge=3-48,7-9`."""
+        groups = [_parse_nodes(text) for text in parameters.get("merge", "").split(",")]
+        return cls(
+            hands=whole_number(parameters, "hands"),
+            split=_parse_nodes(parameters.get("split", "")),
+            merged=tuple(nodes for nodes in groups if nodes),
+        )
 
     def as_parameters(self) -> dict[str, str]:
+        """Write the parameters that `parse` reads, leaving out the empty ones."""
         parameters = {
             "hands": str(self.hands or ""),
             "split": ",".join(map(str, self.split)),
@@ -39,66 +49,78 @@ class Arrangement:
         return {name: value for name, value in parameters.items() if value}
 
     def merging(self, *piles: Pile) -> Arrangement:
+        """Make the arrangement in which these piles are one."""
         nodes = tuple(node for pile in piles for node in pile.nodes)
-        return Arrangement(self.hands, self.split, (*self._apart_from(nodes), nodes))
+        return Arrangement(self.hands, self.split, (*self._merges_without(nodes), nodes))
 
     def splitting(self, pile: Pile) -> Arrangement:
-        """A merged pile falls back into its parts."""
-        split = self.split if len(pile.nodes) > 1 else (*self.split, *pile.nodes)
-        return Arrangement(self.hands, split, self._apart_from(pile.nodes))
+        """Make the arrangement in which a pile is split. A merged one falls back into its parts."""
+        was_merged = len(pile.nodes) > 1
+        split = self.split if was_merged else (*self.split, *pile.nodes)
+        return Arrangement(self.hands, split, self._merges_without(pile.nodes))
 
-    def _apart_from(self, nodes: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-        return tuple(own for own in self.merged if set(own).isdisjoint(nodes))
+    def _merges_without(self, nodes: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
+        return tuple(group for group in self.merged if set(group).isdisjoint(nodes))
 
 
 @dataclass(frozen=True)
 class Pile:
-    number: int
-    nodes: tuple[int, ...]
-    rows: np.ndarray
-    writers: list[tuple[str, int]]  # the labels in it, commonest first
+    """A cluster of documents that seem to be in one hand."""
+
+    number: int  # from 1, by size
+    nodes: tuple[int, ...]  # of the tree
+    rows: np.ndarray  # of the index
+    writers: list[tuple[str, int]]  # the labels in it with their counts, the commonest first
 
 
 @dataclass(frozen=True)
 class Misfit:
+    """A labelled document that looks more like the work of another writer."""
+
     document: Document
-    writer: str  # whom it looks like
-    likeness: float
-    own_likeness: float  # to the other documents of its own writer
-    nearest: Document  # of that other writer's
+    writer: str  # that other writer
+    likeness: float  # to that other writer
+    own_likeness: float  # to the other documents of the writer on its label
+    nearest: Document  # the most similar of the other writer's documents
 
 
 def piles_of(index: Index, arrangement: Arrangement) -> list[Pile]:
-    """The largest first. Labels play no part in the sorting."""
+    """Cut the index's tree into piles, the largest first. Labels play no part in that."""
     tree = index.hands.tree
-    nodes = tree.cut(min(arrangement.hands or tree.hands, tree.size), arrangement.split)
-    leader = {node: own[0] for own in arrangement.merged for node in own}
+    pile_count = min(arrangement.hands or tree.hands, tree.size)
+    # A group of merged nodes is known by its first node.
+    representative = {node: group[0] for group in arrangement.merged for node in group}
     groups: dict[int, list[int]] = {}
-    for node in nodes:
-        groups.setdefault(leader.get(node, node), []).append(node)
-    members = [(own, np.concatenate([tree.below(node) for node in own])) for own in groups.values()]
-    members.sort(key=lambda pair: -len(pair[1]))
-    return [
-        Pile(
-            number,
-            tuple(own),
-            rows,
-            Counter(filter(None, (index.writers[row] for row in rows))).most_common(),
-        )
-        for number, (own, rows) in enumerate(members, 1)
-    ]
+    for node in tree.cut(pile_count, arrangement.split):
+        groups.setdefault(representative.get(node, node), []).append(node)
+
+    rows_by_nodes = {}
+    for group in groups.values():
+        rows_by_nodes[tuple(group)] = np.concatenate([tree.below(node) for node in group])
+    largest_first = sorted(rows_by_nodes, key=lambda nodes: -len(rows_by_nodes[nodes]))
+
+    piles = []
+    for number, nodes in enumerate(largest_first, 1):
+        rows = rows_by_nodes[nodes]
+        writers = Counter(index.writers[row] for row in rows)
+        del writers[""]
+        piles.append(Pile(number, nodes, rows, writers.most_common()))
+    return piles
 
 
 def name_pile(collection: Collection, ids: list[int], writer: str, was: str = "") -> int:
-    """Give a writer to those of the documents that have none, or whose writer `was` another."""
+    """Give a writer to those of the documents whose writer is `was`, and count them.
+
+    By default those are the documents without a writer.
+    """
     writer = clean_writer(writer)
-    what = f"Renamed {was} to {writer} in a pile" if was else f"Named a pile {writer}"
-    with editing(collection, what) as editor:
+    summary = f"Renamed {was} to {writer} in a pile" if was else f"Named a pile {writer}"
+    with editing(collection, summary) as editor:
         return 0 if writer == was else editor.rename(ids, was, writer)
 
 
 def pile_numbers(piles: list[Pile]) -> np.ndarray:
-    """Each row's."""
+    """Give the number of its pile for each row of the index."""
     numbers = np.empty(sum(len(pile.rows) for pile in piles), int)
     for pile in piles:
         numbers[pile.rows] = pile.number
@@ -106,18 +128,25 @@ def pile_numbers(piles: list[Pile]) -> np.ndarray:
 
 
 def misfits_of(index: Index) -> list[Misfit]:
-    """Labelled documents that look more like another writer's than like their own writer's."""
-    names, known = encode_writers(index.writers)
-    places, found = index.hands.embeddings, []
-    for row, writer, likeness, own in find_doubtful_labels(places, known):
-        theirs = np.flatnonzero(known == writer)
-        document, nearest = index.documents([row, theirs[(places[theirs] @ places[row]).argmax()]])
+    """Find the labelled documents that look more like another writer's than like their writer's."""
+    names, writer_codes = encode_writers(index.writers)
+    embeddings = index.hands.embeddings
+    misfits = []
+    for row, other_writer, likeness, own_likeness in find_doubtful_labels(embeddings, writer_codes):
+        other_rows = np.flatnonzero(writer_codes == other_writer)
+        similarities = embeddings[other_rows] @ embeddings[row]
+        document, nearest = index.documents([row, other_rows[similarities.argmax()]])
         if document and nearest:
-            found.append(
-                Misfit(document, names[writer], round(likeness, 4), round(own, 4), nearest)
+            misfit = Misfit(
+                document=document,
+                writer=names[other_writer],
+                likeness=round(likeness, LIKENESS_DECIMALS),
+                own_likeness=round(own_likeness, LIKENESS_DECIMALS),
+                nearest=nearest,
             )
-    return found
+            misfits.append(misfit)
+    return misfits
 
 
-def _numbers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d{1,9}", text)))
+def _parse_nodes(text: str) -> tuple[int, ...]:
+    return tuple(int(digits) for digits in re.findall(r"\d{1,9}", text))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from corpus.catalogue.catalogue import catalogue_of
+from corpus.catalogue.catalogue import Catalogue, catalogue_of
 from corpus.catalogue.query import Query, profiles_at
 from corpus.documents.fetching import named_in
 from corpus.labels.label import clean_column
@@ -17,91 +17,120 @@ from rex.instruments.orientation import ANGLES
 from rex.populations import reference
 from rex.populations.groups import MIN_WRITERS, WriterMeans, difference, mean_profile
 
-MAX_WRITERS, PAGES = 300, 4  # of a group, and of each of those, that give its mean profile
+# A group's mean profile is taken from a sample, since each profile is read from the database.
+MAX_SAMPLED_WRITERS = 300
+MAX_PAGES_PER_WRITER = 4
+WRITER_ID_BITS = 32  # A writer's id holds the collection's id above these bits.
+DECIMALS = 4
 
 
 @dataclass(frozen=True)
 class Group:
+    """One side of a comparison."""
+
     name: str
     writers: int
     pages: int
-    unlabelled: int  # pages, each of which counts as a writer
-    of: Callable[[str], WriterMeans]  # by descriptor
-    profile: np.ndarray
+    unlabelled: int  # pages without a writer, each of which counts as a writer
+    of: Callable[[str], WriterMeans]  # gives the writers' means of the named descriptor
+    profile: np.ndarray  # (180,), the mean orientation profile
 
 
-def group_in(collection: Collection, label: str = "", value: str = "") -> Group:
-    catalogue = catalogue_of(collection)
-    chosen = Query.parse({f"is.{label}": value} if label else {}).chosen(catalogue)
-    rows = np.flatnonzero(chosen & np.isfinite(catalogue.values["slant"]))
-    codes = catalogue.labels["writer"].codes[rows]
-    writer = (collection.pk << 32) + np.where(codes, codes, len(catalogue) + 1 + rows)
-    name, names = f"{label} {value}" if label and value else collection.name, np.unique(writer)
-    if len(names) < MIN_WRITERS:
-        raise InputError(
-            f"A group needs {MIN_WRITERS} or more writers, and {name} has {len(names)}."
-        )
-    kept = np.isin(writer, np.random.default_rng(0).permutation(names)[:MAX_WRITERS])
-    order = np.argsort(writer[kept], kind="stable")
-    some = np.flatnonzero(kept)[
-        order[
-            np.arange(len(order)) - np.searchsorted(writer[kept][order], writer[kept][order])
-            < PAGES
-        ]
-    ]
-    profiles = [own or [1 / ANGLES] * ANGLES for own in profiles_at(catalogue, rows[some])]
-    profile = mean_profile(writer[some], np.array(profiles))
-    return Group(
-        name,
-        len(names),
-        len(rows),
-        int((codes == 0).sum()),
-        lambda own: WriterMeans.of(writer, catalogue.values[own][rows]),
-        profile,
-    )
+def groups_in(collection: Collection, parameters: Mapping[str, str]) -> tuple[Group, Group]:
+    """Make the two groups that the parameters `other`, `label`, `first` and `second` ask for.
+
+    The first group is the collection's documents whose `label` has the value `first`. The second
+    is those with the value `second`, in the `other` collection if there is one. If neither is
+    asked for, the second group is the built-in reference.
+    """
+    other_collection = named_in(Collection, parameters, "other")
+    label = clean_column(parameters.get("label", ""))
+    second_value = parameters.get("second", "")
+    first_group = _labelled_group(collection, label, parameters.get("first", ""))
+    if other_collection or (label and second_value):
+        return first_group, _labelled_group(other_collection or collection, label, second_value)
+    return first_group, _reference_group()
 
 
-def built_in() -> Group:
-    stored = reference.stored()
-    return Group(
-        reference.NAME,
-        stored["writers"],
-        stored["pages"],
-        0,
-        reference.writers_in_reference,
-        np.array(stored["profile"]),
-    )
+def contrast(first: Group, second: Group) -> dict[str, Any]:
+    """Compare two groups on each descriptor that both have enough writers for.
 
-
-def groups_for(
-    collection: Collection, other: Collection | None, label: str, first: str, second: str
-) -> tuple[Group, Group]:
-    """With a label and a `second` value, both lie in one collection, unless `other` is given."""
-    if other or (label and second):
-        return group_in(collection, label, first), group_in(other or collection, label, second)
-    return group_in(collection, label, first), built_in()
-
-
-def contrast(one: Group, other: Group) -> dict[str, Any]:
-    rows = {}
+    `within` and `between` are each group's standard deviations within and between its writers.
+    """
+    descriptors = {}
     for name, descriptor in DESCRIPTORS.items():
-        both = one.of(name), other.of(name)
-        if found := difference(*both):
-            rows[name] = asdict(found) | {
-                "sentence": found.sentence(descriptor, one.name, other.name),
-                "within": [own.within and round(own.within, 4) for own in both],
-                "between": [round(float(own.means.std(ddof=1)), 4) for own in both],
+        sides = first.of(name), second.of(name)
+        if gap := difference(*sides):
+            descriptors[name] = asdict(gap) | {
+                "sentence": gap.sentence(descriptor, first.name, second.name),
+                "within": [
+                    None if side.within is None else round(side.within, DECIMALS) for side in sides
+                ],
+                "between": [round(float(side.means.std(ddof=1)), DECIMALS) for side in sides],
             }
-    keys = ("name", "writers", "pages", "unlabelled")
+    return {"groups": [_summary(first), _summary(second)], "descriptors": descriptors}
+
+
+def _summary(group: Group) -> dict[str, Any]:
     return {
-        "groups": [{key: getattr(own, key) for key in keys} for own in (one, other)],
-        "descriptors": rows,
+        "name": group.name,
+        "writers": group.writers,
+        "pages": group.pages,
+        "unlabelled": group.unlabelled,
     }
 
 
-def groups_in(collection: Collection, given: Mapping[str, str]) -> tuple[Group, Group]:
-    other, label = (
-        named_in(Collection, given, "other"),
-        clean_column(given.get("label", "")),
+def _labelled_group(collection: Collection, label: str, value: str) -> Group:
+    """Make a group of the measured documents whose label has that value, or of all of them."""
+    catalogue = catalogue_of(collection)
+    query = Query.parse({f"is.{label}": value} if label else {})
+    rows = np.flatnonzero(query.mask(catalogue) & catalogue.is_measured)
+    writer_codes = catalogue.labels["writer"].codes[rows]
+    # An unlabelled page counts as a writer, with a code beyond those of the labels. The
+    # collection's id keeps the writers of two collections apart.
+    unlabelled_codes = len(catalogue) + 1 + rows
+    codes = np.where(writer_codes, writer_codes, unlabelled_codes)
+    writer_ids = (collection.pk << WRITER_ID_BITS) + codes
+
+    name = f"{label} {value}" if label and value else collection.name
+    writer_count = len(np.unique(writer_ids))
+    if writer_count < MIN_WRITERS:
+        raise InputError(
+            f"A group needs {MIN_WRITERS} or more writers, and {name} has {writer_count}."
+        )
+    return Group(
+        name=name,
+        writers=writer_count,
+        pages=len(rows),
+        unlabelled=int((writer_codes == 0).sum()),
+        of=lambda descriptor: WriterMeans.of(writer_ids, catalogue.values[descriptor][rows]),
+        profile=_sampled_mean_profile(catalogue, rows, writer_ids),
     )
-    return groups_for(collection, other, label, given.get("first", ""), given.get("second", ""))
+
+
+def _sampled_mean_profile(
+    catalogue: Catalogue, rows: np.ndarray, writer_ids: np.ndarray
+) -> np.ndarray:
+    """Average the profiles of the first few pages of a fixed random sample of the writers."""
+    shuffled_writers = np.random.default_rng(0).permutation(np.unique(writer_ids))
+    pages = np.flatnonzero(np.isin(writer_ids, shuffled_writers[:MAX_SAMPLED_WRITERS]))
+    pages = pages[np.argsort(writer_ids[pages], kind="stable")]
+    sorted_ids = writer_ids[pages]
+    rank_within_writer = np.arange(len(pages)) - np.searchsorted(sorted_ids, sorted_ids)
+    pages = pages[rank_within_writer < MAX_PAGES_PER_WRITER]
+
+    uniform_profile = [1 / ANGLES] * ANGLES
+    profiles = [profile or uniform_profile for profile in profiles_at(catalogue, rows[pages])]
+    return mean_profile(writer_ids[pages], np.array(profiles))
+
+
+def _reference_group() -> Group:
+    stored = reference.stored()
+    return Group(
+        name=reference.NAME,
+        writers=stored["writers"],
+        pages=stored["pages"],
+        unlabelled=0,
+        of=reference.writers_in_reference,
+        profile=np.array(stored["profile"]),
+    )

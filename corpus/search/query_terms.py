@@ -1,4 +1,4 @@
-"""The phrases that speak of descriptors: their own words, and other ways to say them."""
+"""The vocabulary of questions: the words of each descriptor's scale, and their synonyms."""
 
 import math
 from collections import defaultdict
@@ -6,8 +6,20 @@ from dataclasses import dataclass
 
 from rex.descriptors import COMPARABLE_DESCRIPTORS, DESCRIPTORS
 
-NAMES = {
-    own.label.lower(): name for name, own in DESCRIPTORS.items() if name in COMPARABLE_DESCRIPTORS
+# Words that may occur in a question and mean nothing to it.
+STOP_WORDS = set(
+    "a an the with that which is are it its of in from by at to for me show find all any "  # noqa: SIM905
+    "page pages document documents hand hands writing handwriting script written dated does do "
+    "quite rather fairly somewhat first spaced spacing set than this one degree degrees".split()
+)
+NEGATIONS = {"not", "no", "non", "without", "except", "never", "neither", "hardly", "excluding"}
+DEGREES = {"more": 1, "further": 1, "most": 1, "less": -1, "least": -1}
+
+# The descriptor that each phrase names.
+DESCRIPTOR_NAMES = {
+    descriptor.label.lower(): name
+    for name, descriptor in DESCRIPTORS.items()
+    if name in COMPARABLE_DESCRIPTORS
 } | {
     "regularity": "slant_regularity",
     "strokes": "stroke_width",
@@ -18,7 +30,8 @@ NAMES = {
     "straightness": "straightness",
     "letters": "size",
 }
-SPELLINGS = {  # Each word is read as the other.
+# Each key is read as its value.
+SYNONYMS = {
     **dict.fromkeys(
         ["lean", "leaning", "slanted", "slanting", "slants", "sloping", "sloped"], "leans"
     ),
@@ -44,6 +57,7 @@ SPELLINGS = {  # Each word is read as the other.
     "leftward": "left",
     "rightward": "right",
 }
+# The plain form of each comparative.
 COMPARATIVES = {
     "rounder": "rounded",
     "denser": "dense",
@@ -57,54 +71,77 @@ COMPARATIVES = {
     "straighter": "straight",
     "wavier": "wavy",
 }
+# Each of these phrases has the senses of another.
+EQUIVALENT_PHRASES = {
+    "very dense": "cramped",
+    "very cramped": "cramped",
+    "densest": "most cramped",
+    "very straight": "straight",
+}
 
 
 @dataclass(frozen=True)
 class Sense:
+    """One meaning of a phrase: a range of one descriptor's values."""
+
     descriptor: str
     low: float = -math.inf
     high: float = math.inf
-    ranks: bool = False  # a superlative, which orders and does not filter
+    is_superlative: bool = False  # A superlative ranks the documents, and does not filter them.
 
     @property
     def side(self) -> int:
-        """1 for the upper end of the scale, -1 for the lower, and 0 for its middle."""
-        return math.isinf(self.high) - math.isinf(self.low)
+        """1 for the upper end of the scale, -1 for the lower end, and 0 for its middle."""
+        if math.isinf(self.high) == math.isinf(self.low):
+            return 0
+        return 1 if math.isinf(self.high) else -1
 
 
 def tokens(phrase: str) -> tuple[str, ...]:
-    return tuple(SPELLINGS.get(word, word) for word in phrase.split())
+    """Split a phrase into words, and replace each synonym by the scale's word."""
+    return tuple(SYNONYMS.get(word, word) for word in phrase.split())
 
 
-def _senses() -> dict[tuple[str, ...], list[Sense]]:
-    """A word on one side of a scale takes in the stronger words beyond it."""
-    found = defaultdict(list)
-    for name in dict.fromkeys(NAMES.values()):
-        own = DESCRIPTORS[name]
-        edges, middle = (-math.inf, *own.bounds, math.inf), (len(own.words) - 1) / 2
-        for at, word in enumerate(own.words):
-            sense = Sense(
-                name,
-                -math.inf if at < middle else edges[at],
-                math.inf if at > middle else edges[at + 1],
-            )
-            others = {
-                word.replace("leans ", ""),
-                word.replace("leans far", "very leans"),
-                word.replace("leans far", "very"),
-            }
-            for phrase in {tokens(one) for one in (word, *others)}:
-                found[phrase].append(sense)
-        found[tokens(own.superlatives[0])].append(Sense(name, high=0, ranks=True))
-        found[tokens(own.superlatives[1])].append(Sense(name, low=0, ranks=True))
-    for word, like in (
-        ("very dense", "cramped"),
-        ("very cramped", "cramped"),
-        ("densest", "most cramped"),
-    ):
-        found[tokens(word)] = found[tokens(like)]
-    found[tokens("very straight")] = found[tokens("straight")]
-    return dict(found)
+def is_query_term(token: str) -> bool:
+    """Whether a word belongs to the vocabulary of questions, and so is not to be searched for."""
+    grammar = {*COMPARATIVES, *NEGATIONS, *DEGREES, "like", "before", "after"}
+    return token in grammar or any(token in phrase for phrase in SENSES)
 
 
-SENSES = _senses()
+def _wordings(scale_word: str) -> set[tuple[str, ...]]:
+    """List the ways to say one step of a scale: "leans far left" is also "very left"."""
+    wordings = (
+        scale_word,
+        scale_word.replace("leans ", ""),
+        scale_word.replace("leans far", "very leans"),
+        scale_word.replace("leans far", "very"),
+    )
+    return {tokens(wording) for wording in wordings}
+
+
+def _build_senses() -> dict[tuple[str, ...], list[Sense]]:
+    """Map the tokens of each known phrase to its senses.
+
+    A word on one side of a scale includes the stronger words beyond it, so that "rounded" also
+    finds what is very rounded.
+    """
+    senses = defaultdict(list)
+    for name in dict.fromkeys(DESCRIPTOR_NAMES.values()):
+        descriptor = DESCRIPTORS[name]
+        edges = (-math.inf, *descriptor.bounds, math.inf)
+        middle_step = (len(descriptor.words) - 1) / 2
+        for step, word in enumerate(descriptor.words):
+            low = -math.inf if step < middle_step else edges[step]
+            high = math.inf if step > middle_step else edges[step + 1]
+            for phrase in _wordings(word):
+                senses[phrase].append(Sense(name, low, high))
+        # The finite end only tells a superlative's side.
+        lowest, highest = descriptor.superlatives
+        senses[tokens(lowest)].append(Sense(name, high=0, is_superlative=True))
+        senses[tokens(highest)].append(Sense(name, low=0, is_superlative=True))
+    for wording, equivalent in EQUIVALENT_PHRASES.items():
+        senses[tokens(wording)] = senses[tokens(equivalent)]
+    return dict(senses)
+
+
+SENSES = _build_senses()

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from corpus.catalogue.query import Query, whole_number
-from corpus.documents.fetching import by_ids, named_in
+from corpus.documents.fetching import named_in, reachable_by_id
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.search.index import Index, index_of
@@ -18,14 +18,16 @@ from rex.errors import InputError, about
 from rex.writers.embedding.handprint import Handprint, handprint_of
 from rex.writers.retrieval.explanation import Explanation
 
-USUAL_TOP, MAX_TOP = 24, 1000
-PAGES_TO_A_WRITER = 40  # that are looked through, for each writer that is listed
-SPARE = 8  # more than asked for, in case some are second scans
+DEFAULT_TOP = 24  # matches that are listed
+MAX_TOP = 1000
+PAGES_PER_WRITER = 40  # matches that are looked through for each writer who is to be listed
+SPARE_MATCHES = 8  # beyond those asked for, in case some are near-duplicates
+SCORE_DECIMALS = 4
 
 
 @dataclass
 class Subject:
-    """What is searched for."""
+    """The handwriting that is searched for. `boxed` says that it is only a part of its page."""
 
     title: str
     sheet: Sheet
@@ -34,11 +36,11 @@ class Subject:
 
     @classmethod
     def of_document(cls, document: Document, box: Box | None = None) -> Subject:
-        return cls(document.title, sheet_of(document, box), document, box is not None)
+        return cls(document.title, sheet_of(document, box), document, boxed=box is not None)
 
     @classmethod
     def of_file(cls, name: str, path: Path, page: int = 1, box: Box | None = None) -> Subject:
-        return cls(name, Sheet(path, page, box or WHOLE_PAGE), None, box is not None)
+        return cls(name, Sheet(path, page, box or WHOLE_PAGE), boxed=box is not None)
 
     @property
     def description(self) -> Description:
@@ -46,20 +48,25 @@ class Subject:
 
     @cached_property
     def handprint(self) -> Handprint:
-        with about(f"{'The box on ' * self.boxed}{self.title}", "."):
+        name_in_errors = f"The box on {self.title}" if self.boxed else self.title
+        with about(name_in_errors, "."):
             return handprint_of(self.sheet.ink(), self.description.profile)
 
 
 @dataclass(frozen=True)
 class Match:
-    row: int
+    """A document that resembles the subject."""
+
+    row: int  # in the index
     document: Document
-    score: float
-    direct: float
-    duplicate: bool
+    score: float  # after re-ranking
+    direct: float  # the cosine similarity, before re-ranking
+    duplicate: bool  # whether it is a second scan of the subject's page
 
 
 class Search:
+    """A search for one subject among the documents of some collections that pass the filters."""
+
     def __init__(
         self,
         subject: Subject,
@@ -67,84 +74,108 @@ class Search:
         filters: Query,
         method: str = "handprint",
     ) -> None:
-        self.subject, self.method = subject, method
+        self.subject = subject
+        self.method = method
         self.index: Index = index_of(*collections)
-        own = self.index.row_of(subject.document) if subject.document else None
-        self.query = subject.handprint if own is None or subject.boxed else own
-        self.among = self.index.passing(filters)
-        if own is not None:
-            self.among[own] = False
-        if len(self.among) == (own is not None):
+        subject_row = self.index.row_of(subject.document) if subject.document else None
+        # A whole document that is in the index is given by its row, and need not be measured.
+        self.query = subject.handprint if subject_row is None or subject.boxed else subject_row
+        self.candidates = self.index.mask(filters)
+        other_count = len(self.candidates)
+        if subject_row is not None:
+            self.candidates[subject_row] = False
+            other_count -= 1
+        if not other_count:
             raise InputError("There is only this document. Import others to compare it with.")
 
     def nearest(self, top: int, among: np.ndarray | None = None) -> list[Match]:
-        """Second scans of the subject's page included."""
-        among = self.among if among is None else among
-        found = self.index.hands.similar(self.query, top, self.method, among)
-        documents = self.index.documents(found.rows)
+        """Find the best matches, near-duplicates included. `among` replaces the filters' mask."""
+        among = self.candidates if among is None else among
+        ranking = self.index.hands.similar(self.query, top, self.method, among)
+        documents = self.index.documents(ranking.rows)
         return [
-            Match(int(row), document, round(float(score), 4), round(float(direct), 4), bool(twin))
-            for row, document, score, direct, twin in zip(
-                found.rows, documents, found.scores, found.direct, found.duplicate, strict=True
+            Match(
+                row=int(ranking.rows[rank]),
+                document=document,
+                score=round(float(ranking.scores[rank]), SCORE_DECIMALS),
+                direct=round(float(ranking.direct[rank]), SCORE_DECIMALS),
+                duplicate=bool(ranking.duplicate[rank]),
             )
+            for rank, document in enumerate(documents)
             if document
         ]
 
-    def listed(self, top: int, by_writer: bool) -> tuple[list[Match], list[Match]]:
-        """The matches, and apart from them any second scans. A writer is shown by their nearest."""
-        among = self.among
-        if by_writer:
-            among = among & np.array([bool(writer) for writer in self.index.writers])
-        found = self.nearest(top * (PAGES_TO_A_WRITER if by_writer else 1) + SPARE, among)
-        twins = [own for own in (self.nearest(SPARE) if by_writer else found) if own.duplicate]
-        firsts: dict[object, Match] = {}
-        for match in found:
+    def top_documents(self, top: int) -> tuple[list[Match], list[Match]]:
+        """Return the best matches, and apart from them any near-duplicates of the subject."""
+        nearest = self.nearest(top + SPARE_MATCHES)
+        matches = [match for match in nearest if not match.duplicate]
+        duplicates = [match for match in nearest if match.duplicate]
+        return matches[:top], duplicates
+
+    def top_writers(self, top: int) -> tuple[list[Match], list[Match]]:
+        """Return the best match of each of the nearest writers, and any near-duplicates."""
+        has_writer = np.array([bool(writer) for writer in self.index.writers])
+        nearest = self.nearest(top * PAGES_PER_WRITER + SPARE_MATCHES, self.candidates & has_writer)
+        best_by_writer: dict[str, Match] = {}
+        for match in nearest:
             if not match.duplicate:
-                firsts.setdefault(match.document.writer if by_writer else match.row, match)
-        return list(firsts.values())[:top], twins
+                best_by_writer.setdefault(match.document.writer, match)
+        # A near-duplicate may have no writer, so those are sought among all candidates.
+        duplicates = [match for match in self.nearest(SPARE_MATCHES) if match.duplicate]
+        return list(best_by_writer.values())[:top], duplicates
 
     def stands_out(self, match: Match) -> bool:
+        """Whether the match is much nearer to the subject than is usual in the collection."""
         return self.index.hands.stands_out(self.query, match.row)
 
     def explain(self, match: Match) -> Explanation:
+        """Find what makes the two hands alike. This reads the ink of both pages."""
         inks = [self.subject.sheet.ink(), sheet_of(match.document).ink()]
         return self.index.hands.explain(self.query, match.row, inks)
 
 
 @dataclass(frozen=True)
 class Answer:
+    """The result of a search, as the page and the API show it."""
+
     search: Search
     matches: list[Match]
     duplicates: list[Match]
     by_writer: bool
-    chosen: Match | None  # the one that is to be explained
+    chosen: Match | None  # the match that is to be explained
 
     @property
     def stands_out(self) -> bool:
+        """Whether the best match stands out from the rest of the collection."""
         return bool(self.matches) and self.search.stands_out(self.matches[0])
 
 
-def subject_in(given: Mapping[str, str], upload: tuple[str, Path] | None) -> Subject | None:
-    """From `document`, `sheet` (a page of the upload) and `box`."""
-    box = parse_box(given["box"]) if given.get("box") else None
+def subject_in(parameters: Mapping[str, str], upload: tuple[str, Path] | None) -> Subject | None:
+    """Read the subject from the parameters `document`, `box` and `sheet` (a page of the upload).
+
+    An upload is a file's name and its path, and takes precedence over a document.
+    """
+    box = parse_box(parameters["box"]) if parameters.get("box") else None
     if upload:
-        return Subject.of_file(*upload, whole_number(given, "sheet") or 1, box)
-    document = named_in(Document, given, "document")
+        name, path = upload
+        return Subject.of_file(name, path, whole_number(parameters, "sheet") or 1, box)
+    document = named_in(Document, parameters, "document")
     return Subject.of_document(document, box) if document else None
 
 
 def answer(
-    subject: Subject, collection: Collection, given: Mapping[str, str], also: list[str]
+    subject: Subject, collection: Collection, parameters: Mapping[str, str], also: list[str]
 ) -> Answer:
-    """From `method`, `list`, `top`, `match`, the filters, and the ids of further collections."""
-    others = [own for own in by_ids(Collection, sorted(also)) if own != collection]
-    search = Search(
-        subject, [collection, *others], Query.parse(given), given.get("method") or "handprint"
-    )
-    by_writer = given.get("list") == "writers"
-    matches, duplicates = search.listed(
-        min(whole_number(given, "top") or USUAL_TOP, MAX_TOP), by_writer
-    )
-    wanted = whole_number(given, "match")
-    chosen = next((own for own in matches + duplicates if own.document.pk == wanted), None)
+    """Search as the parameters `method`, `list`, `top` and `match` and the filters ask.
+
+    `also` holds the ids of further collections to search in.
+    """
+    others = [other for other in reachable_by_id(Collection, sorted(also)) if other != collection]
+    method = parameters.get("method") or "handprint"
+    search = Search(subject, [collection, *others], Query.parse(parameters), method)
+    top = min(whole_number(parameters, "top") or DEFAULT_TOP, MAX_TOP)
+    by_writer = parameters.get("list") == "writers"
+    matches, duplicates = search.top_writers(top) if by_writer else search.top_documents(top)
+    chosen_id = whole_number(parameters, "match")
+    chosen = next((match for match in matches + duplicates if match.document.pk == chosen_id), None)
     return Answer(search, matches, duplicates, by_writer, chosen)
