@@ -19,16 +19,21 @@ from tests.values import TYPED
     ],
 )
 def test_a_label_has_a_range_only_where_its_number_is_certain(name, cells, numbers):
-    found = Column(name, cells).numbers
-    assert numbers == (found if found is None else np.nan_to_num(found, nan=-1).tolist())
+    parsed = Column(name, cells).numbers
+    if numbers is None:
+        assert parsed is None
+    else:
+        assert np.nan_to_num(parsed, nan=-1).tolist() == numbers
 
 
-@given(st.dates().filter(lambda own: own.year > 999), st.sampled_from(["%F", "%d.%m.%Y", "c. %Y"]))
-def test_any_date_ranges_by_its_year(date, form):
-    assert Column("date", [date.strftime(form)]).numbers.tolist() == [date.year]
+@given(
+    st.dates().filter(lambda date: date.year > 999), st.sampled_from(["%F", "%d.%m.%Y", "c. %Y"])
+)
+def test_any_date_ranges_by_its_year(date, date_format):
+    assert Column("date", [date.strftime(date_format)]).numbers.tolist() == [date.year]
 
 
 @given(st.sampled_from(["age", "date"]), st.lists(TYPED, max_size=3))
 def test_any_labels_have_no_range_or_one_with_finite_ends(name, cells):
-    found = Column(name, [*cells, "1850", "1851"]).numbers
-    assert found is None or (found[-1] == 1851 and not np.isinf(found).any())
+    numbers = Column(name, [*cells, "1850", "1851"]).numbers
+    assert numbers is None or (numbers[-1] == 1851 and not np.isinf(numbers).any())

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -23,3 +24,18 @@ def test_any_folio_is_read_in_any_spelling(before, number, digits, bis, side, af
 @given(mistyped("MS 3, fol. 010 bis recto"))
 def test_a_folio_that_was_read_reads_as_itself(typed):
     assert folio_in(folio_in(typed)) == folio_in(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "folio"),
+    [
+        ("fol. 010 recto", "10r"),
+        ("F.9V", "9v"),
+        ("[3 bis r]", "3bisr"),
+        ("12rb", "12rb"),
+        ("2 volumes", ""),
+        ("p. 7", ""),
+    ],
+)
+def test_folios_are_read_as_people_write_them(typed, folio):
+    assert folio_in(typed) == folio

@@ -13,6 +13,7 @@ from tests.processes import wait_for
 from tests.stored import stored_below
 
 SECRET = "Quillon-7f3"
+# Code that makes its process kill itself when it is about to delete the first file.
 KILLED_AT_FIRST_FILE = (
     "import os; from rex.site.data import storage; "
     "storage.delete = storage.delete_below = lambda name: os.kill(os.getpid(), 9); "
@@ -28,7 +29,8 @@ def files_holding(text, folder):
 def test_deleted_notes_and_names_are_in_no_file_while_rex_runs(rex, scans):
     shutil.unpack_archive(ROOT / "tests/formats/synthetic-folder-1.zip", rex.data)
     (rex.data / "before-upgrade-20200101-000000.sqlite3").write_text(SECRET)
-    (save_pages(scans, "a.png", "b.png") / "labels.csv").write_text(f"file,writer\nb.png,{SECRET}")
+    save_pages(scans, "a.png", "b.png")
+    (scans / "labels.csv").write_text(f"file,writer\nb.png,{SECRET}")
     with rex.serving() as server:
         assert files_holding(SECRET, rex.data) == []
         assert len(list(rex.data.glob("before-upgrade-*"))) == 1
@@ -38,7 +40,8 @@ def test_deleted_notes_and_names_are_in_no_file_while_rex_runs(rex, scans):
         ).json()
         assert files_holding(SECRET, rex.data)
         server.send("DELETE", f"cases/{case['id']}/")
-        assert files_holding(SECRET, rex.data) == list(rex.data.glob("before-upgrade-*")) == []
+        assert files_holding(SECRET, rex.data) == []
+        assert list(rex.data.glob("before-upgrade-*")) == []
 
         rex.run("import", scans)
         [page] = server.api(f"collections/2/documents/?is.writer={SECRET}")["results"]
@@ -56,7 +59,7 @@ def test_deleted_notes_and_names_are_in_no_file_while_rex_runs(rex, scans):
 def test_a_deletion_that_is_killed_is_finished(rex, scans, finisher):
     rex.run("import", save_pages(scans, "a.png", "b.png"))
     delete = (
-        "from corpus import deleting, models; "
+        "from corpus import models; from corpus.documents import deleting; "
         "deleting.delete_collection(models.Collection.objects.get())"
     )
     assert rex.run("shell", "-c", KILLED_AT_FIRST_FILE + delete).returncode == -9
@@ -88,7 +91,8 @@ def test_a_storage_that_refuses_is_reported_and_asked_again(letters, client, mon
     with monkeypatch.context() as patch:
         patch.setattr(storage, "delete", refuse)
         response = client.delete(f"/api/collections/{letters.pk}/")
-    assert (response.status_code, "Access Denied" in response.json()["detail"]) == (503, True)
+    assert response.status_code == 503
+    assert "Access Denied" in response.json()["detail"]
     assert len(stored_below(settings.DATA_DIR, "originals")) == 5
     deleting.finish_interrupted()
     assert stored_below(settings.DATA_DIR, "originals") == []
@@ -96,7 +100,7 @@ def test_a_storage_that_refuses_is_reported_and_asked_again(letters, client, mon
 
 @pytest.fixture
 def bucket():
-    """Its storage, and the answers that it is to get. No request leaves this process."""
+    """A bucket's storage, and a stub for its answers. No request leaves this process."""
     stub = installed("botocore.stub")
     from rex.site.data.bucket import BucketStorage
 
