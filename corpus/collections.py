@@ -24,7 +24,7 @@ def clean_name(name: str) -> str:
     return name
 
 
-def named(name: str) -> Collection:
+def find_collection(name: str) -> Collection:
     """Find the collection that a command names.
 
     Two owners may choose the same name, and `OWNER/NAME` then tells their collections apart.

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from corpus.collections import named
+from corpus.collections import find_collection
 from corpus.models import Activity, Collection, Edit, Suggestion
 from rex.errors import InputError
 from rex.site.accounts.authorization import all_rules
@@ -192,5 +192,5 @@ def test_a_viewer_is_offered_nothing_that_would_be_refused_and_can_leave(people,
 def test_commands_tell_owners_apart(people, letters):
     other = Collection.objects.create(name=SECRET, owner=User.objects.get(username="outsider"))
     with pytest.raises(InputError, match=f"outsider/{SECRET}"):
-        named(SECRET)
-    assert [named(f"{own}/{SECRET}") for own in ("owner", "outsider")] == [letters, other]
+        find_collection(SECRET)
+    assert [find_collection(f"{own}/{SECRET}") for own in ("owner", "outsider")] == [letters, other]

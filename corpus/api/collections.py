@@ -17,7 +17,7 @@ from corpus.api.documents import ListedDocumentSerializer
 from corpus.api.imports import read_table_upload
 from corpus.api.parameters import FILTERS, parse_query
 from corpus.catalogue.catalogue import catalogue_of
-from corpus.catalogue.exporting import CONTENT_TYPES, export
+from corpus.catalogue.exporting import FORMATS, export
 from corpus.catalogue.query import documents_at
 from corpus.documents import deleting
 from corpus.labels.editing import label_from_table
@@ -84,16 +84,19 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
         return self.get_paginated_response(ListedDocumentSerializer(documents, many=True).data)
 
     @extend_schema(
+        description=(
+            f"The same documents as a table, {' or '.join(f'`{suffix}`' for suffix in FORMATS)}."
+        ),
         parameters=[*RANKING, *FILTERS, OpenApiParameter("profiles", bool)],
         responses={200: OpenApiTypes.BINARY},
     )
-    @action(detail=True, url_path="export/(?P<kind>csv|xlsx)")
+    @action(detail=True, url_path=f"export/(?P<kind>{'|'.join(FORMATS)})")
     def export(self, request: Request, pk: str, kind: str) -> HttpResponse:
-        """The same documents as a table, `csv` or `xlsx`."""
+        """The same documents as a table, in one of the export formats."""
         collection = self.get_object()
         with_profiles = request.query_params.get("profiles") == "true"
         data = export(collection, parse_query(request), kind, with_profiles)
-        return download(data, f"{collection.name}.{kind}", CONTENT_TYPES[kind])
+        return download(data, f"{collection.name}.{kind}", FORMATS[kind].content_type)
 
     @extend_schema(
         parameters=[OpenApiParameter("split", description="A label to group by."), *FILTERS],

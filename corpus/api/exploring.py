@@ -15,12 +15,12 @@ from corpus.api.documents import ListedDocumentSerializer
 from corpus.api.parameters import FILTERS, parse_query
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.classes import lab
-from corpus.documents.fetching import named_in
+from corpus.documents.fetching import fetch_by_parameter
 from corpus.iiif import publishing
 from corpus.models import Collection, Document
 from corpus.populations import contrast
-from corpus.search.query_parser import understand
-from corpus.search.sketch_search import by_drawing
+from corpus.search.query_parser import parse_question
+from corpus.search.sketch_search import search_by_sketch
 from rex.instruments.orientation import ANGLES
 from rex.site.api import parsed, shares
 
@@ -60,8 +60,8 @@ def asked(request: Request, pk: int) -> Response:
     """Words as the `parameters` of a search, and the words that are `unknown`."""
     catalogue = catalogue_of(get_object_or_404(Collection, pk=pk))
     parameters = request.query_params.dict()
-    document = named_in(Document, parameters, "document")
-    return Response(asdict(understand(parameters.get("ask", ""), catalogue, document)))
+    document = fetch_by_parameter(Document, parameters, "document")
+    return Response(asdict(parse_question(parameters.get("ask", ""), catalogue, document)))
 
 
 @extend_schema(parameters=FILTERS, request=DrawingSerializer, responses=OpenApiTypes.OBJECT)
@@ -69,7 +69,9 @@ def asked(request: Request, pk: int) -> Response:
 def drawn(request: Request, pk: int) -> Response:
     """The documents most like some strokes, or a profile."""
     collection = get_object_or_404(Collection, pk=pk)
-    result = by_drawing(collection, parse_query(request), **parsed(DrawingSerializer, request))
+    result = search_by_sketch(
+        collection, parse_query(request), **parsed(DrawingSerializer, request)
+    )
     matches = []
     for document, overlap in result.matches:
         listed = dict(ListedDocumentSerializer(document).data)
@@ -97,7 +99,7 @@ def drawn(request: Request, pk: int) -> Response:
 def compared(request: Request, pk: int) -> Response:
     """Two populations, counted by writer. A `label` and its two values choose groups."""
     collection = get_object_or_404(Collection, pk=pk)
-    groups = contrast.groups_in(collection, request.query_params.dict())
+    groups = contrast.parse_groups(collection, request.query_params.dict())
     return Response(contrast.contrast(*groups))
 
 
@@ -120,7 +122,7 @@ def compared(request: Request, pk: int) -> Response:
 def reading(request: Request) -> Response:
     """The profile of a shape or a document, after the lab's changes."""
     parameters = request.query_params.dict()
-    document = named_in(Document, parameters, "document")
+    document = fetch_by_parameter(Document, parameters, "document")
     return Response(lab.run_experiment(parameters, document))
 
 

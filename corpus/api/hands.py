@@ -18,7 +18,7 @@ from corpus.hands.piles import Arrangement, misfits_of, name_pile, piles_of
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.search.index import index_of
-from corpus.search.similar import Match, Search, Subject, answer, subject_in
+from corpus.search.similar import Match, Search, Subject, parse_subject, search_similar
 from rex.errors import InputError
 from rex.site.api import on_disk, parsed
 from rex.site.background.api import JobSerializer
@@ -55,7 +55,7 @@ class SimilarView(APIView):
     )
     def get(self, request: Request, pk: int) -> Response:
         """The nearest to a document: `matches`, `stands_out`, `duplicates`, `explanation`."""
-        subject = subject_in(request.query_params.dict(), None)
+        subject = parse_subject(request.query_params.dict(), None)
         return _search(request, pk, subject)
 
     @extend_schema(
@@ -70,7 +70,7 @@ class SimilarView(APIView):
         """The same for a file, which is not stored."""
         file = parsed(FileSerializer, request)["file"]
         with on_disk(file) as path:
-            subject = subject_in(request.query_params.dict(), (file.name, path))
+            subject = parse_subject(request.query_params.dict(), (file.name, path))
             return _search(request, pk, subject)
 
 
@@ -85,7 +85,7 @@ class HandsView(APIView):
     )
     def get(self, request: Request, pk: int) -> Response:
         """The `piles`, and the `tree`, whose nodes are its documents and then its merges."""
-        index = clustering.sorted_index(get_object_or_404(Collection, pk=pk))
+        index = clustering.index_with_tree(get_object_or_404(Collection, pk=pk))
         piles = piles_of(index, Arrangement.parse(request.query_params.dict()))
         tree = index.hands.tree
         return Response(
@@ -139,7 +139,7 @@ def _search(request: Request, pk: int, subject: Subject | None) -> Response:
     if not subject:
         raise InputError("Give a `document`, or post a file.")
     parameters = request.query_params
-    result = answer(subject, collection, parameters.dict(), parameters.getlist("also"))
+    result = search_similar(subject, collection, parameters.dict(), parameters.getlist("also"))
     body: dict[str, Any] = {
         "matches": [_match_json(match) for match in result.matches],
         "stands_out": result.stands_out,

@@ -1,86 +1,71 @@
-"""Documents and their descriptors as a table, in CSV or XLSX."""
+"""Export documents and their descriptors as a table, in any of `FORMATS`.
+
+`rex export --help` lists the formats, so this module loads nothing heavy until it is used.
+"""
 
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cache
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-import numpy as np
-
-from corpus.catalogue.catalogue import catalogue_of
-from corpus.catalogue.query import Query, profiles_at
-from corpus.labels.columns import LABEL_MARK, escape_formula
+from corpus.labels.columns import escape_formula
 from corpus.models import Collection
-from rex.descriptors import DESCRIPTORS
-from rex.instruments.orientation import ANGLES
+
+if TYPE_CHECKING:
+    from corpus.catalogue.query import Query
 
 Row = list[str | float | None]
 
-MEASURED = [*DESCRIPTORS, *(f"{name}_uncertainty" for name in DESCRIPTORS)]
-GUESSED = ["model_labelled_writer", "model_labelled_confidence"]
-PROFILE = [f"profile_{angle}" for angle in range(ANGLES)]
-OWN_COLUMNS = {"file", "page", "part", "writer", *MEASURED, *GUESSED, *PROFILE}
-CONTENT_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
+FILE_COLUMN_WIDTH = 32  # characters, in a spreadsheet
 
 
-def export(collection: Collection, query: Query, kind: str, profiles: bool = False) -> bytes:
-    return {"csv": as_csv, "xlsx": as_xlsx}[kind](table(collection, query, profiles))
+@dataclass(frozen=True)
+class Format:
+    """A file format for tables: its media type, and the function that writes rows to a file."""
 
-
-def table(collection: Collection, query: Query, profiles: bool) -> Iterator[Row]:
-    """The header, and a row to each document."""
-    catalogue = catalogue_of(collection)
-    rows = query.rows(catalogue)
-    _, *names = catalogue.labels
-    names = [name + LABEL_MARK * (name in OWN_COLUMNS) for name in names]
-    yield ["file", "page", "part", "writer", *MEASURED, *GUESSED, *names, *PROFILE * profiles]
-    writers, *labels = (catalogue.stored.labels[own][rows] for own in catalogue.labels)
-    measured = (
-        own[rows] for own in (*catalogue.values.values(), *catalogue.uncertainties.values())
-    )
-    guesses = [catalogue.guesses.get(pk, (None, None)) for pk in catalogue.ids[rows].tolist()]
-    columns = (
-        *(own[rows] for own in (catalogue.files, catalogue.pages, catalogue.parts)),
-        writers,
-        *(np.where(np.isnan(own), None, own.astype(object)) for own in measured),
-        *zip(*guesses, strict=True),
-        *labels,
-    )
-    ends = profiles_at(catalogue, rows) if profiles else [[]] * len(rows)
-    yield from ([*cells, *profile] for profile, *cells in zip(ends, *columns, strict=True))
-
-
-def as_csv(rows: Iterable[Row]) -> bytes:
-    write_csv(rows, data := io.BytesIO())
-    return data.getvalue()
+    content_type: str
+    write: Callable[[Iterable[Row], BinaryIO], None]
 
 
 def write_csv(rows: Iterable[Row], file: BinaryIO) -> None:
-    """With a byte order mark, without which Excel misreads names such as Müller."""
-    guard = cache(escape_formula)
-    csv.writer(codecs.getwriter("utf-8-sig")(file, "replace")).writerows(
-        [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+    """Write UTF-8 with a byte order mark, without which Excel misreads names such as Müller."""
+    guard = cache(escape_formula)  # Labels repeat, so each text is checked for a formula only once.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
+    for row in rows:
+        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
 
 
-def as_xlsx(rows: Iterator[Row]) -> bytes:
+def write_xlsx(rows: Iterable[Row], file: BinaryIO) -> None:
+    """Write a workbook of one sheet, whose header and first column stay in view."""
     from xlsxwriter import Workbook
 
-    data = io.BytesIO()
-    with Workbook(data, {"constant_memory": True}) as book:
+    with Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("Documents")
         sheet.freeze_panes(1, 1)
-        sheet.set_column(0, 0, 32)
-        for number, row in enumerate(rows):
-            for column, cell in enumerate(row):
+        sheet.set_column(0, 0, FILE_COLUMN_WIDTH)
+        for row_number, row in enumerate(rows):
+            for column_number, cell in enumerate(row):
                 if isinstance(cell, str):
                     if cell:
-                        sheet.write_string(number, column, cell)
+                        sheet.write_string(row_number, column_number, cell)
                 elif cell is not None:
-                    sheet.write_number(number, column, cell)
-    return data.getvalue()
+                    sheet.write_number(row_number, column_number, cell)
+
+
+# Keyed by suffix. The command, the API and the page's download links all follow from this.
+FORMATS = {
+    "csv": Format("text/csv; charset=utf-8", write_csv),
+    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
+}
+
+
+def export(collection: Collection, query: Query, suffix: str, profiles: bool = False) -> bytes:
+    """Make a file of the documents that pass the query. `profiles` adds their 180 shares."""
+    from corpus.catalogue.export_table import table_rows
+
+    file = io.BytesIO()
+    FORMATS[suffix].write(table_rows(collection, query, profiles), file)
+    return file.getvalue()

@@ -96,7 +96,7 @@ def add_photo(activity: Activity, pseudonym: str, photo: Path) -> Document:
                 return sent_before
             _check_can_join(activity, name)
             originals.keep(stripped_photo, document.digest)
-            originals.make_sure_of({document.digest: stripped_photo})
+            originals.restore_if_discarded({document.digest: stripped_photo})
             document.save()
             collection.touch([document.pk])
             measurements.keep_handprints([(document, handprint)])

@@ -1,6 +1,6 @@
 """Fetch documents and collections by their ids, such as those in a request's parameters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from corpus.models import Collection, Document
@@ -10,18 +10,13 @@ from rex.site.accounts.access import parse_id, reachable
 MAX_IDS_PER_QUERY = 900  # SQLite takes at most 999 values in one query.
 
 
-def in_parts(ids: list[int]) -> Iterator[list[int]]:
-    size = MAX_IDS_PER_QUERY
-    return (ids[first : first + size] for first in range(0, len(ids), size))
-
-
 def documents_by_id(ids: list[int]) -> list[Document | None]:
     """Fetch documents in the order of their ids, with None for one that has just been deleted."""
     documents = Document.objects.select_related("collection").in_bulk(ids)
     return [documents.get(pk) for pk in ids]
 
 
-def named_in[Row: (Collection, Document)](
+def fetch_by_parameter[Row: (Collection, Document)](
     model: type[Row], parameters: Mapping[str, str], key: str
 ) -> Row | None:
     """Fetch the row whose id is in a parameter. Return None if the parameter is blank or absent."""
@@ -35,7 +30,7 @@ def named_in[Row: (Collection, Document)](
     return rows[0]
 
 
-def all_named_in[Row: (Collection, Document)](
+def fetch_all_by_parameter[Row: (Collection, Document)](
     request: Any, model: type[Row], key: str
 ) -> list[Row]:
     """Fetch the rows whose ids are in a repeated parameter of the request's address."""

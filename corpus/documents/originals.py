@@ -70,7 +70,7 @@ def forget_discards() -> None:
     Discard.objects.filter(pending=False, at__lt=timezone.now() - DISCARD_RETENTION).delete()
 
 
-def make_sure_of(files: Mapping[str, Path]) -> None:
+def restore_if_discarded(files: Mapping[str, Path]) -> None:
     """Store again any of these originals that a deletion may have removed since it was kept.
 
     Call this within the transaction that adds their documents. `files` maps digests to paths.

@@ -30,7 +30,7 @@ class UnsortedError(InputError):
     """A large collection has not been clustered since it last changed."""
 
 
-def sorted_index(collection: Collection, wait: bool = False) -> Index:
+def index_with_tree(collection: Collection, wait: bool = False) -> Index:
     """Return the collection's index, on which `hands.tree` is ready or quick to build.
 
     A large collection's tree is loaded from the storage. If it is not there, this raises
@@ -79,7 +79,7 @@ def run(job: Job) -> str:
     jobs.report(job, "Sorting: about a minute to 100,000 documents")
     jobs.stop_if_cancelled(job)
     collection = Collection.objects.get(pk=job.subject or 0)
-    tree = sorted_index(collection, wait=True).hands.tree
+    tree = index_with_tree(collection, wait=True).hands.tree
     return f"Found {tree.hands:,} hands among {tree.size:,} documents."
 
 

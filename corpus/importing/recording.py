@@ -71,7 +71,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
         entry.save(update_fields=["state", "cause", "pages", "digest", "path"])
 
     added_entries = [entry for entry in entries if entry.state == Entry.State.ADDED]
-    originals.make_sure_of({entry.digest: entry.source for entry in added_entries})
+    originals.restore_if_discarded({entry.digest: entry.source for entry in added_entries})
     Document.objects.bulk_create(new_documents)
     measurements.keep_handprints(zip(new_documents, handprints, strict=True))
     task.collection.touch(document.pk for document in chain(new_documents, *existing.values()))

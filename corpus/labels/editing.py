@@ -1,8 +1,10 @@
 """Change the labels of documents that are already in a collection."""
 
+from itertools import batched
+
 from django.db import transaction
 
-from corpus.documents.fetching import in_parts
+from corpus.documents.fetching import MAX_IDS_PER_QUERY
 from corpus.labels.label import Label, check_fields, clean_column, clean_text, clean_writer
 from corpus.labels.matching import match_labels
 from corpus.labels.table import read_labels
@@ -71,7 +73,10 @@ def assign_writer(collection: Collection, ids: list[int], writer: str) -> int:
     writer = clean_writer(writer)
     collection.touch(ids)
     unlabelled = collection.documents.filter(writer="")
-    return sum(unlabelled.filter(pk__in=part).update(writer=writer) for part in in_parts(ids))
+    return sum(
+        unlabelled.filter(pk__in=part).update(writer=writer)
+        for part in batched(ids, MAX_IDS_PER_QUERY, strict=False)
+    )
 
 
 def folders_by_file(collection: Collection) -> dict[str, str]:

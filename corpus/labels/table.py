@@ -163,6 +163,6 @@ def _non_label_columns(columns: list[str]) -> set[str]:
     """
     if EXPORT_ONLY_COLUMN not in columns:
         return {"file"}
-    from corpus.catalogue.exporting import OWN_COLUMNS
+    from corpus.catalogue.export_table import RESERVED_COLUMNS
 
-    return OWN_COLUMNS - {"writer"}
+    return RESERVED_COLUMNS - {"writer"}

@@ -11,7 +11,7 @@ from rex.writers.retrieval.template_matching import Edges, crop_template, match_
 type Instance = tuple[float, Box]  # the score of a match, and its box
 
 
-def instances[Place](
+def find_instances[Place](
     sheet: Sheet,
     box: Box,
     places: Iterable[Place],

@@ -46,7 +46,7 @@ def hands_with(document: Document, box: Box, others: list[Document]) -> list[Han
     """
     others = others or _one_page_per_writer(document.collection)
     pages = list(dict.fromkeys([document, *others]))[:MAX_HANDS]
-    matches = instances.instances(
+    matches = instances.find_instances(
         sheet_of(document), box, pages, _open_sheet, MAX_INSTANCES_PER_PAGE
     )
     return [Hand(page, page_instances) for page, page_instances in matches]

@@ -26,7 +26,7 @@ class CollectionVerb(Verb):
 
         open_data_folder()
         remeasuring.queue_if_needed()
-        collection = collections.named(name)
+        collection = collections.find_collection(name)
         self.finish_interrupted_jobs(collection.pk)
         collection.refresh_from_db()
         return collection

@@ -8,7 +8,7 @@ import numpy as np
 
 from corpus.catalogue.catalogue import Catalogue, catalogue_of
 from corpus.catalogue.query import Query, profiles_at
-from corpus.documents.fetching import named_in
+from corpus.documents.fetching import fetch_by_parameter
 from corpus.labels.label import clean_column
 from corpus.models import Collection
 from rex.descriptors import DESCRIPTORS
@@ -36,14 +36,14 @@ class Group:
     profile: np.ndarray  # (180,), the mean orientation profile
 
 
-def groups_in(collection: Collection, parameters: Mapping[str, str]) -> tuple[Group, Group]:
+def parse_groups(collection: Collection, parameters: Mapping[str, str]) -> tuple[Group, Group]:
     """Make the two groups that the parameters `other`, `label`, `first` and `second` ask for.
 
     The first group is the collection's documents whose `label` has the value `first`. The second
     is those with the value `second`, in the `other` collection if there is one. If neither is
     asked for, the second group is the built-in reference.
     """
-    other_collection = named_in(Collection, parameters, "other")
+    other_collection = fetch_by_parameter(Collection, parameters, "other")
     label = clean_column(parameters.get("label", ""))
     second_value = parameters.get("second", "")
     first_group = _labelled_group(collection, label, parameters.get("first", ""))

@@ -89,7 +89,7 @@ def _commonest_values(
     column: Column, codes: np.ndarray, counts: np.ndarray
 ) -> tuple[list[str], np.ndarray]:
     """Give a group to each of the commonest values, one to the rest and one to the unlabelled."""
-    value_count = np.count_nonzero(counts)
+    value_count = int(np.count_nonzero(counts))
     group_count = min(MAX_GROUPS, value_count)
     commonest_codes = np.sort(np.argsort(-counts, kind="stable")[:group_count])
     group_of_code = np.full(len(counts), group_count)

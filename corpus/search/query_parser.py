@@ -53,7 +53,7 @@ class _Quantity(NamedTuple):
     high_key: str
 
 
-def understand(
+def parse_question(
     question: str, catalogue: Catalogue, document: Document | None = None
 ) -> ParsedQuestion:
     """Parse a question such as "very round, before 1500". "This page" refers to `document`."""

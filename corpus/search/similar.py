@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from corpus.catalogue.query import Query, whole_number
-from corpus.documents.fetching import named_in, reachable_by_id
+from corpus.documents.fetching import fetch_by_parameter, reachable_by_id
 from corpus.models import Collection, Document
 from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.search.index import Index, index_of
@@ -150,7 +150,7 @@ class Answer:
         return bool(self.matches) and self.search.stands_out(self.matches[0])
 
 
-def subject_in(parameters: Mapping[str, str], upload: tuple[str, Path] | None) -> Subject | None:
+def parse_subject(parameters: Mapping[str, str], upload: tuple[str, Path] | None) -> Subject | None:
     """Read the subject from the parameters `document`, `box` and `sheet` (a page of the upload).
 
     An upload is a file's name and its path, and takes precedence over a document.
@@ -159,11 +159,11 @@ def subject_in(parameters: Mapping[str, str], upload: tuple[str, Path] | None) -
     if upload:
         name, path = upload
         return Subject.of_file(name, path, whole_number(parameters, "sheet") or 1, box)
-    document = named_in(Document, parameters, "document")
+    document = fetch_by_parameter(Document, parameters, "document")
     return Subject.of_document(document, box) if document else None
 
 
-def answer(
+def search_similar(
     subject: Subject, collection: Collection, parameters: Mapping[str, str], also: list[str]
 ) -> Answer:
     """Search as the parameters `method`, `list`, `top` and `match` and the filters ask.

@@ -34,7 +34,7 @@ class SketchResult:
     matches: list[tuple[Document, float]]  # each with the overlap of its profile and the sketch's
 
 
-def by_drawing(
+def search_by_sketch(
     collection: Collection,
     query: Query,
     top: int,

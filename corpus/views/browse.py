@@ -9,10 +9,10 @@ from django.urls import reverse
 
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.query import documents_at
-from corpus.documents.fetching import all_named_in
+from corpus.documents.fetching import fetch_all_by_parameter
 from corpus.documents.measurements import values_of
 from corpus.models import Collection, Document
-from corpus.search.query_parser import MAX_QUESTION_LENGTH, understand
+from corpus.search.query_parser import MAX_QUESTION_LENGTH, parse_question
 from corpus.views.selection import render_selection, selection_context
 from rex.descriptors import DESCRIPTORS, declarations
 
@@ -46,8 +46,8 @@ def population(request: HttpRequest, pk: int) -> HttpResponse:
 def _redirect_question(request: HttpRequest, collection: Collection) -> HttpResponse:
     """Turn a question in words into the address of ordinary filters, which can then be edited."""
     question = request.GET["ask"]
-    document = next(iter(all_named_in(request, Document, "document")), None)
-    interpretation = understand(question, catalogue_of(collection), document)
+    document = next(iter(fetch_all_by_parameter(request, Document, "document")), None)
+    interpretation = parse_question(question, catalogue_of(collection), document)
 
     parameters = dict(interpretation.parameters)
     if question:

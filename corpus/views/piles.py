@@ -37,7 +37,7 @@ def hands(request: HttpRequest, pk: int) -> HttpResponse:
             context["misfits"] = misfits_of(index)
             context["labelled"] = len(set(index.writers) - {""})
         else:
-            context |= _clustering_context(request, clustering.sorted_index(collection), view)
+            context |= _clustering_context(request, clustering.index_with_tree(collection), view)
     except clustering.UnsortedError as error:
         context["unsorted"] = str(error)
         context["job"] = clustering.under_way(collection).first()

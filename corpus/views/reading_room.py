@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.query import Query, documents_at
-from corpus.documents.fetching import all_named_in
+from corpus.documents.fetching import fetch_all_by_parameter
 from corpus.editing.pages import fingerprint
 from corpus.hands import stints
 from corpus.letters import plates
@@ -90,7 +90,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
     Each document comes with the ids that would be on the table if it were removed, or added.
     """
     collection = get_object_or_404(Collection, pk=pk)
-    requested = all_named_in(request, Document, "document")
+    requested = fetch_all_by_parameter(request, Document, "document")
     on_table = [document for document in requested if document.size][:MAX_ON_TABLE]
     ids = [document.pk for document in on_table]
     laid = []
@@ -117,7 +117,7 @@ def plate(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.get("box"):
         try:
             box = parse_box(request.GET["box"])
-            requested = all_named_in(request, Document, "document")
+            requested = fetch_all_by_parameter(request, Document, "document")
             others = [other for other in requested if other != document]
             context["edges"] = [round(100 * edge, 2) for edge in box]  # per cent
             context["hands"] = plates.hands_with(document, box, others)

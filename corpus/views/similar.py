@@ -9,7 +9,7 @@ from corpus.documents.measurements import profile_of, values_of
 from corpus.models import Collection
 from corpus.pictures import marked
 from corpus.pictures.sheet import sheet_of
-from corpus.search.similar import Match, Search, answer, subject_in
+from corpus.search.similar import Match, Search, parse_subject, search_similar
 from corpus.views.selection import render_selection, selection_context
 from rex.boxes import Box
 from rex.descriptors import DESCRIPTORS
@@ -36,13 +36,13 @@ def similar(request: HttpRequest, pk: int) -> HttpResponse:
         upload = (str(file.name), path) if file and path else None
         # The context is filled step by step, so that the page shows what it can after a problem.
         try:
-            if subject := subject_in(parameters, upload):
+            if subject := parse_subject(parameters, upload):
                 context["subject"] = subject
                 context["frame"] = _frame_in_percent(subject.sheet.region)
                 with about(subject.title, "."):
                     context["picture"] = marked.page_picture(subject.sheet)
                     context["sheets"] = count_pages(path) if path else 1
-                result = answer(subject, context["collection"], parameters, also_searched)
+                result = search_similar(subject, context["collection"], parameters, also_searched)
                 context["answer"] = result
                 if result.chosen:
                     context |= _comparison_context(result.search, result.chosen)

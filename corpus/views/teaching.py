@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.classes.lab import DEFAULT_SHAPE
-from corpus.documents.fetching import all_named_in
+from corpus.documents.fetching import fetch_all_by_parameter
 from corpus.labels.label import clean_column
 from corpus.models import Collection, Document
 from corpus.pictures.groups import plot_groups
@@ -28,7 +28,7 @@ def lab(request: HttpRequest, name: str = "") -> HttpResponse:
     if name and name not in LESSONS:
         raise Http404
     lesson = LESSONS.get(name)
-    document = next(iter(all_named_in(request, Document, "document")), None)
+    document = next(iter(fetch_all_by_parameter(request, Document, "document")), None)
     controls = request.GET.dict() or (lesson.after if lesson else {})
     sliders = []
     for slider, (low, high) in RANGES.items():
@@ -62,7 +62,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         "values": column.texts[1 : MAX_CHOICES + 1] if column else [],  # The first is the blank.
     }
     try:
-        groups = contrast.groups_in(collection, parameters)
+        groups = contrast.parse_groups(collection, parameters)
         context |= _contrast_context(contrast.contrast(*groups), parameters)
         context["plots"] = plot_groups(groups, context["by"])
     except InputError as error:

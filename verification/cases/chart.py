@@ -131,7 +131,7 @@ def elsewhere(exhibit: Exhibit, page: int, box: Box) -> list[dict[str, Any]]:
         own, number = place
         return Sheet(own.case.path_of(own.digest), number, tuple(own.box) or WHOLE_PAGE)
 
-    found = instances.instances(sheet_in(exhibit, page), box, places, open_one, FOUND)
+    found = instances.find_instances(sheet_in(exhibit, page), box, places, open_one, FOUND)
     return [
         {"exhibit": own, "page": number, "likeness": likeness, "box": where}
         for (own, number), instances in found

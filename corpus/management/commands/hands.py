@@ -37,10 +37,10 @@ def _misfit_table(collection: Collection) -> list[Row]:
 
 
 def _hand_table(collection: Collection, hand_count: str) -> list[Row]:
-    from corpus.hands.clustering import sorted_index
+    from corpus.hands.clustering import index_with_tree
     from corpus.hands.piles import Arrangement, piles_of
 
-    index = sorted_index(collection, wait=True)
+    index = index_with_tree(collection, wait=True)
     table: list[Row] = [["file", "page", "hand"]]
     for pile in piles_of(index, Arrangement.parse({"hands": hand_count})):
         for row in pile.rows:

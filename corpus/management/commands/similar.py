@@ -41,7 +41,7 @@ class Command(CollectionVerb):
         from corpus.search.similar import Subject
 
         collection = self.open_collection(name)
-        other_collections = [collections.named(other) for other in options["also"]]
+        other_collections = [collections.find_collection(other) for other in options["also"]]
         index = index_of(*dict.fromkeys([collection, *other_collections]))
         queries = index.files
         rankings = index.hands.all_similar(top, method)

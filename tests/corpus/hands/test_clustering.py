@@ -29,4 +29,4 @@ def test_a_tree_that_was_just_built_is_kept_and_not_read_back(imported, box_of_h
     monkeypatch.setattr(clustering, "MAX_CLUSTERED_AT_ONCE", 5)
     collection = imported(box_of_hands).collection
     tree = index_of(collection).hands.tree
-    assert clustering.sorted_index(collection, wait=True).hands.tree is tree
+    assert clustering.index_with_tree(collection, wait=True).hands.tree is tree

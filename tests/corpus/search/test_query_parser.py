@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from corpus.catalogue.catalogue import catalogue_of
 from corpus.catalogue.query import Query
-from corpus.search.query_parser import understand
+from corpus.search.query_parser import parse_question
 from corpus.search.query_terms import SENSES
 from tests.values import sharing_fixtures
 
@@ -48,7 +48,7 @@ def test_questions_become_filters_and_the_rest_is_named(catalogue):
         ("round or angular", "", "round or angular"),
         ("not from Bern, not before 1500", "", "not from bern not before 1500"),
     ]:
-        parsed = understand(question, catalogue)
+        parsed = parse_question(question, catalogue)
         parsed_filters = {
             f"{key}={value.replace(' ', '_')}"
             for key, value in parsed.parameters.items()
@@ -60,7 +60,7 @@ def test_questions_become_filters_and_the_rest_is_named(catalogue):
 
 def test_a_superlative_ranks_and_does_not_filter(catalogue):
     for question, order in [("least round", "asc"), ("roundest first", "desc")]:
-        assert understand(question, catalogue).parameters == {"by": "roundness", "order": order}
+        assert parse_question(question, catalogue).parameters == {"by": "roundness", "order": order}
 
 
 def test_like_this_page_but_rounder_is_a_search_for_similar_hands(letters, client):
@@ -82,5 +82,5 @@ WORDS = SCALE_WORDS + OTHER_WORDS.split()
 @settings(sharing_fixtures, max_examples=300)
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=7))
 def test_any_question_gives_filters_that_can_be_applied(catalogue, letters, words):
-    parsed = understand(" ".join(words), catalogue, letters.documents.first())
+    parsed = parse_question(" ".join(words), catalogue, letters.documents.first())
     assert len(Query.parse(parsed.parameters).rows(catalogue)) <= 5
