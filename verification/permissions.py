@@ -5,6 +5,7 @@ from rex.site.accounts.access import Level
 from rex.site.accounts.authorization import Rule
 from verification.models import Case, Crop, Examination, Exhibit, Result, Run, SignatureEvaluation
 
+# Each rule is paired with the names of the addresses that it guards.
 RULES = [
     (
         Rule(anonymous=""),

@@ -13,6 +13,7 @@
   "Noto Sans CJK SC",
 )
 #let max-footer-characters = 80
+#let frame = 0.3pt + luma(190) // The line around a picture.
 
 // Small, pale text, for captions and notes.
 #let quiet(body) = text(size: 8pt, fill: rgb("#554e42"), body)
@@ -52,7 +53,7 @@
   gutter: 7pt,
   ..items.map(item => block(breakable: false)[
     #box(
-      stroke: 0.3pt + luma(190),
+      stroke: frame,
       image(bytes(item.svg), format: "svg", width: 100%, height: height, fit: "contain"),
     )
     #v(-6pt) #quiet(wrapped(item.caption))

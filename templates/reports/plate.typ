@@ -1,3 +1,5 @@
+// A plate of letter forms, four to a row.
+
 #import "paper.typ": *
 #show: paper
 

@@ -1,3 +1,5 @@
+// The report of a validation. `verification/reports/validation.py` makes its content.
+
 #import "paper.typ": *
 #show: paper
 
@@ -18,6 +20,7 @@ plot whether they mean what they say, and an ECE plot how much doubt they remove
   #pagebreak(weak: true)
   = #section.title
   #text(size: 7.5pt, rows(section.table))
-  #pictures(section.plots.slice(0, 1), 1, 75mm)
-  #pictures(section.plots.slice(1), 3, 44mm)
+  #let (det-plot, ..plots-by-amount) = section.plots
+  #pictures((det-plot,), 1, 75mm)
+  #pictures(plots-by-amount, 3, 44mm)
 ]

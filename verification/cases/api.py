@@ -46,25 +46,29 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
         return Response(CaseSerializer(case).data, status=201)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        given = parsed(CaseSerializer, request, partial=True)
-        return Response(CaseSerializer(keeping.edit(self.get_object(), who(request), **given)).data)
+        texts = parsed(CaseSerializer, request, partial=True)
+        case = keeping.edit_case(self.get_object(), who(request), **texts)
+        return Response(CaseSerializer(case).data)
 
     def perform_destroy(self, instance: Case) -> None:
-        keeping.delete(instance)
+        keeping.delete_case(instance)
 
     @extend_schema(request=FilesSerializer)
     @action(detail=True, methods=["post"], parser_classes=[parsers.MultiPartParser])
     def exhibits(self, request: Request, pk: str) -> Response:
         """Add scans, PDFs or pen data. A bad file is named, and the others are kept."""
-        case, given, refused = self.get_object(), parsed(FilesSerializer, request), []
-        for file in given["files"]:
+        case = self.get_object()
+        upload = parsed(FilesSerializer, request)
+        kind, role = upload["kind"], upload["role"]
+        complaints = []
+        for file in upload["files"]:
             try:
                 with on_disk(file) as path:
-                    keeping.add(case, who(request), given["kind"], given["role"], file.name, path)
+                    keeping.add_exhibit(case, who(request), kind, role, file.name, path)
             except InputError as error:
-                refused.append(f"{error}.")
-        if refused:
-            raise InputError(" ".join(refused))
+                complaints.append(f"{error}.")
+        if complaints:
+            raise InputError(" ".join(complaints))
         return Response(CaseSerializer(self.get_object()).data)
 
     @extend_schema(request=CompareSerializer, responses={202: ExaminationSerializer})
@@ -83,7 +87,8 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:
         case = self.get_object()
-        return Response(LogSerializer(privacy.readable_log(case, case.log.all()), many=True).data)
+        entries = privacy.readable_log(case, case.log.all())
+        return Response(LogSerializer(entries, many=True).data)
 
     @extend_schema(
         parameters=[OpenApiParameter("notes", bool, description="With the private notes.")],
@@ -92,9 +97,10 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     @action(detail=True)
     def archive(self, request: Request, pk: str) -> FileResponse:
         """The whole case as one ZIP."""
-        case, file = self.get_object(), tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        case = self.get_object()
+        file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         with_notes = request.query_params.get("notes") == "true" and privacy.may_read_notes(case)
-        archive.write(case, who(request), file, with_notes)
+        archive.export_case(case, who(request), file, with_notes)
         file.seek(0)
         return FileResponse(file, as_attachment=True, filename=file_name(f"{case.title}.zip"))
 
@@ -104,13 +110,14 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     )
     def take_in(self, request: Request) -> Response:
         """Make a new case from an archive."""
-        with on_disk(file := parsed(FileSerializer, request)["file"]) as path:
+        file = parsed(FileSerializer, request)["file"]
+        with on_disk(file) as path:
             case = archive.import_case(path, file.name, who(request))
         return Response(CaseSerializer(case).data, status=201)
 
-    def _start(self, kind: str, given: dict[str, Any]) -> Response:
-        started = examining.start(self.get_object(), who(self.request), kind, **given)
-        return Response(ExaminationSerializer(started).data, status=202)
+    def _start(self, kind: str, options: dict[str, Any]) -> Response:
+        examination = examining.start(self.get_object(), who(self.request), kind, **options)
+        return Response(ExaminationSerializer(examination).data, status=202)
 
 
 class ExaminationViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Examination]):
@@ -123,13 +130,11 @@ class ExaminationViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Exam
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """As `pdf` or `json`."""
-        content = casework.content(own := self.get_object(), who(request))
+        examination = self.get_object()
+        content = casework.report_content(examination, who(request))
         response = report_response("casework", content, form)
-        log.record(
-            own.case,
-            who(request),
-            f"Made a report of examination {content['examination']['number']}.",
-        )
+        number = content["examination"]["number"]
+        log.record(examination.case, who(request), f"Made a report of examination {number}.")
         return response
 
 
@@ -140,26 +145,26 @@ class ExhibitViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Exhibit])
     @extend_schema(request=ResolutionSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Give its file's resolution, for the chart."""
-        keeping.set_dpi(
-            own := self.get_object(), who(request), **parsed(ResolutionSerializer, request)
-        )
-        return Response(ExhibitSerializer(own).data)
+        exhibit = self.get_object()
+        keeping.set_dpi(exhibit, who(request), **parsed(ResolutionSerializer, request))
+        return Response(ExhibitSerializer(exhibit).data)
 
     def perform_destroy(self, instance: Exhibit) -> None:
-        keeping.remove(instance, who(self.request))
+        keeping.remove_exhibit(instance, who(self.request))
 
     @extend_schema(request=PlaceSerializer)
     @action(detail=True, methods=["post"])
     def box(self, request: Request, pk: str) -> Response:
         """Use only a part of one page."""
-        placed = keeping.place(self.get_object(), who(request), **parsed(PlaceSerializer, request))
-        return Response(ExhibitSerializer(placed).data)
+        exhibit = self.get_object()
+        keeping.box_exhibit(exhibit, who(request), **parsed(PlaceSerializer, request))
+        return Response(ExhibitSerializer(exhibit).data)
 
     @extend_schema(request=CropSerializer, responses={201: CropSerializer})
     @action(detail=True, methods=["post"])
     def crops(self, request: Request, pk: str) -> Response:
         """Add a part of it to the chart."""
-        crop = chart.add(who(request), self.get_object(), **parsed(CropSerializer, request))
+        crop = chart.add_crop(self.get_object(), who(request), **parsed(CropSerializer, request))
         return Response(CropSerializer(crop).data, status=201)
 
     @extend_schema(
@@ -169,11 +174,11 @@ class ExhibitViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Exhibit])
     @action(detail=True)
     def elsewhere(self, request: Request, pk: str) -> Response:
         """Where the form in a box occurs in the case's exhibits."""
-        given = request.query_params.dict()
-        found = chart.elsewhere(
-            self.get_object(), whole_number(given, "page") or 1, parse_box(given.get("box", ""))
-        )
-        return Response({"found": [own | {"exhibit": own["exhibit"].pk} for own in found]})
+        exhibit = self.get_object()
+        query = request.query_params.dict()
+        page = whole_number(query, "page") or 1
+        matches = chart.find_elsewhere(exhibit, page, parse_box(query.get("box", "")))
+        return Response({"found": [match | {"exhibit": match["exhibit"].pk} for match in matches]})
 
 
 class CropViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Crop]):
@@ -182,12 +187,9 @@ class CropViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Crop]):
 
     @extend_schema(request=MarksSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        chart.edit(
-            crop := self.get_object(),
-            who(request),
-            **parsed(MarksSerializer, request, partial=True),
-        )
+        crop = self.get_object()
+        chart.edit_crop(crop, who(request), **parsed(MarksSerializer, request, partial=True))
         return Response(CropSerializer(crop).data)
 
     def perform_destroy(self, instance: Crop) -> None:
-        chart.remove(instance, who(self.request))
+        chart.remove_crop(instance, who(self.request))

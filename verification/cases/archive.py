@@ -1,4 +1,8 @@
-"""A case as one ZIP: `case.json`, and under `files/` everything that it names by SHA-256."""
+"""Export and import a case as one ZIP.
+
+The ZIP holds the case's record in `case.json`, and under `files/` every file that the record
+names by its SHA-256. The last entry of the log holds the SHA-256 of the rest of the record.
+"""
 
 import errno
 import hashlib
@@ -7,7 +11,7 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +29,11 @@ from verification.models import Case, Crop, Examination, Exhibit, LogEntry, Resu
 from verification.reports import casework
 
 FORMAT = 2  # Format 1 has no frozen charts, withholds no notes, and does not hash its log.
-MAX_RECORD_BYTES = 500 << 20
-MAX_UNPACKED = 20 << 30
-FIELDS: dict[type[models.Model], tuple[str, ...]] = {
+MIB = 1 << 20
+GIB = 1 << 30
+MAX_RECORD_BYTES = 500 * MIB  # of `case.json`, which is read into memory whole
+MAX_UNPACKED_BYTES = 20 * GIB
+ARCHIVED_FIELDS: dict[type[models.Model], tuple[str, ...]] = {
     Case: ("title", "question", "notes", "conclusion", "created"),
     Exhibit: ("kind", "role", "name", "digest", "pages", "page", "box", "dpi", "problem"),
     Crop: ("row", "page", "box", "arrows", "remark"),
@@ -36,67 +42,73 @@ FIELDS: dict[type[models.Model], tuple[str, ...]] = {
     LogEntry: ("at", "who", "what", "seal"),
 }
 
+type Record = dict[str, Any]
+type ExaminationWithResults = tuple[Examination, list[Result]]
+
 
 @dataclass(frozen=True)
-class Opened:
-    """An archive's rows, none of them saved, and its files on disk."""
+class UnpackedCase:
+    """An archive's rows, none of them saved, and its files in a temporary folder."""
 
     case: Case
     exhibits: list[tuple[Exhibit, list[Crop]]]
-    examinations: list[tuple[Examination, list[Result]]]
+    examinations: list[ExaminationWithResults]
     log: list[LogEntry]
     folder: Path
-    faults: list[str]  # files that are missing or changed, and a record or a log that is
+    faults: list[str]  # Each names a file, the record or the log, as missing or changed.
 
     def path_of(self, digest: str) -> Path:
         return self.folder / digest
 
 
-def write(case: Case, who: str, file: IO[bytes], with_notes: bool = False) -> None:
-    """It holds only those names from a population that the one who asks may read."""
+def export_case(case: Case, who: str, file: IO[bytes], with_notes: bool = False) -> None:
+    """Write a case's archive to `file`, and log the export.
+
+    It holds only those names from a population that the current user may read.
+    """
     with transaction.atomic():
         log.lock(case)
-        examinations = [(own, list(own.results.all())) for own in case.examinations.all()]
-        for examination, results in examinations:  # None of this is saved.
-            examination.writer = privacy.readable_writer(examination)
-            for result in results:
-                result.figures = privacy.readable_figures(result)
+        examinations = _readable_examinations(case)
         exhibits = list(case.exhibits.all())
         entries = case.log.all() if with_notes else privacy.without_notes(case.log.all())
-        record: dict[str, Any] = _plain(case) | {
+        record: Record = _to_record(case) | {
             "format": FORMAT,
             "notes": case.notes if with_notes else "",
-            "exhibits": [_plain(own, crops=own.crops.all()) for own in exhibits],
-            "examinations": [_plain(own, results=results) for own, results in examinations],
-            "log": [_plain(entry) for entry in entries],
+            "exhibits": [_to_record(exhibit, crops=exhibit.crops.all()) for exhibit in exhibits],
+            "examinations": [
+                _to_record(examination, results=results) for examination, results in examinations
+            ],
+            "log": [_to_record(entry) for entry in entries],
         }
-        record["log"].append(_plain(log.record(case, who, _export_entry(record))))
+        export_entry = log.record(case, who, _export_message(record))
+        record["log"].append(_to_record(export_entry))
     with zipfile.ZipFile(file, "w") as archive:
         text = json.dumps(record, default=str, ensure_ascii=False)
         archive.writestr("case.json", text, zipfile.ZIP_DEFLATED)
-        for digest in sorted(files_of(exhibits, examinations)):
+        for digest in sorted(files_needed(exhibits, examinations)):
             archive.write(case.path_of(digest), f"files/{digest}")
 
 
 @contextmanager
-def opened(path: Path, name: str) -> Iterator[Opened]:
+def unpack(path: Path, name: str) -> Iterator[UnpackedCase]:
+    """Unpack and check an archive, for the length of a `with` block. Messages call it `name`."""
     with tempfile.TemporaryDirectory() as folder:
-        with explained(name), zipfile.ZipFile(path) as archive:
-            found = _read(archive, Path(folder))
-        yield found
+        with blame_archive(name), zipfile.ZipFile(path) as archive:
+            unpacked = _read(archive, Path(folder))
+        yield unpacked
 
 
 def import_case(path: Path, name: str, who: str) -> Case:
-    """As a new case, whole or not at all."""
-    with opened(path, name) as found:
-        if found.faults:
-            raise InputError(f"{name}: {found.faults[0]}")
-        case = found.case
+    """Make a new case from an archive, whole or not at all."""
+    with unpack(path, name) as unpacked:
+        if unpacked.faults:
+            raise InputError(f"{name}: {unpacked.faults[0]}")
+        case = unpacked.case
         try:
-            for file in found.folder.iterdir():
+            for file in unpacked.folder.iterdir():
                 storage.keep_file(f"{case.folder}/{file.name}", file)
-            with explained(name), transaction.atomic():
-                _save(found)
+            with blame_archive(name), transaction.atomic():
+                _save(unpacked)
                 log.record(case, who, f"Imported the case from {name}.")
         except BaseException:
             storage.delete_below(case.folder)
@@ -105,8 +117,11 @@ def import_case(path: Path, name: str, who: str) -> Case:
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
-    """Whatever is wrong with a record that came from outside is its own fault."""
+def blame_archive(name: str) -> Iterator[None]:
+    """Turn the errors that a bad archive can cause into an `InputError` that names it.
+
+    An archive comes from outside, so any of its values may be missing or of the wrong type.
+    """
     try:
         yield
     except InputError as cause:
@@ -120,100 +135,161 @@ def explained(name: str) -> Iterator[None]:
         raise InputError(f"{name}: it is not a case archive, or it is damaged ({error})") from error
 
 
-def _read(archive: zipfile.ZipFile, folder: Path) -> Opened:
-    sizes = [own.file_size for own in archive.infolist()]
-    if (
-        archive.getinfo("case.json").file_size > MAX_RECORD_BYTES
-        or max(sizes) > MAX_BYTES
-        or sum(sizes) > MAX_UNPACKED
-    ):
-        raise InputError(f"it unpacks to more than a case may hold ({MAX_UNPACKED >> 30} GiB)")
-    record = json.loads(archive.read("case.json"))
-    if record["format"] > FORMAT:
-        raise InputError("a newer Rex wrote it; upgrade this one")
-    exhibits = [
-        (_row(Exhibit, own), [_row(Crop, one) for one in own["crops"]])
-        for own in record["exhibits"]
-    ]
+def files_needed(
+    exhibits: list[Exhibit], examinations: list[ExaminationWithResults]
+) -> dict[str, str]:
+    """Return a title for each file that exhibits and examinations rest on, by its SHA-256.
+
+    Where a file has several uses, the last one below gives the title.
+    """
+    titles = {}
+    for examination, _ in examinations:
+        for snapshot in examination.exhibits:
+            titles[snapshot["digest"]] = snapshot["title"]
+    for _, results in examinations:
+        for result in results:
+            population = result.figures.get("population", {})
+            if "reference" in population:
+                titles[population["reference"]] = population["name"]
+    for examination, _ in examinations:
+        titles |= frozen_charts.files_in(examination)
+    for exhibit in exhibits:
+        titles[exhibit.digest] = exhibit.name
+    return titles
+
+
+def _readable_examinations(case: Case) -> list[ExaminationWithResults]:
+    """Load the examinations, and hide the names that the current user may not read.
+
+    These changed rows are never saved.
+    """
     examinations = [
-        (_row(Examination, {"chart": None} | own), [_row(Result, one) for one in own["results"]])
-        for own in record["examinations"]
+        (examination, list(examination.results.all())) for examination in case.examinations.all()
     ]
-    entries, faults = [_row(LogEntry, own) for own in record["log"]], []
-    for digest, title in files_of([own for own, _ in exhibits], examinations).items():
-        if fault := _unpack(archive, digest, folder):
-            faults.append(f"the file of {title} {fault}")
-    hashed_log = record["log"][:-1] if record["format"] > 1 else None
-    if broken := log.first_broken(entries, may_withhold=record["format"] > 1):
-        faults.append(
-            f"the log was altered at or before its entry of {broken.at:%Y-%m-%d %H:%M:%S}"
-        )
-    elif not entries or entries[-1].what != _export_entry(record | {"log": hashed_log}):
-        faults.append("its record or the end of its log was changed after it was exported")
-    return Opened(_row(Case, record), exhibits, examinations, entries, folder, faults)
+    for examination, results in examinations:
+        examination.writer = privacy.readable_writer(examination)
+        for result in results:
+            result.figures = privacy.readable_figures(result)
+    return examinations
 
 
-def _export_entry(record: dict[str, Any]) -> str:
-    """The last of the log, by which its seals cover the rest of the record as well."""
-    plain = json.loads(json.dumps(record, default=str))
-    digest = hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+def _export_message(record: Record) -> str:
+    """Return the wording of the log's last entry, by which the seals cover the record as well."""
+    as_read_back = json.loads(json.dumps(record, default=str))
+    digest = hashlib.sha256(json.dumps(as_read_back, sort_keys=True).encode()).hexdigest()
     return f"Exported the case. Its record has the SHA-256 {digest}."
 
 
-def _unpack(archive: zipfile.ZipFile, digest: str, folder: Path) -> str:
-    if not re.fullmatch("[0-9a-f]{64}", digest) or f"files/{digest}" not in archive.namelist():
+def _read(archive: zipfile.ZipFile, folder: Path) -> UnpackedCase:
+    _check_size(archive)
+    record = json.loads(archive.read("case.json"))
+    if record["format"] > FORMAT:
+        raise InputError("a newer Rex wrote it; upgrade this one")
+    exhibits = [_read_exhibit(fields) for fields in record["exhibits"]]
+    examinations = [_read_examination(fields) for fields in record["examinations"]]
+    entries = [_from_record(LogEntry, fields) for fields in record["log"]]
+
+    faults = []
+    titles = files_needed([exhibit for exhibit, _ in exhibits], examinations)
+    for digest, title in titles.items():
+        if file_fault := _extract_file(archive, digest, folder):
+            faults.append(f"the file of {title} {file_fault}")
+    if log_fault := _log_fault(record, entries):
+        faults.append(log_fault)
+    return UnpackedCase(_from_record(Case, record), exhibits, examinations, entries, folder, faults)
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    sizes = [member.file_size for member in archive.infolist()]
+    if (
+        archive.getinfo("case.json").file_size > MAX_RECORD_BYTES
+        or max(sizes) > MAX_BYTES
+        or sum(sizes) > MAX_UNPACKED_BYTES
+    ):
+        limit = f"{MAX_UNPACKED_BYTES // GIB} GiB"
+        raise InputError(f"it unpacks to more than a case may hold ({limit})")
+
+
+def _read_exhibit(record: Record) -> tuple[Exhibit, list[Crop]]:
+    exhibit = _from_record(Exhibit, record)
+    return exhibit, [_from_record(Crop, fields) for fields in record["crops"]]
+
+
+def _read_examination(record: Record) -> ExaminationWithResults:
+    examination = _from_record(Examination, {"chart": None} | record)  # Format 1 has no chart.
+    return examination, [_from_record(Result, fields) for fields in record["results"]]
+
+
+def _extract_file(archive: zipfile.ZipFile, digest: str, folder: Path) -> str:
+    """Copy one file into `folder`. Return what is wrong with it, or an empty string."""
+    member = f"files/{digest}"
+    if not re.fullmatch("[0-9a-f]{64}", digest) or member not in archive.namelist():
         return "is missing"
-    with archive.open(f"files/{digest}") as packed, (folder / digest).open("wb") as file:
+    with archive.open(member) as packed, (folder / digest).open("wb") as file:
         shutil.copyfileobj(packed, file)
-    found = storage.sha256_of(folder / digest)
-    return "" if found == digest else f"has been changed: its SHA-256 is {found}, and not {digest}"
+    actual_digest = storage.sha256_of(folder / digest)
+    if actual_digest != digest:
+        return f"has been changed: its SHA-256 is {actual_digest}, and not {digest}"
+    return ""
 
 
-def _save(found: Opened) -> None:
-    found.case.save()
-    if len(found.exhibits) > keeping.MAX_EXHIBITS:
+def _log_fault(record: Record, entries: list[LogEntry]) -> str:
+    """Check the seals and the hash of the record. Return what is wrong, or an empty string."""
+    is_after_format_1 = record["format"] > 1
+    if broken := log.first_broken_entry(entries, may_withhold=is_after_format_1):
+        return f"the log was altered at or before its entry of {broken.at:%Y-%m-%d %H:%M:%S}"
+    hashed_log = record["log"][:-1] if is_after_format_1 else None
+    if not entries or entries[-1].what != _export_message(record | {"log": hashed_log}):
+        return "its record or the end of its log was changed after it was exported"
+    return ""
+
+
+def _save(unpacked: UnpackedCase) -> None:
+    case = unpacked.case
+    case.save()
+    if len(unpacked.exhibits) > keeping.MAX_EXHIBITS:
         raise InputError(f"it has more than {keeping.MAX_EXHIBITS} exhibits")
-    rows: list[Any] = [*(own[0] for own in (*found.exhibits, *found.examinations)), *found.log]
+    exhibits = [exhibit for exhibit, _ in unpacked.exhibits]
+    examinations = [examination for examination, _ in unpacked.examinations]
+    rows: list[Exhibit | Examination | LogEntry] = [*exhibits, *examinations, *unpacked.log]
     for row in rows:
-        row.case = found.case
+        row.case = case
         row.save()
-    for exhibit, crops in found.exhibits:
+    for exhibit, crops in unpacked.exhibits:
         for crop in crops:
-            crop.exhibit, crop.box = exhibit, validate_box(crop.box)
+            crop.exhibit = exhibit
+            crop.box = validate_box(crop.box)
             crop.save()
-    for examination, results in found.examinations:
+    for examination, results in unpacked.examinations:
         for result in results:
             result.examination = examination
             result.save()
-        # These raise if its report could not be drawn.
-        casework.findings(examination)
-        for crop in frozen_charts.crops_of(examination):
-            validate_box(crop.box)
-    latest = {examination.kind: examination.pk for examination, _ in found.examinations}
-    earlier = found.case.examinations.exclude(pk__in=latest.values())
-    frozen_charts.freeze(found.case, earlier)  # Format 1 has not done so.
+        _check_reportable(examination)
+
+    # Format 1 froze no charts, so freeze all but that of the latest examination of each kind.
+    latest_by_kind = {examination.kind: examination.pk for examination in examinations}
+    frozen_charts.freeze(case, case.examinations.exclude(pk__in=latest_by_kind.values()))
 
 
-def files_of(
-    exhibits: list[Exhibit], examinations: list[tuple[Examination, list[Result]]]
-) -> dict[str, str]:
-    """Each SHA-256, and what it is of."""
-    found = {own["digest"]: own["title"] for one, _ in examinations for own in one.exhibits}
-    populations = (
-        own.figures.get("population", {}) for _, results in examinations for own in results
-    )
-    found |= {own["reference"]: own["name"] for own in populations if "reference" in own}
-    for examination, _ in examinations:
-        found |= frozen_charts.files_in(examination)
-    return found | {own.digest: own.name for own in exhibits}
+def _check_reportable(examination: Examination) -> None:
+    """Raise an error if the examination's report could not be drawn."""
+    casework.illustrated_results(examination)
+    for crop in frozen_charts.crops_of(examination):
+        validate_box(crop.box)
 
 
-def _plain(row: models.Model, **children: Any) -> dict[str, Any]:
-    own = {key: getattr(row, key) for key in FIELDS[type(row)]}
-    return own | {name: [_plain(one) for one in every] for name, every in children.items()}
+def _to_record(row: models.Model, **children: Iterable[models.Model]) -> Record:
+    """Return a row's archived fields, and a list of records for each keyword."""
+    record = {name: getattr(row, name) for name in ARCHIVED_FIELDS[type(row)]}
+    for name, child_rows in children.items():
+        record[name] = [_to_record(child) for child in child_rows]
+    return record
 
 
-def _row[Row: models.Model](model: type[Row], record: dict[str, Any]) -> Row:
-    row = model(**{key: record[key] for key in FIELDS[model]})
-    row.clean_fields({own.name for own in model._meta.fields} - {*FIELDS[model]})
+def _from_record[Row: models.Model](model: type[Row], record: Record) -> Row:
+    """Return an unsaved row, whose archived fields have been validated."""
+    archived = ARCHIVED_FIELDS[model]
+    row = model(**{name: record[name] for name in archived})
+    other_fields = {field.name for field in model._meta.fields} - set(archived)
+    row.clean_fields(exclude=other_fields)
     return row

@@ -1,32 +1,22 @@
-"""The job that examines a case. Each run makes results of its own, beside the earlier ones."""
+"""The job that examines a case. Each run stores new results beside the earlier ones."""
 
 from functools import partial
-from importlib.metadata import version
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from corpus.models import Collection
 from rex.errors import InputError
-from rex.signatures import methods as signature_methods
 from rex.site.background import jobs
 from rex.site.models import Job
-from rex.version import CALIBRATION, PIPELINE
-from rex.writers.comparison import methods as handwriting_methods
 from verification.cases import frozen_charts, keeping, log
-from verification.handwriting import examiner as handwriting
-from verification.handwriting.populations import source_of
+from verification.cases.examiners import METHOD_LABELS, examiner_for
+from verification.handwriting.populations import population_of
 from verification.models import Case, Examination, Exhibit, Kind, Result
-from verification.signatures import examiner as signatures
+from verification.versions import current_versions
 
-METHODS: dict[str, dict[str, str]] = {  # The first of each is its default.
-    Kind.HANDWRITING: handwriting_methods.LABELS,
-    Kind.SIGNATURE: signature_methods.LABELS,
-}
-
-
-def versions() -> dict[str, Any]:
-    return {"rex": version("rex-handwriting"), "pipeline": PIPELINE, "calibration": CALIBRATION}
+SAMPLE_NOUNS: dict[str, str] = {Kind.HANDWRITING: "page", Kind.SIGNATURE: "signature"}
 
 
 @transaction.atomic
@@ -38,19 +28,16 @@ def start(
     population: Collection | None = None,
     writer: str = "",
 ) -> Examination:
-    """Or give the examination that is under way already, if it asks the very same."""
-    if (method := method or next(iter(METHODS[kind]))) not in METHODS[kind]:
-        raise InputError(f"There is no method {method}. Choose from {', '.join(METHODS[kind])}.")
+    """Queue an examination of the case's exhibits of one kind.
+
+    `writer` is the known writer's name in `population`, who is then left out of it. If an
+    examination that asks the very same is under way already, that one is returned.
+    """
+    method = _checked_method(kind, method)
     exhibits = case.exhibits.filter(kind=kind)
-    for role in Exhibit.Role:
-        if not exhibits.filter(role=role, problem="").exists():
-            raise InputError(
-                f"Add a {role} {'signature' if kind == Kind.SIGNATURE else 'page'} first."
-            )
-    if unusable := exhibits.filter(role=Exhibit.Role.KNOWN).exclude(problem="").first():
-        raise InputError(f"{unusable.problem}. Draw a box on it, or remove it.")
+    _check_usable(exhibits, kind)
     if population:
-        source_of(population, method).named(writer)
+        population_of(population, method).writers_named(writer)  # Refuses a mistyped name.
     log.lock(case)
     request = {
         "kind": kind,
@@ -70,33 +57,54 @@ def start(
 
 
 def run(job: Job) -> str:
+    """Store a result for each questioned exhibit. A job that was cut off goes on where it was."""
     jobs.stop_if_cancelled(job)
-    own: Examination = job.examination
-    asked, examiner = own.in_role("questioned"), _examiner(own)
-    keep, reading = partial(keeping.keep_bytes, own.case), jobs.progress(job, "Calibrating")
-    for number in range(own.results.count(), len(asked)):
-        jobs.progress(job, "Comparing")(number, len(asked))
+    examination: Examination = job.examination
+    case = examination.case
+    questioned = examination.exhibits_in_role("questioned")
+    examiner = examiner_for(examination, case.path_of)
+    keep_file = partial(keeping.keep_bytes, case)
+    report_calibrating = jobs.progress(job, "Calibrating")
+    report_comparing = jobs.progress(job, "Comparing")
+
+    for number in range(examination.results.count(), len(questioned)):
+        report_comparing(number, len(questioned))
+        exhibit = questioned[number]
         try:
-            figures, why = examiner.examine(asked[number], keep, reading)
-            ratio = "no ratio" if figures["log10_lr"] is None else "log10 ratio {log10_lr}"
-            outcome = ("{decision}, score {score}, " + ratio).format(**figures)
+            figures, explanation = examiner.examine(exhibit, keep_file, report_calibrating)
+            outcome = _outcome_for_log(figures)
         except InputError as cause:
-            figures, why, outcome = {"refused": str(cause)}, {}, f"refused ({cause})"
+            figures = {"refused": str(cause)}
+            explanation = {}
+            outcome = f"refused ({cause})"
         with transaction.atomic():
-            log.record(own.case, "Rex", f"Result for {asked[number]['title']}: {outcome}.")
-            Result(
-                examination=own, number=number, figures=figures | {"versions": versions()}, why=why
-            ).save()
-    return f"Compared {len(asked):,} with {len(own.in_role('known'))} known."
+            log.record(case, "Rex", f"Result for {exhibit['title']}: {outcome}.")
+            figures = figures | {"versions": current_versions()}
+            Result(examination=examination, number=number, figures=figures, why=explanation).save()
+
+    known_count = len(examination.exhibits_in_role("known"))
+    return f"Compared {len(questioned):,} with {known_count} known."
 
 
-def _examiner(own: Examination) -> handwriting.Examiner | signatures.Examiner:
-    shared = own.in_role("known"), own.method, own.case.path_of
-    if own.kind == Kind.SIGNATURE:
-        return signatures.Examiner(*shared)
-    population = Collection.objects.filter(pk=own.population or 0).first()
-    if own.population and not population:
-        raise InputError("Its population has been deleted.")
-    return handwriting.Examiner(
-        *shared, source_of(population, own.method) if population else None, own.writer
-    )
+def _checked_method(kind: str, method: str) -> str:
+    """Return the method, or the kind's default if none is given."""
+    names = list(METHOD_LABELS[kind])
+    method = method or names[0]
+    if method not in names:
+        raise InputError(f"There is no method {method}. Choose from {', '.join(names)}.")
+    return method
+
+
+def _check_usable(exhibits: QuerySet[Exhibit], kind: str) -> None:
+    """Require a usable exhibit in each role, and no known exhibit that is unusable."""
+    for role in Exhibit.Role:
+        if not exhibits.filter(role=role, problem="").exists():
+            raise InputError(f"Add a {role} {SAMPLE_NOUNS[kind]} first.")
+    if unusable := exhibits.filter(role=Exhibit.Role.KNOWN).exclude(problem="").first():
+        raise InputError(f"{unusable.problem}. Draw a box on it, or remove it.")
+
+
+def _outcome_for_log(figures: dict[str, Any]) -> str:
+    log10_lr = figures["log10_lr"]
+    ratio = "no ratio" if log10_lr is None else f"log10 ratio {log10_lr}"
+    return f"{figures['decision']}, score {figures['score']}, {ratio}"

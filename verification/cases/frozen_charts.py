@@ -15,20 +15,27 @@ EXHIBIT_FIELDS = ("role", "name", "digest", "dpi")
 
 
 def present_crops(case: Case) -> list[Crop]:
+    """Return the crops that the case's chart has at this moment."""
     return list(Crop.objects.filter(exhibit__case=case).select_related("exhibit__case"))
 
 
 def freeze(case: Case, examinations: QuerySet[Examination]) -> None:
-    """Call with the case locked. An examination that has its copy already keeps that."""
+    """Store a copy of the present chart in each of the examinations that has none yet.
+
+    The caller must hold the case's lock.
+    """
     copy = [
-        _fields(crop, CROP_FIELDS) | {"exhibit": _fields(crop.exhibit, EXHIBIT_FIELDS)}
+        _field_values(crop, CROP_FIELDS) | {"exhibit": _field_values(crop.exhibit, EXHIBIT_FIELDS)}
         for crop in present_crops(case)
     ]
     examinations.filter(chart__isnull=True).update(chart=copy)
 
 
 def crops_of(examination: Examination) -> list[Crop]:
-    """Those of a frozen chart are not rows of the database, and nor are their exhibits."""
+    """Return the crops that an examination's report shows.
+
+    Those of a frozen chart are not rows of the database, and nor are their exhibits.
+    """
     if examination.chart is None:
         return present_crops(examination.case)
     return [
@@ -41,10 +48,10 @@ def crops_of(examination: Examination) -> list[Crop]:
 
 
 def files_in(examination: Examination) -> dict[str, str]:
-    """The SHA-256 and the name of each file that its frozen chart is cut from."""
+    """Return the name of each file that an examination's frozen chart is cut from, by SHA-256."""
     exhibits = (frozen["exhibit"] for frozen in examination.chart or [])
     return {exhibit["digest"]: exhibit["name"] for exhibit in exhibits}
 
 
-def _fields(row: Crop | Exhibit, names: tuple[str, ...]) -> dict[str, Any]:
+def _field_values(row: Crop | Exhibit, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(row, name) for name in names}

@@ -1,60 +1,50 @@
-"""Compute an archive's figures again, from its own files and references."""
+"""Compute an archive's figures again, from the exhibits and the population statistics in it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import asdict
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 from rex.errors import InputError
-from verification.cases.archive import Opened
-from verification.handwriting import examiner as handwriting
-from verification.models import Examination, Kind
-from verification.signatures import examiner as signatures
+from verification.cases.archive import UnpackedCase
+from verification.cases.examiners import examiner_for
 
-FIGURES = ("score", "log10_lr", "decision")
+CHECKED_FIGURES = ("score", "log10_lr", "decision")
 TOLERANCE = 0.005  # Processors round differently, and by far less than this.
 
-Row = tuple[int, str, str, Any, Any, bool]
+
+@dataclass(frozen=True)
+class ReproducedFigure:
+    """One figure of one result, as it was recorded and as it comes out on this computer."""
+
+    examination_number: int  # from 1
+    exhibit_title: str
+    name: str
+    recorded: Any
+    recomputed: Any  # or a sentence that says why it could not be computed
+
+    @property
+    def agrees(self) -> bool:
+        if isinstance(self.recorded, int | float) and isinstance(self.recomputed, int | float):
+            return bool(abs(self.recorded - self.recomputed) <= TOLERANCE)
+        return bool(self.recorded == self.recomputed)
 
 
-def reproduce(archive: Opened) -> Iterator[Row]:
-    """Examination, exhibit, figure, its recorded and its new value, and whether they agree."""
+def reproduce(archive: UnpackedCase) -> Iterator[ReproducedFigure]:
+    """Yield the checked figures of every result, except of exhibits that were refused."""
     for number, (examination, results) in enumerate(archive.examinations, 1):
-        judge = _judge(archive, examination)
+        # The examiner is made on first use, so that a bad known file is reported with each result.
+        get_examiner = cache(partial(examiner_for, examination, archive.path_of))
         for result in results:
-            exhibit, recorded = examination.in_role("questioned")[result.number], result.figures
+            exhibit = examination.exhibits_in_role("questioned")[result.number]
+            recorded = result.figures
             if "refused" in recorded:
                 continue
             try:
-                again = judge(exhibit, recorded)
+                recomputed = get_examiner().recompute(exhibit, recorded)
             except (InputError, FileNotFoundError) as cause:
-                again = dict.fromkeys(FIGURES, f"not computed: {cause}")
-            for name in FIGURES:
-                yield (
-                    number,
-                    exhibit["title"],
-                    name,
-                    recorded[name],
-                    again[name],
-                    _agree(recorded[name], again[name]),
+                recomputed = dict.fromkeys(CHECKED_FIGURES, f"not computed: {cause}")
+            for name in CHECKED_FIGURES:
+                yield ReproducedFigure(
+                    number, exhibit["title"], name, recorded[name], recomputed[name]
                 )
-
-
-def _judge(archive: Opened, examination: Examination) -> Callable[[Any, Any], dict[str, Any]]:
-    known, method = examination.in_role("known"), examination.method
-    if examination.kind == Kind.SIGNATURE:
-        examiner = cache(lambda: signatures.Examiner(known, method, archive.path_of))
-        return lambda own, _: asdict(examiner().verifier.verify(examiner().read(own)))
-
-    def read(own: dict[str, Any]) -> Any:
-        return handwriting.writing_in(own, archive.path_of(own["digest"]), method)
-
-    samples = cache(lambda: [*map(read, known)])
-    return lambda own, recorded: handwriting.recomputed(
-        samples(), read(own), archive.path_of(recorded["population"]["reference"])
-    )
-
-
-def _agree(one: Any, other: Any) -> bool:
-    numbers = isinstance(one, int | float) and isinstance(other, int | float)
-    return bool(abs(one - other) <= TOLERANCE if numbers else one == other)

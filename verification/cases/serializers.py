@@ -12,7 +12,8 @@ from verification.cases import privacy
 from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
 
 ROLES = Exhibit.Role.choices
-MAX_TEXT_LENGTH = 10 * MAX_VALUE_LENGTH
+LONG_TEXTS = ("question", "notes", "conclusion")
+MAX_TEXT_LENGTH = 10 * MAX_VALUE_LENGTH  # characters in each of them
 MAX_ARROWS = 20  # on a crop
 
 
@@ -40,10 +41,9 @@ class ExaminationSerializer(ListedExaminationSerializer):
         fields = (*ListedExaminationSerializer.Meta.fields, "exhibits", "results")
 
     def get_results(self, examination: Examination) -> list[dict[str, Any]]:
-        results = examination.results.defer("why")
         return [
-            {"id": own.pk, "exhibit": own.exhibit["title"]} | privacy.readable_figures(own)
-            for own in results
+            {"id": result.pk, "exhibit": result.exhibit["title"]} | privacy.readable_figures(result)
+            for result in examination.results.defer("why")
         ]
 
 
@@ -53,24 +53,15 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
 
     class Meta:
         model = Case
-        fields = (
-            "id",
-            "title",
-            "question",
-            "notes",
-            "conclusion",
-            "created",
-            "exhibits",
-            "examinations",
-        )
+        fields = ("id", "title", *LONG_TEXTS, "created", "exhibits", "examinations")
         read_only_fields = ("created",)
-        extra_kwargs = {own: {"max_length": MAX_TEXT_LENGTH} for own in fields[2:5]}  # noqa: RUF012
+        extra_kwargs = {name: {"max_length": MAX_TEXT_LENGTH} for name in LONG_TEXTS}  # noqa: RUF012
 
     def to_representation(self, instance: Case) -> dict[str, Any]:
-        shown = super().to_representation(instance)
-        if shown["notes"] and not privacy.may_read_notes(instance):
-            shown["notes"] = ""
-        return shown
+        fields = super().to_representation(instance)
+        if fields["notes"] and not privacy.may_read_notes(instance):
+            fields["notes"] = ""
+        return fields
 
 
 class LogSerializer(serializers.ModelSerializer[LogEntry]):

@@ -1,34 +1,52 @@
-"""Known handwriting and a population, for the command and for a case alike."""
+"""Set known handwriting against a population, for `rex compare` and for a case alike."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rex.writers.comparison.comparer import Comparer
 from rex.writers.comparison.writing import Writing
-from verification.handwriting.populations import Progress, Source
-
-Sample = tuple[Writing, str]  # with the SHA-256 of its file
+from verification.handwriting.populations import CollectionPopulation, Progress
 
 
-class Comparison:
-    def __init__(self, known: Sequence[Sample], source: Source | None, writer: str = "") -> None:
-        """`writer` is the known writer's name in the population, if they have one."""
-        self.known, self.source = [own for own, _ in known], source
+class Sample(NamedTuple):
+    writing: Writing
+    digest: str  # the SHA-256 of its file
+
+
+class KnownHandwriting:
+    """The known samples of a case, and the population that a ratio is calibrated on.
+
+    The population must not hold the case's own writers. Who those are depends on the questioned
+    sample too, so there is a comparer for each set of writers who are left out.
+
+    With no `population` the built-in one is used. `writer` is the known writer's name in the
+    population, if they have one.
+    """
+
+    def __init__(
+        self, known: Sequence[Sample], population: CollectionPopulation | None, writer: str = ""
+    ) -> None:
+        self.writings = [sample.writing for sample in known]
+        self.population = population
         self._comparers: dict[frozenset[str], Comparer] = {}
-        self._left_out: set[str] = set()
-        if source:
-            self._left_out = source.writers_of([digest for _, digest in known], self.known)
-            self._left_out |= source.named(writer) | source.lookalike(self.known)
+        self._always_left_out: set[str] = set()
+        if population:
+            digests = [sample.digest for sample in known]
+            self._always_left_out = (
+                population.writers_of_pages(digests, self.writings)
+                | population.writers_named(writer)
+                | population.lookalike_writer(self.writings)
+            )
 
-    def against(
+    def comparer_for(
         self, questioned: Sample, progress: Progress | None = None
     ) -> tuple[Comparer, list[str]]:
-        """The comparer for one questioned sample, and the writers who were left out for it."""
-        source, (writing, digest) = self.source, questioned
-        left_out = frozenset(
-            self._left_out | source.writers_of([digest], [writing]) if source else ()
-        )
+        """Return the comparer for a questioned sample, and the writers who are left out for it."""
+        population = self.population
+        left_out = frozenset(self._always_left_out)
+        if population:
+            left_out |= population.writers_of_pages([questioned.digest], [questioned.writing])
         if left_out not in self._comparers:
-            self._comparers[left_out] = Comparer(
-                self.known, source.reference(left_out, progress) if source else None
-            )
+            reference = population.reference(left_out, progress) if population else None
+            self._comparers[left_out] = Comparer(self.writings, reference)
         return self._comparers[left_out], sorted(left_out)

@@ -1,4 +1,4 @@
-"""The findings on a case's handwriting."""
+"""Examine a case's handwriting."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -13,78 +13,118 @@ from rex.writers.comparison.methods import DEFAULT, LABELS
 from rex.writers.comparison.rarity import descriptor_table
 from rex.writers.comparison.reference import Reference
 from rex.writers.comparison.writing import Writing, read_writing
-from verification.handwriting.comparing import Comparison
-from verification.handwriting.populations import Progress, Source
+from verification.handwriting.comparing import KnownHandwriting, Sample
+from verification.handwriting.populations import CollectionPopulation, Progress
 from verification.models import Snapshot
 
 
 def writing_in(exhibit: Snapshot, path: Path, method: str = DEFAULT) -> Writing:
-    page, box = (exhibit["page"], tuple(exhibit["box"])) if exhibit["box"] else (None, WHOLE_PAGE)
+    """Measure the handwriting in an exhibit's box, or without a box on all its file's pages."""
+    page = exhibit["page"] if exhibit["box"] else None
+    box = tuple(exhibit["box"]) or WHOLE_PAGE
     return read_writing(path, page, box, method, exhibit["title"])
 
 
-def recomputed(known: list[Writing], questioned: Writing, reference: Path) -> dict[str, Any]:
-    return asdict(Comparer(known, Reference.from_bytes(reference.read_bytes())).compare(questioned))
+class HandwritingExaminer:
+    """The `Examiner` of handwriting. `KnownHandwriting` explains `population` and `writer`."""
 
-
-class Examiner:
     def __init__(
         self,
         known: list[Snapshot],
         method: str,
         path_of: Callable[[str], Path],
-        source: Source | None,
+        population: CollectionPopulation | None,
         writer: str,
     ) -> None:
-        self.method, self.path_of = method, path_of
-        self.known = [(writing_in(own, path_of(own["digest"]), method), own) for own in known]
-        self.comparison = Comparison(
-            [(one, own["digest"]) for one, own in self.known], source, writer
-        )
+        self._method = method
+        self._path_of = path_of
+        self._known_exhibits = known
+        samples = [self._read(exhibit) for exhibit in known]
+        self._known = KnownHandwriting(samples, population, writer)
 
     def examine(
-        self, exhibit: Snapshot, keep: Callable[[bytes], str], progress: Progress
+        self, exhibit: Snapshot, keep_file: Callable[[bytes], str], progress: Progress
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Its figures, and why. `keep` stores the reference with the case, and gives its hash."""
-        writing = writing_in(exhibit, self.path_of(exhibit["digest"]), self.method)
-        comparer, left_out = self.comparison.against((writing, exhibit["digest"]), progress)
-        finding, population = comparer.compare(writing), comparer.reference.population
-        tested, rates = comparer.error_rates(finding)
+        """Return the figures and the explanation, and keep the population's statistics as a file.
+
+        Only the default method has an explanation, and only if there is writing to measure.
+        """
+        questioned = self._read(exhibit)
+        comparer, left_out = self._known.comparer_for(questioned, progress)
+        finding = comparer.compare(questioned.writing)
+        population = comparer.reference.population
+        tested_amount, rates = comparer.error_rates(finding)
         figures = asdict(finding) | {
             "words": finding.words,
-            "method_label": LABELS[self.method],
+            "method_label": LABELS[self._method],
             "propositions": PROPOSITIONS,
             "population": {
                 "name": population.name,
-                "built_in": not self.comparison.source,
+                "built_in": self._known.population is None,
                 "writers": population.writers,
                 "documents": population.documents,
                 "bounds": population.bounds,
                 "left_out": left_out,
                 "rarities_of": population.percentiles_of,
-                "reference": keep(comparer.reference.as_bytes()),
+                "reference": keep_file(comparer.reference.as_bytes()),
             },
-            "tested_on": tested and f"samples of about {tested}".replace("about 48", "48"),
+            "tested_on": _describe_tested_samples(tested_amount),
             "rates": rates,
-            "descriptors": descriptor_table(comparer.known, writing, population),
+            "descriptors": descriptor_table(comparer.known, questioned.writing, population),
         }
-        explained = finding.amount and self.method == DEFAULT
-        return figures, self._why(comparer, writing, exhibit) if explained else {}
+        if not finding.amount or self._method != DEFAULT:
+            return figures, {}
+        return figures, self._explain(comparer, questioned.writing, exhibit)
 
-    def _why(self, comparer: Comparer, writing: Writing, exhibit: Snapshot) -> dict[str, Any]:
+    def recompute(self, exhibit: Snapshot, recorded: dict[str, Any]) -> dict[str, Any]:
+        """Compare again, with the population's statistics that `examine` kept."""
+        questioned = self._read(exhibit)
+        reference_path = self._path_of(recorded["population"]["reference"])
+        reference = Reference.from_bytes(reference_path.read_bytes())
+        return asdict(Comparer(self._known.writings, reference).compare(questioned.writing))
+
+    def _read(self, exhibit: Snapshot) -> Sample:
+        digest = exhibit["digest"]
+        return Sample(writing_in(exhibit, self._path_of(digest), self._method), digest)
+
+    def _explain(self, comparer: Comparer, writing: Writing, exhibit: Snapshot) -> dict[str, Any]:
+        """Show the shapes that count, on the questioned page and on the nearest known one."""
         nearest = comparer.nearest(writing)
-        pairs = [(writing, exhibit), next(own for own in self.known if own[0] is nearest)]
-        sheets = [
-            Sheet(self.path_of(own["digest"]), one.page, tuple(own["box"]) or WHOLE_PAGE)
-            for one, own in pairs
-        ]
-        pages = [
-            {"title": own["title"], "digest": own["digest"], "page": one.page, "left": 0, "top": 0}
-            | dict(zip(("width", "height"), sheet.size(), strict=True))
-            for (one, own), sheet in zip(pairs, sheets, strict=True)
-        ]
-        likeness, expected = comparer.likeness(writing)
-        why = marked.illustrate_explanation(
-            sheets, comparer.explain(writing, [own.ink() for own in sheets])
-        )
-        return why | {"pages": pages, "likeness": likeness, "expected": expected}
+        questioned_sheet, questioned_page = self._open_page(exhibit, writing.page)
+        known_sheet, known_page = self._open_page(self._known_exhibit_of(nearest), nearest.page)
+        sheets = [questioned_sheet, known_sheet]
+        likeness, expected_likeness = comparer.likeness(writing)
+        explanation = comparer.explain(writing, [sheet.ink() for sheet in sheets])
+        return marked.illustrate_explanation(sheets, explanation) | {
+            "pages": [questioned_page, known_page],
+            "likeness": likeness,
+            "expected": expected_likeness,
+        }
+
+    def _known_exhibit_of(self, writing: Writing) -> Snapshot:
+        pairs = zip(self._known_exhibits, self._known.writings, strict=True)
+        return next(exhibit for exhibit, known_writing in pairs if known_writing is writing)
+
+    def _open_page(self, exhibit: Snapshot, page: int) -> tuple[Sheet, dict[str, Any]]:
+        """Return a page of an exhibit, and what a result records in order to draw it."""
+        sheet = Sheet(self._path_of(exhibit["digest"]), page, tuple(exhibit["box"]) or WHOLE_PAGE)
+        width, height = sheet.size()
+        picture = {
+            "title": exhibit["title"],
+            "digest": exhibit["digest"],
+            "page": page,
+            "left": 0,
+            "top": 0,
+            "width": width,
+            "height": height,
+        }
+        return sheet, picture
+
+
+def _describe_tested_samples(amount: str) -> str:
+    """Say what the error rates were measured on. `amount` is like "8 words", or empty."""
+    if not amount:
+        return ""
+    if amount.endswith("or more"):
+        return f"samples of {amount}"
+    return f"samples of about {amount}"

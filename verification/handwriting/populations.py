@@ -1,4 +1,4 @@
-"""A labelled collection as a reference population, without the case's own documents and writer."""
+"""Use a labelled collection as a reference population, without the writers of the case."""
 
 import hashlib
 import threading
@@ -24,109 +24,164 @@ from rex.writers.comparison.writing import Writing
 from rex.writers.duplicates import same_page
 from rex.writers.embedding.handprint import RECORD, SURELY_ONE_HAND, on_common_scale
 
-MAX_WRITERS, MAX_DOCUMENTS = 300, 800  # that are read. More would change a ratio little.
-CLEAR_LEAD = 0.15  # on the common scale, over every other writer, of one who is the known writer
+# No more than these are read, since more would change a ratio little.
+MAX_WRITERS = 300
+MAX_DOCUMENTS = 800
+# A writer whose similarity to the known writing leads all others by this much, on the common
+# scale, is taken to be the known writer.
+MIN_LOOKALIKE_LEAD = 0.15
+MAX_CACHED_REFERENCES = 8  # in memory, one for each set of writers who are left out
+DOCUMENTS_PER_REPORT = 20  # that are read between two reports of progress
 
-Progress = Callable[[int, int], object]
+Progress = Callable[[int, int], object]  # Is told how many are done, and of how many.
 
 
-class Source:
-    """The documents that stand for a collection, read when they are first needed."""
+class CollectionPopulation:
+    """A sample of a collection's labelled documents, each measured when it is first needed.
+
+    Several threads may use it at once.
+    """
 
     def __init__(self, collection: Collection, method: str) -> None:
-        self.collection, self.method, self._lock = collection, method, threading.RLock()
-        self._members: list[Member] = []
-        self._references = lru_cache(8)(self._reference)
-        catalogue = catalogue_of(collection)
-        codes = catalogue.labels["writer"].codes * np.isfinite(catalogue.values["slant"])
-        by_writer: dict[int, list[int]] = {}
-        for row in np.random.default_rng(0).permutation(np.flatnonzero(codes)).tolist():
-            by_writer.setdefault(codes[row], []).append(row)
-        writers = sorted(by_writer.values(), key=lambda own: len(own) < 2)[:MAX_WRITERS]
-        dealt = [row for row in chain(*zip_longest(*writers)) if row is not None]
-        self.documents = documents_at(catalogue, sorted(dealt[:MAX_DOCUMENTS]))
+        self.collection = collection
+        self.method = method
+        self.documents = _sample_documents(collection)
         if not self.documents:
             raise InputError(f"No document of {collection.name} has a writer. Label it first.")
+        self._lock = threading.RLock()
+        self._members: list[Member] = []
+        self._progress: Progress | None = None
+        self._cached_reference = lru_cache(MAX_CACHED_REFERENCES)(self._load_or_calibrate)
 
-    def members(self, progress: Progress = lambda done, total: None) -> list[Member]:
+    def members(self, progress: Progress | None = None) -> list[Member]:
+        """Return the measurements of every document. A call that was cancelled keeps its work."""
         with self._lock:
-            for own in in_parallel(self._read, self.documents[len(self._members) :]):
-                self._members.append(own)
-                if len(self._members) % 20 == 0:
+            unmeasured = self.documents[len(self._members) :]
+            for member in in_parallel(self._measure, unmeasured):
+                self._members.append(member)
+                if progress and len(self._members) % DOCUMENTS_PER_REPORT == 0:
                     progress(len(self._members), len(self.documents))
             return self._members
 
     def reference(self, left_out: Iterable[str], progress: Progress | None = None) -> Reference:
+        """Return the statistics and the calibration of the population without some writers."""
         with self._lock:
-            self._progress = progress or (lambda done, total: None)
-            return self._references(tuple(sorted(left_out)))
+            self._progress = progress  # As an argument, it would be part of the cache's key.
+            return self._cached_reference(tuple(sorted(left_out)))
 
-    def writers_of(self, digests: Iterable[str], samples: Sequence[Writing]) -> set[str]:
-        """Who wrote these very pages, if the collection has their files or other scans of them."""
-        found = self.collection.documents.filter(digest__in=list(digests)).exclude(writer="")
-        writers = set(found.values_list("writer", flat=True))
-        for record in (own.record for own in samples if own.words):
-            row = int((self._scaled @ on_common_scale(record)).argmax())
-            if same_page(record["landmarks"], self._records[row]["landmarks"]):
-                writers.add(self.documents[row].writer)
+    def writers_of_pages(self, digests: Iterable[str], writings: Sequence[Writing]) -> set[str]:
+        """Return who wrote these pages, if the collection has their files or near-duplicates."""
+        same_files = self.collection.documents.filter(digest__in=list(digests)).exclude(writer="")
+        writers = set(same_files.values_list("writer", flat=True))
+        for record in _handprint_records(writings):
+            similarities = self._embeddings @ on_common_scale(record)
+            nearest = int(similarities.argmax())
+            if same_page(record["landmarks"], self._records[nearest]["landmarks"]):
+                writers.add(self.documents[nearest].writer)
         return writers
 
-    def lookalike(self, known: Sequence[Writing]) -> set[str]:
-        """One writer who stands far above the rest is taken to be the known writer themselves."""
-        records = [own.record for own in known if own.words]
-        names, writer = np.unique([own.writer for own in self.documents], return_inverse=True)
+    def lookalike_writer(self, known: Sequence[Writing]) -> set[str]:
+        """Return the one writer who is far more like the known writing than the rest, or nobody.
+
+        Such a writer is taken to be the known writer themselves.
+        """
+        records = _handprint_records(known)
+        writers = [document.writer for document in self.documents]
+        names, writer_codes = np.unique(writers, return_inverse=True)
         if not records or len(names) < 2:
             return set()
-        likeness = self._scaled @ on_common_scale(np.array(records)).mean(axis=0)
-        means = np.bincount(writer, likeness) / np.bincount(writer)
-        second, best = np.sort(means)[-2:]
-        return (
-            {str(names[means.argmax()])}
-            if best > max(SURELY_ONE_HAND, second + CLEAR_LEAD)
-            else set()
-        )
+        known_embedding = on_common_scale(np.array(records)).mean(axis=0)
+        similarities = self._embeddings @ known_embedding
+        writer_means = np.bincount(writer_codes, similarities) / np.bincount(writer_codes)
+        second_best, best = np.sort(writer_means)[-2:]
+        if best > max(SURELY_ONE_HAND, second_best + MIN_LOOKALIKE_LEAD):
+            return {str(names[writer_means.argmax()])}
+        return set()
 
-    def named(self, writer: str) -> set[str]:
-        """In any letter case. A name that is not there is a slip, and would leave the writer in."""
-        names = catalogue_of(self.collection).labels["writer"].texts[1:]
-        found = {own for own in names if own.casefold() == writer.strip().casefold()}
-        if writer.strip() and not found:
-            raise InputError(f"{self.collection.name} has no writer {writer} to leave out.")
-        return found
+    def writers_named(self, name: str) -> set[str]:
+        """Return the writers who have this name, in any letter case. An empty name means nobody.
+
+        A name that is not there is refused, since such a slip would leave the writer in.
+        """
+        wanted = name.strip().casefold()
+        writers = catalogue_of(self.collection).labels["writer"].texts[1:]  # The first is empty.
+        matching = {writer for writer in writers if writer.casefold() == wanted}
+        if wanted and not matching:
+            raise InputError(f"{self.collection.name} has no writer {name} to leave out.")
+        return matching
 
     @cached_property
     def _records(self) -> np.ndarray:
-        stored = stored_handprints([own.pk for own in self.documents])
-        return np.frombuffer(b"".join(own.data for own in stored), RECORD)
+        """The stored handprint of each document, as a (documents,) array of RECORD."""
+        handprints = stored_handprints([document.pk for document in self.documents])
+        return np.frombuffer(b"".join(handprint.data for handprint in handprints), RECORD)
 
     @cached_property
-    def _scaled(self) -> np.ndarray:
+    def _embeddings(self) -> np.ndarray:
+        """The handprints on the common scale, as a (documents, dimensions) array."""
         return on_common_scale(self._records)
 
-    def _reference(self, left_out: tuple[str, ...]) -> Reference:
-        def make() -> bytes:
-            members = [own for own in self.members(self._progress) if own.writer not in left_out]
-            return calibrate(members, self.collection.name).as_bytes()
+    def _load_or_calibrate(self, left_out: tuple[str, ...]) -> Reference:
+        def calibrated_bytes() -> bytes:
+            members = self.members(self._progress)
+            remaining = [member for member in members if member.writer not in left_out]
+            return calibrate(remaining, self.collection.name).as_bytes()
 
-        state = [
-            (own.digest, own.page, own.preparation, own.given_dpi, own.writer, own.sheet_key)
-            for own in self.documents
+        data = storage.kept_bytes(self._stored_name(left_out), calibrated_bytes)
+        return Reference.from_bytes(data)
+
+    def _stored_name(self, left_out: tuple[str, ...]) -> str:
+        """Name a calibration's file by a hash of everything that it depends on."""
+        documents = [
+            (
+                document.digest,
+                document.page,
+                document.preparation,
+                document.given_dpi,
+                document.writer,
+                document.sheet_key,
+            )
+            for document in self.documents
         ]
-        key = repr((state, self.collection.name, self.method, left_out, PIPELINE, CALIBRATION))
-        name = f"{self.collection.derived_folder}/{hashlib.sha256(key.encode()).hexdigest()}.npz"
-        return Reference.from_bytes(storage.kept_bytes(name, make))
+        key = repr((documents, self.collection.name, self.method, left_out, PIPELINE, CALIBRATION))
+        return f"{self.collection.derived_folder}/{hashlib.sha256(key.encode()).hexdigest()}.npz"
 
-    def _read(self, document: Document) -> Member:
+    def _measure(self, document: Document) -> Member:
         page = originals.page_of(document)
         return measure_member(
             page, document.box, self.method, document.writer, document.sheet_key, document.given_dpi
         )
 
 
-def source_of(collection: Collection, method: str) -> Source:
-    return _source(collection, collection.revision, collection.name, method)
+def population_of(collection: Collection, method: str) -> CollectionPopulation:
+    """Return a collection as a population. The latest is kept until its collection changes."""
+    return _cached_population(collection, collection.revision, collection.name, method)
 
 
 @lru_cache(maxsize=1)
-def _source(collection: Collection, revision: object, name: str, method: str) -> Source:
-    return Source(collection, method)
+def _cached_population(
+    collection: Collection, revision: object, name: str, method: str
+) -> CollectionPopulation:
+    """`revision` and `name` serve only as parts of the cache's key."""
+    return CollectionPopulation(collection, method)
+
+
+def _sample_documents(collection: Collection) -> list[Document]:
+    """Draw labelled documents that could be measured, evenly over writers and always the same."""
+    catalogue = catalogue_of(collection)
+    writer_codes = catalogue.labels["writer"].codes  # 0 for a document without a writer
+    is_usable = (writer_codes != 0) & np.isfinite(catalogue.values["slant"])
+    shuffled_rows = np.random.default_rng(0).permutation(np.flatnonzero(is_usable))
+    rows_by_writer: dict[int, list[int]] = {}
+    for row in shuffled_rows.tolist():
+        rows_by_writer.setdefault(writer_codes[row], []).append(row)
+
+    # Writers with one document come last, since they give no same-writer trials.
+    groups = sorted(rows_by_writer.values(), key=lambda rows: len(rows) < 2)[:MAX_WRITERS]
+    round_robin = [row for row in chain(*zip_longest(*groups)) if row is not None]
+    return documents_at(catalogue, sorted(round_robin[:MAX_DOCUMENTS]))
+
+
+def _handprint_records(writings: Sequence[Writing]) -> list[np.ndarray]:
+    """Return the handprints of those samples that have enough writing to measure."""
+    return [writing.record for writing in writings if writing.words]

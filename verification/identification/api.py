@@ -19,7 +19,7 @@ from rex.site.reports import REPORT, report_response
 from rex.writers.identification.methods import DEFAULT, METHODS
 from verification.handwriting import validating
 from verification.identification import evaluating, identifying, reviewing
-from verification.identification.runs import of_kind
+from verification.identification.runs import runs_of_kind
 from verification.models import Run
 from verification.reports import validation
 
@@ -44,8 +44,15 @@ class SuggestionSerializer(serializers.ModelSerializer[Suggestion]):
     class Meta:
         model = Suggestion
         fields = (
-            *("id", "document", "file", "model_labelled_writer", "confidence"),
-            *("none_of_these", "stranger", "runners_up", "state"),
+            "id",
+            "document",
+            "file",
+            "model_labelled_writer",
+            "confidence",
+            "none_of_these",
+            "stranger",
+            "runners_up",
+            "state",
         )
 
 
@@ -56,7 +63,7 @@ class AnswerSerializer(serializers.Serializer[Any]):
 
 class RunViewSet(viewsets.ReadOnlyModelViewSet[Run]):
     serializer_class: type[RunSerializer] = RunSerializer
-    start: Callable[..., Run]
+    start: Callable[..., Run]  # Each subclass gives the function that starts its kind of run.
 
     @extend_schema(responses={202: RunSerializer})
     def create(self, request: Request) -> Response:
@@ -68,7 +75,7 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet[Run]):
 class IdentificationViewSet(mixins.DestroyModelMixin, RunViewSet):
     """A run, with its rounds as `results`. Deleting undoes it, accepted labels included."""
 
-    queryset = of_kind("identify")
+    queryset = runs_of_kind("identify")
     start = staticmethod(identifying.start)
 
     def perform_destroy(self, instance: Run) -> None:
@@ -79,9 +86,8 @@ class IdentificationViewSet(mixins.DestroyModelMixin, RunViewSet):
     def suggestions(self, request: Request, pk: str) -> Response:
         """Those that await an answer, most informative first."""
         queue: Any = reviewing.queue(self.get_object())
-        return self.get_paginated_response(
-            SuggestionSerializer(self.paginate_queryset(queue), many=True).data
-        )
+        page = self.paginate_queryset(queue)
+        return self.get_paginated_response(SuggestionSerializer(page, many=True).data)
 
 
 class SuggestionViewSet(viewsets.GenericViewSet[Suggestion]):
@@ -91,7 +97,8 @@ class SuggestionViewSet(viewsets.GenericViewSet[Suggestion]):
     @action(detail=True, methods=["post"])
     def answer(self, request: Request, pk: str) -> Response:
         """Accept, correct or reject a suggestion."""
-        reviewing.answer(suggestion := self.get_object(), **parsed(AnswerSerializer, request))
+        suggestion = self.get_object()
+        reviewing.answer(suggestion, **parsed(AnswerSerializer, request))
         return Response(SuggestionSerializer(suggestion).data)
 
     @extend_schema(responses={200: SuggestionSerializer})
@@ -104,13 +111,13 @@ class SuggestionViewSet(viewsets.GenericViewSet[Suggestion]):
 
 
 class ValidationSerializer(RunSerializer):
-    method = serializers.ChoiceField([*validating.CHOICES], default=validating.DEFAULT)
+    method = serializers.ChoiceField(list(validating.METHOD_CHOICES), default=validating.DEFAULT)
 
 
 class ValidationViewSet(RunViewSet):
     """Error rates of the comparison of handwriting, with `results` by amount of writing."""
 
-    queryset = of_kind("validate")
+    queryset = runs_of_kind("validate")
     serializer_class = ValidationSerializer
     start = staticmethod(validating.start)
 
@@ -118,11 +125,12 @@ class ValidationViewSet(RunViewSet):
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """As `pdf` or `json`."""
-        return report_response("validation", validation.of_handwriting(self.get_object()), form)
+        content = validation.handwriting_report(self.get_object())
+        return report_response("validation", content, form)
 
 
 class EvaluationViewSet(RunViewSet):
     """A run, with a row of `results` to each share of the labels."""
 
-    queryset = of_kind("evaluate")
+    queryset = runs_of_kind("evaluate")
     start = staticmethod(evaluating.start)

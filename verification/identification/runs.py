@@ -1,4 +1,4 @@
-"""What identification and evaluation share: starting a run, and its features."""
+"""What the runs on a collection share: starting one, its features, and recording its results."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -21,55 +21,51 @@ from rex.writers.hands import Hands
 from rex.writers.identification.methods import method_named, published_features
 from verification.models import Run
 
-BATCH = 100  # documents between two reports of progress
+DOCUMENTS_PER_BATCH = 100  # whose features are taken between two reports of progress
+FEATURE_DTYPE = "<f4"  # of the published features, as they are stored
 
 
-def of_kind(kind: str) -> QuerySet[Run]:
-    """Newest first."""
+def runs_of_kind(kind: str) -> QuerySet[Run]:
+    """Return the runs whose job is of this kind, the newest first."""
     return Run.objects.filter(job__kind=kind).select_related("job").order_by("-pk")
 
 
 @transaction.atomic
-def create(collection: Collection, kind: str, title: str, method: str) -> Run:
-    """Or the run that is under way by this method, if no document has changed since it began."""
+def start_run(collection: Collection, kind: str, title_prefix: str, method: str) -> Run:
+    """Queue a run on a collection.
+
+    If one by this method is under way, and no document has changed since it began, that one is
+    returned.
+    """
     collection.lock()
     collection.refresh_from_db(fields=["revision"])
-    latest = of_kind(kind).filter(collection=collection).first()
-    if (
-        latest
-        and (latest.method, latest.revision) == (method, collection.revision)
-        and not (latest.job.finished or latest.job.cancelling)
-    ):
-        return latest
-    job = Job.objects.create(kind=kind, title=f"{title} {collection.name}", subject=collection.pk)
+    latest = runs_of_kind(kind).filter(collection=collection).first()
+    if latest:
+        asks_the_same = latest.method == method and latest.revision == collection.revision
+        is_under_way = not (latest.job.finished or latest.job.cancelling)
+        if asks_the_same and is_under_way:
+            return latest
+    title = f"{title_prefix} {collection.name}"
+    job = Job.objects.create(kind=kind, title=title, subject=collection.pk)
     return Run.objects.create(
         collection=collection, job=job, method=method, revision=collection.revision
     )
 
 
 def hands_for(run: Run, index: Index) -> Hands:
-    """The published features are taken when they are first needed, and then kept."""
+    """Return the collection's handprints, with the published features if the method needs them.
+
+    Those features are taken when they are first needed, and then stored.
+    """
     if not method_named(run.method).published:
         return index.hands
-    rows = list(stored_handprints(index.ids.tolist()))
-    missing = [at for at, row in enumerate(rows) if not row.angles]
-    for first in range(0, len(missing), BATCH):
-        jobs.report(run.job, f"Taking the published features ({first:,} of {len(missing):,})")
-        jobs.stop_if_cancelled(run.job)
-        batch = missing[first : first + BATCH]
-        for at, views in zip(batch, in_parallel(_features, index.documents(batch)), strict=True):
-            rows[at].angles, rows[at].concavity = (view.astype("<f4").tobytes() for view in views)
-        StoredHandprint.objects.bulk_update([rows[at] for at in batch], ["angles", "concavity"])
-    return Hands(
-        Handprint(
-            bytes(row.data), (np.frombuffer(row.angles, "<f4"), np.frombuffer(row.concavity, "<f4"))
-        )
-        for row in rows
-    )
+    stored = list(stored_handprints(index.ids.tolist()))
+    _add_published_features(run.job, index, stored)
+    return Hands(_with_published_features(handprint) for handprint in stored)
 
 
-def recorder(run: Run, message: str, total: int) -> Callable[[Any], None]:
-    """A function that stores each result as it comes, so that the page can draw it."""
+def result_recorder(run: Run, message: str, total: int) -> Callable[[Any], None]:
+    """Return a function that stores each result as it comes, so that the page can draw it."""
     run.results = []
     jobs.report(run.job, message, 0, total)
 
@@ -82,8 +78,29 @@ def recorder(run: Run, message: str, total: int) -> Callable[[Any], None]:
     return record
 
 
-def _features(document: Document | None) -> tuple[np.ndarray, np.ndarray]:
+def _add_published_features(job: Job, index: Index, stored: list[StoredHandprint]) -> None:
+    """Take and save the features that are missing. `stored` is in the order of the index's rows."""
+    missing_rows = [row for row, handprint in enumerate(stored) if not handprint.angles]
+    for done in range(0, len(missing_rows), DOCUMENTS_PER_BATCH):
+        jobs.report(job, f"Taking the published features ({done:,} of {len(missing_rows):,})")
+        jobs.stop_if_cancelled(job)
+        rows = missing_rows[done : done + DOCUMENTS_PER_BATCH]
+        batch = [stored[row] for row in rows]
+        features = in_parallel(_take_published_features, index.documents(rows))
+        for handprint, (angles, concavity) in zip(batch, features, strict=True):
+            handprint.angles = angles.astype(FEATURE_DTYPE).tobytes()
+            handprint.concavity = concavity.astype(FEATURE_DTYPE).tobytes()
+        StoredHandprint.objects.bulk_update(batch, ["angles", "concavity"])
+
+
+def _take_published_features(document: Document | None) -> tuple[np.ndarray, np.ndarray]:
     if not document:
         raise InputError("A document was deleted just now. Try again.")
-    page = originals.page_of(document)
-    return published_features(find_page_ink(page, document.box)[0])
+    ink = find_page_ink(originals.page_of(document), document.box)[0]
+    return published_features(ink)
+
+
+def _with_published_features(stored: StoredHandprint) -> Handprint:
+    angles = np.frombuffer(stored.angles, FEATURE_DTYPE)
+    concavity = np.frombuffer(stored.concavity, FEATURE_DTYPE)
+    return Handprint(bytes(stored.data), (angles, concavity))

@@ -1,4 +1,7 @@
-"""What `compare` and `verify` share: one case or a table of them, and a row to each question."""
+"""What `rex compare` and `rex verify` share.
+
+Both take one case or a table of cases, and print a row for each questioned file.
+"""
 
 import sys
 from argparse import ArgumentParser
@@ -11,10 +14,12 @@ from rex.errors import InputError
 
 if TYPE_CHECKING:
     from corpus.catalogue.exporting import Row
-    from verification.cases.batch_cases import ListedCase
+    from verification.cases.batch_cases import BatchCase
 
-Judge = Callable[[Path, str], "Row"]  # from a questioned file and its name
-Enrol = Callable[[list[tuple[Path, str]]], Judge]  # from the known ones
+# Takes a questioned file's path and name, and returns its cells from `score` onwards.
+Judge = Callable[[Path, str], "Row"]
+# Takes the path and the name of each known file, and returns the judge for their case.
+Enrol = Callable[[list[tuple[Path, str]]], Judge]
 
 HEADER = ("case", "file", "score", "log10_lr", "decision", "words", "method")
 
@@ -25,39 +30,55 @@ class ExaminingVerb(CollectionVerb):
         parser.add_argument("--questioned", nargs="+", default=[], metavar="FILE")
         parser.add_argument("--cases", type=Path, metavar="TABLE", help="columns case, role, file")
 
-    def examine(self, options: dict[str, Any], columns: list[str], enrol: Enrol) -> None:
-        """A bad questioned file costs its own row, and a bad known one its whole case."""
+    def examine(self, options: dict[str, Any], extra_columns: list[str], enrol: Enrol) -> None:
+        """Examine every case and print the table. Exit with status 1 if a file was refused.
+
+        A bad questioned file costs only its row, and a bad known file its whole case.
+        """
         from rex.parallel import in_parallel
-        from verification.cases.batch_cases import ListedCase, read_cases
 
-        table, given = options["cases"], ListedCase("1", options["known"], options["questioned"])
-        if not bool(given.known) == bool(given.questioned) != bool(table):
-            raise InputError("Give --known and --questioned files, or else --cases.")
-        listed, folder = (read_cases(table), table.parent) if table else ([given], Path())
-        refused = []
+        cases, folder = _cases_and_folder(options)
+        # Several cases fill the threads already. A single one fills them with its files.
+        map_files = in_parallel if len(cases) == 1 else map
+        refusals = []
 
-        def refuse(case: ListedCase, error: InputError) -> list[Row]:
-            refused.append(case)
+        def refuse(case: BatchCase, error: InputError) -> None:
+            refusals.append(error)
             self.tell(f"Case {case.name}: {error}")
-            return []
 
-        def rows_of(case: ListedCase) -> list[Row]:
+        def examine_case(case: BatchCase) -> list[Row]:
             try:
-                judge = enrol([(folder / own, own) for own in case.known])
+                judge = enrol([(folder / name, name) for name in case.known])
             except InputError as error:
-                return refuse(case, error)
+                refuse(case, error)
+                return []
 
-            def row(file: str) -> list[Row]:
+            def examine_file(name: str) -> Row | None:
                 try:
-                    return [[case.name, file, *judge(folder / file, file)]]
+                    return [case.name, name, *judge(folder / name, name)]
                 except InputError as error:
-                    return refuse(case, error)
+                    refuse(case, error)
+                    return None
 
-            first, *rest = case.questioned
-            found = [row(first), *(in_parallel if len(listed) == 1 else map)(row, rest)]
-            return [one for own in found for one in own]
+            # The first goes alone, since it prepares what the others then share.
+            first, *others = case.questioned
+            file_rows = [examine_file(first), *map_files(examine_file, others)]
+            return [row for row in file_rows if row is not None]
 
-        if rows := [row for own in in_parallel(rows_of, listed) for row in own]:
-            self.print_table([[*HEADER, *columns], *rows])
-        if refused:
+        rows = [row for case_rows in in_parallel(examine_case, cases) for row in case_rows]
+        if rows:
+            self.print_table([[*HEADER, *extra_columns], *rows])
+        if refusals:
             sys.exit(1)
+
+
+def _cases_and_folder(options: dict[str, Any]) -> tuple[list[BatchCase], Path]:
+    """Return the cases that the options give, and the folder that their files are relative to."""
+    from verification.cases.batch_cases import BatchCase, read_cases
+
+    table, known, questioned = options["cases"], options["known"], options["questioned"]
+    if table and not known and not questioned:
+        return read_cases(table), table.parent
+    if known and questioned and not table:
+        return [BatchCase("1", known, questioned)], Path()
+    raise InputError("Give --known and --questioned files, or else --cases.")

@@ -46,16 +46,18 @@ class SignatureEvaluationViewSet(viewsets.ReadOnlyModelViewSet[SignatureEvaluati
     @extend_schema(request=SetSerializer, responses={202: SignatureEvaluationSerializer})
     def create(self, request: Request) -> Response:
         """Evaluate in the background. A large set is sent ahead to `/api/imports/uploads/`."""
-        given = parsed(SetSerializer, request)
-        stored = given.get("collection")
-        title = stored.name if stored else given["title"]
-        own = evaluating.start(
-            title, stored, stage_upload(given), given["methods"], given["studies"]
+        fields = parsed(SetSerializer, request)
+        collection = fields.get("collection")
+        title = collection.name if collection else fields["title"]
+        staging = stage_upload(fields)
+        evaluation = evaluating.start(
+            title, collection, staging, fields["methods"], fields["studies"]
         )
-        return Response(SignatureEvaluationSerializer(own).data, status=202)
+        return Response(SignatureEvaluationSerializer(evaluation).data, status=202)
 
     @extend_schema(responses=REPORT)
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """Its validation, as `pdf` or `json`."""
-        return report_response("validation", validation.of_signatures(self.get_object()), form)
+        content = validation.signature_report(self.get_object())
+        return report_response("validation", content, form)

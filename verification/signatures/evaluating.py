@@ -16,9 +16,9 @@ from rex.signatures.evaluation import Sample
 from rex.signatures.methods import DEFAULT, LABELS, PUBLISHED, check_method
 from rex.site.background import jobs
 from rex.site.models import Job
-from verification.cases.examining import versions
 from verification.models import SignatureEvaluation
-from verification.signatures.sets import samples_of
+from verification.signatures.sets import load_samples
+from verification.versions import current_versions
 
 
 @transaction.atomic
@@ -29,7 +29,11 @@ def start(
     methods: list[str],
     studies: bool,
 ) -> SignatureEvaluation:
-    """`all` among the methods stands for every one that suits the set."""
+    """Queue an evaluation on a path, on a collection, or else on the uploads in `staging`.
+
+    `all` among the methods stands for every one that suits the set. `studies` repeats the test
+    with fewer known signatures, and with other choices of them.
+    """
     for method in set(methods) - {"all"}:
         check_method(method)
     if not source and not staging.uploads():
@@ -45,50 +49,80 @@ def start(
 
 
 def run(job: Job) -> str:
-    own = job.signature_evaluation
-    job.afterwards.append(Staging(own.staging).clear)
-    samples = samples_of(own)
-    usable = [
-        name for name in LABELS if name == DEFAULT or PUBLISHED[name].kind == samples[0].read().kind
-    ]
-    methods, own.results = usable if "all" in own.methods else own.methods, []
-    passes = 1 + own.studies * (len(evaluation.STUDIED_COUNTS) + evaluation.CHOICES)
-    jobs.report(job, "Comparing", 0, len(methods) * passes * len(evaluation.trials(samples)))
+    """Evaluate each method in turn, and store its result as soon as it is ready."""
+    task = job.signature_evaluation
+    job.afterwards.append(Staging(task.staging).clear)
+    samples = load_samples(task)
+    methods = _suitable_methods(samples) if "all" in task.methods else task.methods
+
+    passes_per_method = 1
+    if task.studies:
+        passes_per_method += len(evaluation.STUDIED_COUNTS) + evaluation.CHOICES
+    trial_count = len(methods) * passes_per_method * len(evaluation.trials(samples))
+    jobs.report(job, "Comparing", 0, trial_count)
+
+    task.results = []
     for method in methods:
-        own.results.append(_result(job, samples, method, own.studies))
-        own.save(update_fields=["results"])
-    return f"Used {len(samples):,} signatures, and skipped {len(own.skipped):,} files."
+        task.results.append(_evaluate_method(job, samples, method, task.studies))
+        task.save(update_fields=["results"])
+    return f"Used {len(samples):,} signatures, and skipped {len(task.skipped):,} files."
 
 
-def _result(job: Job, samples: list[Sample], method: str, studies: bool) -> dict[str, Any]:
-    def outcomes(count: int = evaluation.KNOWN, draw: int = 0) -> np.ndarray:
-        found = []
-        for own in evaluation.outcomes(evaluation.trials(samples, count, draw), method):
-            found.append(own)
-            jobs.report(job, "Comparing", job.done + 1)
-            jobs.stop_if_cancelled(job)
-        return np.concatenate(found)
+def _suitable_methods(samples: list[Sample]) -> list[str]:
+    """Return the default method, and the published ones for the samples' kind of signature."""
+    kind = samples[0].read().kind
+    return [name for name in LABELS if name == DEFAULT or PUBLISHED[name].kind == kind]
 
-    found = outcomes()
-    result = {
+
+def _evaluate_method(job: Job, samples: list[Sample], method: str, studies: bool) -> dict[str, Any]:
+    outcomes = _run_trials(job, samples, method)
+    result: dict[str, Any] = {
         "method": method,
-        "versions": versions(),
-        "figures": evaluation.figures(found),
-        "time": evaluation.over_time(found),
+        "versions": current_versions(),
+        "figures": evaluation.figures(outcomes),
+        "time": evaluation.over_time(outcomes),
     }
-    groups = {f"{evaluation.KNOWN} known": evaluation.as_trials(found)}
+    outcomes_by_count = _with_fewer_known(job, samples, method) if studies else {}
+    outcomes_by_count[evaluation.KNOWN] = outcomes
+    trials_by_amount = {
+        f"{count} known": evaluation.as_trials(count_outcomes)
+        for count, count_outcomes in outcomes_by_count.items()
+    }
+    result["validation"] = validate_groups(trials_by_amount)
     if not studies:
-        return result | {"validation": validate_groups(groups)}
-    fewest, usual = (
-        1 if method == DEFAULT else PUBLISHED[method].min_known,
-        evaluation.skilled_eer(found),
-    )
-    counts = [own for own in evaluation.STUDIED_COUNTS if own >= fewest]
-    fewer = {count: outcomes(count) for count in counts}
-    by_count = [[count, evaluation.skilled_eer(own)] for count, own in fewer.items()]
-    groups = {f"{count} known": evaluation.as_trials(own) for count, own in fewer.items()} | groups
-    result["validation"] = validate_groups(groups)
-    choices = [
-        evaluation.skilled_eer(outcomes(draw=1 + draw)) for draw in range(evaluation.CHOICES)
-    ]
-    return result | {"counts": [*by_count, [evaluation.KNOWN, usual]], "choices": [usual, *choices]}
+        return result
+
+    # The studies give equal error rates against skilled forgeries.
+    eer_by_count = {
+        count: evaluation.skilled_eer(count_outcomes)
+        for count, count_outcomes in outcomes_by_count.items()
+    }
+    eer_by_choice = [eer_by_count[evaluation.KNOWN]]
+    for draw in range(1, evaluation.CHOICES + 1):
+        eer_by_choice.append(evaluation.skilled_eer(_run_trials(job, samples, method, draw=draw)))
+    result["counts"] = [[count, eer] for count, eer in eer_by_count.items()]
+    result["choices"] = eer_by_choice
+    return result
+
+
+def _with_fewer_known(job: Job, samples: list[Sample], method: str) -> dict[int, np.ndarray]:
+    """Return the outcomes for each studied number of known signatures that the method allows."""
+    min_known = 1 if method == DEFAULT else PUBLISHED[method].min_known
+    return {
+        count: _run_trials(job, samples, method, count)
+        for count in evaluation.STUDIED_COUNTS
+        if count >= min_known
+    }
+
+
+def _run_trials(
+    job: Job, samples: list[Sample], method: str, known_count: int = evaluation.KNOWN, draw: int = 0
+) -> np.ndarray:
+    """Run every writer's trial, and return an `OUTCOME` for each questioned signature."""
+    trials = evaluation.trials(samples, known_count, draw)
+    outcomes_by_writer = []
+    for writer_outcomes in evaluation.outcomes(trials, method):
+        outcomes_by_writer.append(writer_outcomes)
+        jobs.report(job, "Comparing", job.done + 1)
+        jobs.stop_if_cancelled(job)
+    return np.concatenate(outcomes_by_writer)

@@ -1,4 +1,4 @@
-"""`figures|outcome`: a result's decision, as a report words it."""
+"""The filter `figures|outcome`, which gives a result's decision in the words of a report."""
 
 from django import template
 

@@ -1,3 +1,5 @@
+"""`rex compare`: give a likelihood ratio for questioned handwriting, without storing a case."""
+
 from argparse import ArgumentParser
 from functools import lru_cache
 from pathlib import Path
@@ -9,8 +11,8 @@ from verification.management.examining import ExaminingVerb, Judge
 if TYPE_CHECKING:
     from corpus.catalogue.exporting import Row
 
-REMEMBERED = 4000  # files, which one table may name in many cases
-COLUMNS = ["amount", "population", "left_out", "warnings"]
+MAX_CACHED_FILES = 4000  # One table may name a file in many cases.
+EXTRA_COLUMNS = ["amount", "population", "left_out", "warnings"]
 
 
 class Command(ExaminingVerb):
@@ -20,30 +22,44 @@ class Command(ExaminingVerb):
         parser.add_argument("--writer", default="", help="the known writer's name in it, if any")
         parser.add_argument("--method", default="shapes", help="or grid, the published one")
 
-    def handle(self, *_: Any, population: str | None, method: str, **options: Any) -> None:
+    def handle(self, *_: Any, method: str, writer: str, **options: Any) -> None:
         from rex.site.data.storage import sha256_of
         from rex.writers.comparison.methods import method_named
         from rex.writers.comparison.writing import read_writing
-        from verification.handwriting.comparing import Comparison, Sample
-        from verification.handwriting.populations import source_of
+        from verification.handwriting.comparing import KnownHandwriting, Sample
+        from verification.handwriting.populations import population_of
 
-        @lru_cache(REMEMBERED)
-        def read(path: Path, name: str) -> Sample:
-            return read_writing(path, None, method=method, name=name), sha256_of(path)
+        method_named(method)  # Refuses an unknown method before any file is read.
+        population = None
+        if options["population"]:
+            population = population_of(self.open_collection(options["population"]), method)
+        elif writer:
+            raise InputError("--writer names a writer of the --population. Give that too.")
 
-        def enrol(known: list[tuple[Path, str]]) -> Judge:
-            comparison = Comparison([read(*own) for own in known], source, options["writer"])
+        @lru_cache(MAX_CACHED_FILES)
+        def read_sample(path: Path, name: str) -> Sample:
+            return Sample(read_writing(path, None, method=method, name=name), sha256_of(path))
+
+        def enrol(known_files: list[tuple[Path, str]]) -> Judge:
+            samples = [read_sample(path, name) for path, name in known_files]
+            known = KnownHandwriting(samples, population, writer)
 
             def judge(path: Path, name: str) -> Row:
-                comparer, left_out = comparison.against(sample := read(path, name))
-                own, against = comparer.compare(sample[0]), comparer.reference.population.name
-                told = (own.words, own.method, own.amount, against, "; ".join(left_out))
-                return [own.score, own.log10_lr, own.decision, *told, " ".join(own.warnings)]
+                questioned = read_sample(path, name)
+                comparer, left_out = known.comparer_for(questioned)
+                finding = comparer.compare(questioned.writing)
+                return [
+                    finding.score,
+                    finding.log10_lr,
+                    finding.decision,
+                    finding.words,
+                    finding.method,
+                    finding.amount,
+                    comparer.reference.population.name,
+                    "; ".join(left_out),
+                    " ".join(finding.warnings),
+                ]
 
             return judge
 
-        method_named(method)
-        if options["writer"] and not population:
-            raise InputError("--writer names a writer of the --population. Give that too.")
-        source = source_of(self.open_collection(population), method) if population else None
-        self.examine(options, COLUMNS, enrol)
+        self.examine(options, EXTRA_COLUMNS, enrol)

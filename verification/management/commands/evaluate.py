@@ -1,4 +1,7 @@
+"""`rex evaluate`: test identification, the comparison of handwriting, or signature methods."""
+
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +12,10 @@ from verification.management.running import RunVerb
 if TYPE_CHECKING:
     from corpus.catalogue.exporting import Row
 
-COUNTS = ("labels", "labelled", "tested")
-ACCURACIES = ("baseline", "cotraining", "gain")
-RATES = ("eer", "far", "frr", "inconclusive", "cllr")
+IDENTIFICATION_COUNTS = ("labels", "labelled", "tested")
+IDENTIFICATION_ACCURACIES = ("baseline", "cotraining", "gain")
+SIGNATURE_RATES = ("eer", "far", "frr", "inconclusive", "cllr")
+INTERVAL_SUFFIXES = ("", "_low", "_high")  # of the columns of an estimate and of its interval
 
 
 class Command(RunVerb):
@@ -27,88 +31,110 @@ class Command(RunVerb):
         parser.add_argument("--report", type=Path, metavar="FILE", help="with plots: .pdf or .json")
         parser.add_argument("--studies", action="store_true", help="vary the known signatures too")
 
-    def handle(self, *_: Any, name: str, method: list[str] | None, **options: Any) -> None:
-        self.report = options["report"]
-        if self.report and not (options["signatures"] or options["comparison"]):
+    def handle(self, *_: Any, name: str, report: Path | None, **options: Any) -> None:
+        if report and not (options["signatures"] or options["comparison"]):
             raise InputError("--report goes with --comparison or --signatures.")
-        if self.report and self.report.suffix.lower() not in (".pdf", ".json"):
-            raise InputError(f"{self.report}: the name must end in .pdf or .json")
+        if report and report.suffix.lower() not in (".pdf", ".json"):
+            raise InputError(f"{report}: the name must end in .pdf or .json")
+        methods = options["method"] or []
         if options["comparison"]:
-            self.print_table(self.comparison(name, method or []))
-            return
-        if options["signatures"]:
-            self.print_table(self.signatures(Path(name), method or [], options["studies"]))
-            return
+            table = self.validate_comparison(name, methods, report)
+        elif options["signatures"]:
+            table = self.evaluate_signatures(Path(name), methods, options["studies"], report)
+        else:
+            table = self.evaluate_identification(name, methods)
+        self.print_table(table)
+
+    def evaluate_identification(self, name: str, methods: list[str]) -> list[Row]:
+        """Return a table with a row for each share of the labels."""
         from rex.writers.identification.methods import DEFAULT
         from verification.identification import evaluating
 
-        if len(methods := set(method or [DEFAULT])) > 1:
+        if len(set(methods)) > 1:
             raise InputError("Identification is evaluated one --method at a time.")
-        self.finish(run := evaluating.start(self.open_collection(name), methods.pop()))
-        rows = [[*(own[key] for key in COUNTS), *_cells(own, ACCURACIES)] for own in run.results]
-        self.print_table([[*COUNTS, *_header(ACCURACIES)], *rows])
+        run = evaluating.start(self.open_collection(name), methods[0] if methods else DEFAULT)
+        self.run_to_end(run)
+        table: list[Row] = [[*IDENTIFICATION_COUNTS, *_interval_header(IDENTIFICATION_ACCURACIES)]]
+        for result in run.results:
+            counts = [result[key] for key in IDENTIFICATION_COUNTS]
+            table.append([*counts, *_interval_cells(result, IDENTIFICATION_ACCURACIES)])
+        return table
 
-    def comparison(self, name: str, methods: list[str]) -> list[Row]:
-        from rex.evidence.validation import METRIC_LABELS as FIGURES
+    def validate_comparison(self, name: str, methods: list[str], report: Path | None) -> list[Row]:
+        """Return a table with a row for each method, calibration and amount of writing."""
+        from rex.evidence.validation import METRIC_LABELS
         from verification.handwriting import validating
         from verification.reports import validation
 
-        for own in methods:
-            chosen("method", own, validating.CHOICES)
-        method = "all" if len(set(methods)) > 1 else (methods or [validating.DEFAULT])[0]
-        self.finish(run := validating.start(self.open_collection(name), method))
-        self.write_report(validation.of_handwriting(run))
-        header: Row = ["method", "calibration", "amount", *_header(tuple(FIGURES))]
-        return [header] + [
-            [
-                own["method"],
-                own["calibration"],
-                row["amount"],
-                *_cells(row["figures"], tuple(FIGURES)),
-            ]
-            for own in run.results
-            for row in own["validation"]
-        ]
+        for method in methods:
+            chosen("method", method, validating.METHOD_CHOICES)
+        method = methods[0] if methods else validating.DEFAULT
+        if len(set(methods)) > 1:
+            method = "all"
+        run = validating.start(self.open_collection(name), method)
+        self.run_to_end(run)
+        self.write_report(report, validation.handwriting_report(run))
+        table: list[Row] = [["method", "calibration", "amount", *_interval_header(METRIC_LABELS)]]
+        for result in run.results:
+            for group in result["validation"]:
+                cells = _interval_cells(group["figures"], METRIC_LABELS)
+                table.append([result["method"], result["calibration"], group["amount"], *cells])
+        return table
 
-    def write_report(self, content: dict[str, Any]) -> None:
-        from rex.site.reports import render_report
-
-        if self.report:
-            self.write(
-                self.report, render_report("validation", content, self.report.suffix[1:].lower())
-            )
-
-    def signatures(self, path: Path, methods: list[str], studies: bool) -> list[Row]:
+    def evaluate_signatures(
+        self, path: Path, methods: list[str], studies: bool, report: Path | None
+    ) -> list[Row]:
+        """Return a table with a row for each method and kind of forgery, and for each study."""
         from corpus.importing.staging import Staging
         from verification.reports import validation
         from verification.signatures import evaluating
 
         open_data_folder()
         source = path if path.exists() else self.open_collection(str(path))
-        self.finish(own := evaluating.start(source.name, source, Staging(), methods, studies))
-        self.write_report(validation.of_signatures(own))
-        for complaint in own.skipped:
+        evaluation = evaluating.start(source.name, source, Staging(), methods, studies)
+        self.run_to_end(evaluation)
+        self.write_report(report, validation.signature_report(evaluation))
+        for complaint in evaluation.skipped:
             self.tell(f"Skipped {complaint}")
-        rows: list[Row] = [["method", "against", *_header(RATES)]]
-        for result in own.results:
-            studied = [
-                *((f"skilled, {name}", eer) for name, eer in result["time"].items()),
-                *((f"skilled, {count} known", eer) for count, eer in result.get("counts", [])),
-                *(
-                    (f"skilled, choice {at}", eer)
-                    for at, eer in enumerate(result.get("choices", []), 1)
-                ),
-            ]
-            rows += [
-                [result["method"], row["against"], *_cells(row, RATES)] for row in result["figures"]
-            ]
-            rows += [[result["method"], *row, *[None] * (3 * len(RATES) - 1)] for row in studied]
-        return rows
+
+        rate_columns = _interval_header(SIGNATURE_RATES)
+        cells_after_eer = [None] * (len(rate_columns) - 1)  # A study gives that one rate alone.
+        table: list[Row] = [["method", "against", *rate_columns]]
+        for result in evaluation.results:
+            for rates in result["figures"]:
+                cells = _interval_cells(rates, SIGNATURE_RATES)
+                table.append([result["method"], rates["against"], *cells])
+            for condition, eer in _eer_by_condition(result):
+                table.append([result["method"], f"skilled, {condition}", eer, *cells_after_eer])
+        return table
+
+    def write_report(self, path: Path | None, content: dict[str, Any]) -> None:
+        """Write the report if one was asked for, in the format that its suffix names."""
+        from rex.site.reports import render_report
+
+        if path:
+            file_format = path.suffix.removeprefix(".").lower()
+            self.write(path, render_report("validation", content, file_format))
 
 
-def _header(names: tuple[str, ...]) -> list[str]:
-    return [name + end for name in names for end in ("", "_low", "_high")]
+def _eer_by_condition(result: dict[str, Any]) -> list[tuple[str, float]]:
+    """Return equal error rates by session, and by the number and choice of known signatures."""
+    rates = list(result["time"].items())
+    for count, eer in result.get("counts", []):
+        rates.append((f"{count} known", eer))
+    for number, eer in enumerate(result.get("choices", []), 1):
+        rates.append((f"choice {number}", eer))
+    return rates
 
 
-def _cells(row: dict[str, Any], names: tuple[str, ...]) -> list[float | None]:
-    return [value for name in names for value in (*row[name], None, None)[:3]]
+def _interval_header(names: Iterable[str]) -> list[str]:
+    return [name + suffix for name in names for suffix in INTERVAL_SUFFIXES]
+
+
+def _interval_cells(figures: dict[str, Any], names: Iterable[str]) -> list[float | None]:
+    """Return each estimate and the ends of its interval, with empty cells for what it lacks."""
+    cells: list[float | None] = []
+    for name in names:
+        missing_count = len(INTERVAL_SUFFIXES) - len(figures[name])
+        cells += figures[name] + [None] * missing_count
+    return cells

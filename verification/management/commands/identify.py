@@ -1,3 +1,5 @@
+"""`rex identify`: suggest a writer for each unlabelled document of a collection."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -26,12 +28,20 @@ class Command(RunVerb):
         from corpus.catalogue.exporting import Row
         from verification.identification import identifying
 
-        self.finish(run := identifying.start(self.open_collection(name), method))
+        run = identifying.start(self.open_collection(name), method)
+        self.run_to_end(run)
+        suggestions = run.job.suggestions.order_by("document__file", "document__page").values_list(
+            "document__file",
+            "document__page",
+            "writer",
+            "confidence",
+            "none_of_these",
+            "stranger",
+            "state",
+        )
         rows: list[Row] = [list(HEADER)]
-        columns = ("document__file", "document__page", "writer", "confidence")
-        found = run.job.suggestions.order_by(*columns[:2])
-        for *named, none, stranger, state in found.values_list(
-            *columns, "none_of_these", "stranger", "state"
-        ):
-            rows.append([*named, "yes" if none else "no", stranger, "model-labelled", state])
+        for file, page, writer, confidence, none_of_these, chance_of_none, state in suggestions:
+            is_none = "yes" if none_of_these else "no"
+            source = "model-labelled"
+            rows.append([file, page, writer, confidence, is_none, chance_of_none, source, state])
         self.print_table(rows)

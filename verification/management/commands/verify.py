@@ -1,3 +1,5 @@
+"""`rex verify`: give a likelihood ratio for questioned signatures, without storing a case."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,6 +8,8 @@ from verification.management.examining import ExaminingVerb, Judge
 
 if TYPE_CHECKING:
     from corpus.catalogue.exporting import Row
+
+EXTRA_COLUMNS = ["compared", "warnings"]
 
 
 class Command(ExaminingVerb):
@@ -18,15 +22,23 @@ class Command(ExaminingVerb):
         from rex.signatures.signature import read_signature
         from rex.signatures.verifier import Verifier
 
-        def enrol(known: list[tuple[Path, str]]) -> Judge:
-            verifier = Verifier([read_signature(path, name=name) for path, name in known], method)
+        def enrol(known_files: list[tuple[Path, str]]) -> Judge:
+            known = [read_signature(path, name=name) for path, name in known_files]
+            verifier = Verifier(known, method)
 
             def judge(path: Path, name: str) -> Row:
-                own = verifier.verify(read_signature(path, name=name))
-                told = (own.words, own.method, own.kind, " ".join(own.warnings))
-                return [own.score, own.log10_lr, own.decision, *told]
+                verdict = verifier.verify(read_signature(path, name=name))
+                return [
+                    verdict.score,
+                    verdict.log10_lr,
+                    verdict.decision,
+                    verdict.words,
+                    verdict.method,
+                    verdict.kind,
+                    " ".join(verdict.warnings),
+                ]
 
             return judge
 
         check_method(method)
-        self.examine(options, ["compared", "warnings"], enrol)
+        self.examine(options, EXTRA_COLUMNS, enrol)
