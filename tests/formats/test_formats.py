@@ -10,6 +10,7 @@ from django.apps import apps
 
 from corpus.models import Collection
 from rex.site.models import Job
+from tests.cases import import_archive
 from verification.cases.frozen_charts import crops_of
 from verification.models import Crop, Examination, Exhibit, Run
 
@@ -31,11 +32,13 @@ def test_stored_work_opens_whole(kind, rex):
 
 
 def test_a_case_archive_opens_whole(client, data_folder):
-    with (archive := HERE / "synthetic-case-1.zip").open("rb") as file:
-        case = client.post("/api/cases/import/", {"file": file}).json()
+    archive = HERE / "synthetic-case-1.zip"
+    case = import_archive(client, archive)
     report = client.get(f"/api/examinations/{case['examinations'][0]['id']}/report/json/").text
-    digests = [own.removeprefix("files/") for own in zipfile.ZipFile(archive).namelist()[1:]]
-    assert [own in report for own in digests] == [True] * 4
+    _, *file_names = zipfile.ZipFile(archive).namelist()  # The first is the record.
+    assert len(file_names) == 4
+    for name in file_names:
+        assert name.removeprefix("files/") in report
 
 
 def test_a_validation_that_was_stored_without_its_versions_gets_them(db):
@@ -54,7 +57,6 @@ def test_an_earlier_examination_of_release_one_keeps_its_chart(case):
     Examination.objects.update(chart=None)
     import_module("verification.migrations.0008_frozen_charts").freeze_earlier_charts(apps, None)
     Crop.objects.all().delete()
-    rows = [
-        [crop.row for crop in crops_of(examination)] for examination in Examination.objects.all()
-    ]
-    assert rows == [["g"], []]
+    earlier, latest = Examination.objects.all()
+    assert [crop.row for crop in crops_of(earlier)] == ["g"]
+    assert crops_of(latest) == []

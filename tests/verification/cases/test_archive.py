@@ -6,15 +6,17 @@ import pytest
 from hypothesis import example, given, settings
 
 from rex.errors import InputError
+from tests.cases import import_archive
 from tests.needs import ROOT
 from tests.processes import table
 from tests.values import damaged, edited, sharing_fixtures, unzipped, zipped
-from verification.cases.archive import opened
+from verification.cases.archive import unpack
 from verification.cases.log import WITHHELD
 from verification.models import Case
 
 
 def altered(path, change):
+    """Rewrite an archive after `change(record, files)` has edited its contents in place."""
     with zipfile.ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     record = json.loads(files.pop("case.json"))
@@ -41,6 +43,11 @@ def withheld_entry(record, files):
     record["log"][1]["what"] = WITHHELD
 
 
+def first_reported_results(client, case):
+    examination_id = case["examinations"][0]["id"]
+    return client.get(f"/api/examinations/{examination_id}/report/json/").json()["results"]
+
+
 @pytest.fixture
 def archive(case, scans):
     case.filled("page")
@@ -50,19 +57,16 @@ def archive(case, scans):
 
 def test_an_archive_reproduces_and_imports_whole(archive, case, client, rex):
     done = rex.run("reproduce", archive)
-    assert (done.returncode, [own["agrees"] for own in table(done)]) == (0, ["yes"] * 6)
+    assert done.returncode == 0
+    assert [row["agrees"] for row in table(done)] == ["yes"] * 6
     assert not rex.data.exists()
-    with archive.open("rb") as file:
-        copy = client.post("/api/cases/import/", {"file": file}).json()
-    reports = [
-        client.get(f"/api/examinations/{own['examinations'][0]['id']}/report/json/").json()
-        for own in (client.get(case.address).json(), copy)
-    ]
-    assert reports[0]["results"] == reports[1]["results"]
+    copy = import_archive(client, archive)
+    original = client.get(case.address).json()
+    assert first_reported_results(client, original) == first_reported_results(client, copy)
 
 
 @pytest.mark.parametrize(
-    ("change", "told"),
+    ("change", "message"),
     [
         (raised_ratio, "1 of 6 figures differ"),
         (swapped_file, "0.png has been changed"),
@@ -72,13 +76,14 @@ def test_an_archive_reproduces_and_imports_whole(archive, case, client, rex):
         (lambda record, files: record.update(conclusion="x"), "changed after it was exported"),
     ],
 )
-def test_reproduce_reports_any_difference(change, told, archive, rex):
+def test_reproduce_reports_any_difference(change, message, archive, rex):
     done = rex.run("reproduce", altered(archive, change))
-    assert (done.returncode, told in done.stderr) == (1, True)
+    assert done.returncode == 1
+    assert message in done.stderr
 
 
 @pytest.mark.parametrize(
-    ("change", "told"),
+    ("change", "message"),
     [
         (swapped_file, "has been changed"),
         (lambda record, files: record.update(format=99), "a newer Rex"),
@@ -87,29 +92,29 @@ def test_reproduce_reports_any_difference(change, told, archive, rex):
         (raised_ratio, "changed after it was exported"),
     ],
 )
-def test_a_bad_archive_is_refused_and_leaves_nothing(change, told, archive, client, data_folder):
-    with altered(archive, change).open("rb") as file:
-        assert told in client.post("/api/cases/import/", {"file": file}).json()["detail"]
+def test_a_bad_archive_is_refused_and_leaves_nothing(change, message, archive, client, data_folder):
+    assert message in import_archive(client, altered(archive, change))["detail"]
     assert Case.objects.count() == len(list(data_folder.glob("cases/*"))) == 1
 
 
-STORED = (ROOT / "tests/formats/synthetic-case-1.zip").read_bytes()
-FILES = unzipped(STORED)
+FORMAT_1_ARCHIVE = (ROOT / "tests/formats/synthetic-case-1.zip").read_bytes()
+FORMAT_1_FILES = unzipped(FORMAT_1_ARCHIVE)
 
 
 @settings(sharing_fixtures, max_examples=40)
-@given(edited(json.loads(FILES["case.json"])))
+@given(edited(json.loads(FORMAT_1_FILES["case.json"])))
 def test_a_change_to_any_value_of_the_record_is_noticed(db, tmp_path, record):
-    (tmp_path / "a.zip").write_bytes(zipped(FILES | {"case.json": json.dumps(record)}))
-    with suppress(InputError), opened(tmp_path / "a.zip", "a.zip") as found:
-        assert found.faults
+    (tmp_path / "a.zip").write_bytes(zipped(FORMAT_1_FILES | {"case.json": json.dumps(record)}))
+    with suppress(InputError), unpack(tmp_path / "a.zip", "a.zip") as unpacked:
+        assert unpacked.faults
 
 
 @sharing_fixtures
-@given(damaged(STORED))
-@example(data=STORED[:100] + STORED[109:])
+@given(damaged(FORMAT_1_ARCHIVE))
+@example(data=FORMAT_1_ARCHIVE[:100] + FORMAT_1_ARCHIVE[109:])
 def test_a_damaged_archive_opens_with_every_file_intact_or_says_so(db, tmp_path, data):
     (tmp_path / "a.zip").write_bytes(data)
-    with suppress(InputError), opened(tmp_path / "a.zip", "a.zip") as found:
-        files = {f"files/{own.name}": own.read_bytes() for own in found.folder.iterdir()}
-        assert found.faults or files | {"case.json": FILES["case.json"]} == FILES
+    with suppress(InputError), unpack(tmp_path / "a.zip", "a.zip") as unpacked:
+        files = {f"files/{path.name}": path.read_bytes() for path in unpacked.folder.iterdir()}
+        files["case.json"] = FORMAT_1_FILES["case.json"]
+        assert unpacked.faults or files == FORMAT_1_FILES

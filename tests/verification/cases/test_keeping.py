@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.models import Document
-from tests.pages import by_writer
+from tests.cases import save_population
 from tests.stored import stored_below
 from verification.models import LogEntry, Result
 
@@ -16,7 +16,8 @@ def test_a_result_outlives_its_exhibits_and_a_new_run_stands_beside_it(
     first = case.filled(form)
     [result] = first["results"]
     assert result["decision"] == decision
-    client.delete(f"/api/exhibits/{client.get(case.address).json()['exhibits'][0]['id']}/")
+    first_exhibit = client.get(case.address).json()["exhibits"][0]
+    client.delete(f"/api/exhibits/{first_exhibit['id']}/")
     assert case.examine(form)["results"][0]["score"] != result["score"]
     assert client.get(f"/api/examinations/{first['id']}/").json() == first
     assert "Measured error rates" in client.get(f"/results/{result['id']}/").text
@@ -30,8 +31,8 @@ def test_nothing_that_is_recorded_can_be_written_over(case, client):
     case.filled("png")
     client.patch(case.address, {"notes": "one"}, "application/json")
     client.patch(case.address, {"notes": "two"}, "application/json")
-    told = [own["what"] for own in client.get(f"{case.address}log/").json()]
-    assert told[-2:] == ["Set the notes to: one", "Set the notes to: two"]
+    messages = [entry["what"] for entry in client.get(f"{case.address}log/").json()]
+    assert messages[-2:] == ["Set the notes to: one", "Set the notes to: two"]
     for model in (LogEntry, Result):
         with pytest.raises(TypeError, match="never changed"):
             model.objects.update(id=99)
@@ -40,15 +41,12 @@ def test_nothing_that_is_recorded_can_be_written_over(case, client):
 
 
 def test_a_result_does_not_change_when_its_population_goes(case, client, imported, scans, rex):
-    rows = [f"{at}.png,{at // 2}" for at in range(16)]
-    for at in range(16):
-        by_writer(10 + at // 2, at % 2).save(scans / f"{at}.png")
-    (scans / "labels.csv").write_text("\n".join(["file,writer", *rows]))
+    save_population(scans)
     population = imported(scans).collection.pk
-    done = case.filled("page", population=population)
-    assert done["results"][0]["population"]["name"] == "letters"
+    examination = case.filled("page", population=population)
+    assert examination["results"][0]["population"]["name"] == "letters"
     client.delete(f"/api/collections/{population}/")
-    assert client.get(f"/api/examinations/{done['id']}/").json() == done
+    assert client.get(f"/api/examinations/{examination['id']}/").json() == examination
     assert rex.run("reproduce", case.archive(scans / "case.zip")).returncode == 0
 
 

@@ -7,11 +7,12 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from corpus.models import Collection
-from tests.pages import by_writer
+from tests.cases import import_archive, save_population
 from tests.pdfs import text_of
 from verification.models import Case
 
-NOTES, NAME = "The nephew did it", "Quillon"
+NOTES = "The nephew did it"
+NAME = "Quillon"  # Every name in the population begins with it.
 
 
 def record_in(response):
@@ -26,11 +27,8 @@ def logged_in(name):
 
 @pytest.fixture
 def shared_case(case, client, imported, scans):
-    """Examined against a private population, with the owner's and a viewer's browser."""
-    for number in range(16):
-        by_writer(10 + number // 2, number % 2).save(scans / f"{number}.png")
-    rows = [f"{number}.png,{NAME}{number // 2}" for number in range(16)]
-    (scans / "labels.csv").write_text("\n".join(["file,writer", *rows]))
+    """An examination against a private population, the owner's browser, and a viewer's."""
+    save_population(scans, NAME)
     examination = case.filled("page", population=imported(scans).collection.pk, writer=f"{NAME}3")
     client.patch(case.address, {"notes": NOTES}, "application/json")
     owner, viewer = logged_in("owner"), logged_in("viewer")
@@ -41,7 +39,9 @@ def shared_case(case, client, imported, scans):
 
 
 def everything_seen(browser, examination):
-    case, report = examination["case"], f"/api/examinations/{examination['id']}/report/"
+    """Return the text of every page, API answer, report and archive of the case."""
+    case = examination["case"]
+    report = f"/api/examinations/{examination['id']}/report/"
     addresses = [
         *(f"/cases/{case}/{page}" for page in ("", "log/", "chart/")),
         *(f"/api/cases/{path}" for path in ("", f"{case}/", f"{case}/log/")),
@@ -57,9 +57,11 @@ def everything_seen(browser, examination):
 
 def test_a_viewer_sees_neither_the_notes_nor_a_private_populations_names(shared_case):
     examination, owner, viewer = shared_case
-    by_owner, by_viewer = (everything_seen(browser, examination) for browser in (owner, viewer))
-    assert (NOTES in by_owner, NAME in by_owner) == (True, True)
-    assert (NOTES in by_viewer, NAME in by_viewer) == (False, False)
+    by_owner = everything_seen(owner, examination)
+    by_viewer = everything_seen(viewer, examination)
+    for secret in (NOTES, NAME):
+        assert secret in by_owner
+        assert secret not in by_viewer
     assert "a writer whose name is private" in by_viewer
     Collection.objects.update(public=True)
     assert NAME in everything_seen(viewer, examination)
@@ -69,13 +71,14 @@ def test_an_archive_has_the_notes_only_if_asked_and_imports_either_way(case, cli
     case.filled("csv")
     client.patch(case.address, {"notes": NOTES}, "application/json")
     address = case.address
+    # Each round exports the copy that the last one imported, so the third has no notes to give.
     for query, notes in (("?notes=true", NOTES), ("", ""), ("?notes=true", "")):
         archive = scans / "case.zip"
         archive.write_bytes(client.get(f"{address}archive/{query}").getvalue())
         record = zipfile.ZipFile(archive).read("case.json").decode()
-        assert (json.loads(record)["notes"], NOTES in record) == (notes, bool(notes))
-        with archive.open("rb") as file:
-            copy = client.post("/api/cases/import/", {"file": file}).json()
+        assert json.loads(record)["notes"] == notes
+        assert (NOTES in record) == bool(notes)
+        copy = import_archive(client, archive)
         assert copy["notes"] == notes
         address = f"/api/cases/{copy['id']}/"
     assert rex.run("reproduce", archive).returncode == 0

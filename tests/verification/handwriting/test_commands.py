@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 
@@ -8,8 +9,9 @@ from tests.processes import table
 
 @pytest.fixture
 def population(rex, scans, tmp_path):
+    """The collection "people", and beside it further pages and a second scan of one of its own."""
     rows = ["file,writer"]
-    for writer, sheet in ((writer, sheet) for writer in range(10) for sheet in range(2)):
+    for writer, sheet in product(range(10), range(2)):
         by_writer(writer, sheet).save(scans / f"{writer}-{sheet}.png")
         rows.append(f"{writer}-{sheet}.png,W{writer}")
     (scans / "labels.csv").write_text("\n".join(rows))
@@ -25,21 +27,32 @@ def test_compare_stores_nothing_and_pools_the_pages_of_one_file(rex, scans):
     done = rex.run(
         "compare", "--known", scans / "k.tif", "--questioned", scans / "q.png", "gone.png"
     )
-    [row] = table(done)
+    [two_pages] = table(done)
     by_writer(1, 0).save(scans / "k.png")
-    [less] = table(rex.run("compare", "--known", scans / "k.png", "--questioned", scans / "q.png"))
-    assert float(row["amount"]) > 1.7 * float(less["amount"])
-    assert (row["decision"], "built-in" in row["population"]) == ("same", True)
-    assert (done.returncode, "gone.png" in done.stderr, rex.data.exists()) == (1, True, False)
+    [one_page] = table(
+        rex.run("compare", "--known", scans / "k.png", "--questioned", scans / "q.png")
+    )
+    assert float(two_pages["amount"]) > 1.7 * float(one_page["amount"])
+    assert two_pages["decision"] == "same"
+    assert "built-in" in two_pages["population"]
+    assert done.returncode == 1
+    assert "gone.png" in done.stderr
+    assert not rex.data.exists()
 
 
 @pytest.mark.usefixtures("population")
 def test_the_cases_own_writers_are_left_out_of_the_population(rex, tmp_path):
-    lines = ["own,known,scans/3-0.png", "own,questioned,rescanned.png", "own,questioned,1-3.png"]
-    lines += ["unnamed,known,1-2.png", "unnamed,questioned,1-3.png"]
-    (tmp_path / "cases.csv").write_text("\n".join(["case,role,file", *lines]))
+    lines = [
+        "case,role,file",
+        "same files,known,scans/3-0.png",
+        "same files,questioned,rescanned.png",
+        "same files,questioned,1-3.png",
+        "unnamed,known,1-2.png",
+        "unnamed,questioned,1-3.png",
+    ]
+    (tmp_path / "cases.csv").write_text("\n".join(lines))
     rows = table(rex.run("compare", "--cases", "cases.csv", "--population", "people"))
-    assert [own["left_out"] for own in rows] == ["W2; W3", "W3", "W1"]
+    assert [row["left_out"] for row in rows] == ["W2; W3", "W3", "W1"]
     alone = ["--known", "1-2.png", "--questioned", "1-3.png", "--population", "people"]
     assert table(rex.run("compare", *alone))[0]["score"] == rows[2]["score"]
     assert table(rex.run("compare", *alone, "--writer", "w5"))[0]["left_out"] == "W1; W5"
@@ -51,8 +64,6 @@ def test_evaluate_plots_the_error_against_words_for_both_methods(rex, tmp_path):
     rows = table(
         rex.run("evaluate", "people", "--comparison", "--method", "all", "--report", "r.json")
     )
-    assert {(own["method"], own["amount"]) for own in rows} >= {
-        ("grid", "2 words"),
-        ("shapes", "16 words"),
-    }
+    tested = {(row["method"], row["amount"]) for row in rows}
+    assert tested >= {("grid", "2 words"), ("shapes", "16 words")}
     assert json.loads((tmp_path / "r.json").read_text())["overview"].count("<polyline") == 4

@@ -6,33 +6,29 @@ from rex.site.background import jobs
 from verification.identification import identifying, reviewing
 
 
-@pytest.fixture
-def box(imported, box_of_hands):
-    return imported(box_of_hands).collection
+def test_a_run_that_is_under_way_is_not_started_again(collection):
+    first, second = (identifying.start(collection, "cotraining") for _ in range(2))
+    collection.touch([])
+    assert first == second
+    assert second != identifying.start(collection, "cotraining")
 
 
-def test_a_run_that_is_under_way_is_not_started_again(box):
-    first, second = (identifying.start(box, "cotraining") for _ in range(2))
-    box.touch([])
-    assert first == second != identifying.start(box, "cotraining")
-
-
-def test_a_slow_run_does_not_replace_the_suggestions_of_a_later_one(box, client):
-    box.touch([])
-    slow = identifying.start(box, "cotraining")
-    box.touch([])
-    quick = identifying.start(box, "cotraining")
+def test_a_slow_run_does_not_replace_the_suggestions_of_a_later_one(collection, client):
+    collection.touch([])
+    slow = identifying.start(collection, "cotraining")
+    collection.touch([])
+    quick = identifying.start(collection, "cotraining")
     for run in (quick, slow):
         jobs.run(run.job_id)
-    assert "9 to go" in client.get(f"/collections/{box.pk}/identify/").text
+    assert "9 to go" in client.get(f"/collections/{collection.pk}/identify/").text
     assert [reviewing.queue(run).count() for run in (slow, quick)] == [0, 9]
     reviewing.undo(quick)
     assert reviewing.queue(slow).count() == 9
 
 
 @pytest.mark.parametrize("action", ["accept", "correct", "reject"])
-def test_an_answer_is_taken_back(box, client, action):
-    run = identifying.start(box, "cotraining")
+def test_an_answer_is_taken_back(collection, client, action):
+    run = identifying.start(collection, "cotraining")
     jobs.run(run.job_id)
     before = list(reviewing.queue(run))
     suggestion = next(suggestion for suggestion in before[1:] if not suggestion.none_of_these)
@@ -44,8 +40,8 @@ def test_an_answer_is_taken_back(box, client, action):
     assert list(reviewing.queue(run)) == before
 
 
-def test_taking_an_answer_back_spares_a_writer_that_was_typed_since(box, client):
-    run = identifying.start(box, "cotraining")
+def test_taking_an_answer_back_spares_a_writer_that_was_typed_since(collection, client):
+    run = identifying.start(collection, "cotraining")
     jobs.run(run.job_id)
     suggestion = reviewing.queue(run).first()
     reviewing.answer(suggestion, "correct", "Slip")
@@ -54,8 +50,8 @@ def test_taking_an_answer_back_spares_a_writer_that_was_typed_since(box, client)
     assert Document.objects.get(pk=suggestion.document_id).writer == "Ann"
 
 
-def test_a_writers_name_goes_with_their_last_document(box):
-    run = identifying.start(box, "cotraining")
+def test_a_writers_name_goes_with_their_last_document(collection):
+    run = identifying.start(collection, "cotraining")
     jobs.run(run.job_id)
 
     def names():
@@ -63,5 +59,5 @@ def test_a_writers_name_goes_with_their_last_document(box):
         return {name for writer, runners_up in rows for name in (writer, *runners_up)}
 
     assert names() == {"W", "X", "Y"}
-    deleting.delete_document(box.documents.get(writer="W"))
+    deleting.delete_document(collection.documents.get(writer="W"))
     assert names() == {"X", "Y"}

@@ -1,38 +1,43 @@
+from itertools import product
+
 from tests.processes import table
 from tests.signatures import save
 
 
 def test_verify_goes_on_after_a_bad_file_and_a_result_depends_on_its_own_case_alone(rex, scans):
-    known = [save(scans / f"k{own}.png", 1, own) for own in range(5)]
-    asked = [save(scans / "g.png", 1, 7), scans / "absent.png", save(scans / "f.png", 1, 7, True)]
-    done = rex.run("verify", "--known", *known, "--questioned", *asked)
-    assert [own["decision"] for own in table(done)] == ["genuine", "simulated"]
-    assert (done.returncode, "absent.png" in done.stderr, rex.data.exists()) == (1, True, False)
+    known = [save(scans / f"k{attempt}.png", 1, attempt) for attempt in range(5)]
+    genuine = save(scans / "g.png", 1, 7)
+    forged = save(scans / "f.png", 1, 7, forged=True)
+    questioned = [genuine, scans / "absent.png", forged]
+    done = rex.run("verify", "--known", *known, "--questioned", *questioned)
+    genuine_row, forged_row = table(done)
+    assert genuine_row["decision"] == "genuine"
+    assert forged_row["decision"] == "simulated"
+    assert done.returncode == 1
+    assert "absent.png" in done.stderr
+    assert not rex.data.exists()
+
     rows = [
-        *(f"A;Known;{own.name}" for own in known),
+        *(f"A;Known;{path.name}" for path in known),
         "A;questioned;f.png",
         "B;known;g.png",
         "B;questioned;k0.png",
     ]
     (scans / "cases.csv").write_text("\n".join(["Case;Role;File", *rows]))
     first, second = table(rex.run("verify", "--cases", scans / "cases.csv"))
-    assert (first["file"], first["score"], second["case"]) == (
-        "f.png",
-        table(done)[1]["score"],
-        "B",
-    )
+    assert first["file"] == "f.png"
+    assert first["score"] == forged_row["score"]
+    assert second["case"] == "B"
 
 
 def test_evaluate_reads_a_public_layout(rex, scans):
-    for writer, number in (
-        (writer, number) for writer in (1, 2) for number in (*range(1, 8), 11, 21, 22)
-    ):
-        save(scans / f"U{writer}S{number}.csv", writer, number, number > 20).rename(
-            scans / f"U{writer}S{number}.TXT"
-        )
+    # In SVC2004, numbers from 11 are of another day, and those from 21 are forgeries.
+    for writer, number in product((1, 2), (*range(1, 8), 11, 21, 22)):
+        path = save(scans / f"U{writer}S{number}.csv", writer, number, forged=number > 20)
+        path.rename(path.with_suffix(".TXT"))
     (scans / "U1S23.TXT").touch()
     done = rex.run("evaluate", scans, "--signatures", "--method", "all", "--studies")
-    rows = {(own["method"], own["against"]): own for own in table(done)}
+    rows = {(row["method"], row["against"]): row for row in table(done)}
     assert {method for method, _ in rows} == {"fusion", "acceleration-dtw", "strong-features"}
     for against in (
         "skilled",
@@ -48,8 +53,9 @@ def test_evaluate_reads_a_public_layout(rex, scans):
 def test_a_stored_collection_is_evaluated_and_one_writer_gets_no_intervals(rex, scans):
     rows = ["file,writer,kind"]
     for number in range(9):
-        save(scans / f"{number}.png", 1, number, number > 6)
-        rows.append(f"{number}.png,Ann,{'forged' if number > 6 else 'genuine'}")
+        is_forged = number > 6
+        save(scans / f"{number}.png", 1, number, is_forged)
+        rows.append(f"{number}.png,Ann,{'forged' if is_forged else 'genuine'}")
     (scans / "labels.csv").write_text("\n".join(rows))
     rex.run("import", scans, "--collection", "signed")
     [row] = table(rex.run("evaluate", "signed", "--signatures"))
