@@ -45,21 +45,28 @@ __all__ = [
     "read_writing",
 ]
 
-_HOMES = {
+_MODULE_BY_NAME = {
+    "DESCRIPTORS": "rex.descriptors",
     "Comparer": "rex.writers.comparison.comparer",
+    "Description": "rex.description",
     "Finding": "rex.writers.comparison.comparer",
-    "calibrate": "rex.writers.comparison.calibration",
-    "read_member": "rex.writers.comparison.trials",
-    "read_writing": "rex.writers.comparison.writing",
+    "Handprint": "rex.writers.embedding.handprint",
     "Hands": "rex.writers.hands",
+    "Value": "rex.description",
     "Verdict": "rex.signatures.verifier",
     "Verifier": "rex.signatures.verifier",
+    "calibrate": "rex.writers.comparison.calibration",
+    "describe": "rex.description",
+    "describe_pages": "rex.description",
+    "embed": "rex.description",
+    "read_member": "rex.writers.comparison.trials",
     "read_signature": "rex.signatures.signature",
+    "read_writing": "rex.writers.comparison.writing",
 }
 
 
 def __getattr__(name: str) -> Any:
-    """numba and OpenCV load on first use, so that `rex --help` does not wait for them."""
-    if name in __all__:
-        return getattr(import_module(_HOMES.get(name, "rex.description")), name)
+    """Import a public name on first use, so that `rex --help` need not load numba and OpenCV."""
+    if name in _MODULE_BY_NAME:
+        return getattr(import_module(_MODULE_BY_NAME[name]), name)
     raise AttributeError(f"module 'rex' has no attribute {name!r}")

@@ -6,11 +6,10 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-# What reading a damaged ZIP raises, besides `OSError`, and then JSON of the wrong shape within it.
-DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError),
-    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
-)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
+_WRONG_SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+# Besides `OSError`, these come of reading a damaged ZIP, or JSON of the wrong shape within one.
+DAMAGE = (*_ZIP_ERRORS, *_WRONG_SHAPE_ERRORS)
 
 
 class InputError(ValueError):
@@ -26,6 +25,27 @@ class NoHandwritingError(InputError):
 
 
 def chosen[Option](kind: str, name: str, options: Mapping[str, Option]) -> Option:
+    """Look up the option that a user has named.
+
+    Parameters
+    ----------
+    kind : str
+        What the options are, such as "method", for the error's message.
+    name : str
+        The user's choice.
+    options : mapping
+        The options by name.
+
+    Returns
+    -------
+    option : object
+        ``options[name]``.
+
+    Raises
+    ------
+    InputError
+        If there is no such option. The message lists those that there are.
+    """
     if name not in options:
         raise InputError(f"There is no {kind} {name}. Choose from {', '.join(options)}.")
     return options[name]
@@ -33,7 +53,15 @@ def chosen[Option](kind: str, name: str, options: Mapping[str, Option]) -> Optio
 
 @contextmanager
 def about(subject: str, ending: str = "") -> Iterator[None]:
-    """Put a name before the message of any `InputError`, which keeps its kind."""
+    """Name the subject in the message of any `InputError` raised within. Its type is kept.
+
+    Parameters
+    ----------
+    subject : str
+        What the error is about, such as a file's name. It goes before the message.
+    ending : str, optional
+        Text to put after the message.
+    """
     try:
         yield
     except InputError as cause:

@@ -32,23 +32,24 @@ class CsrfCheck(SessionAuthentication):
     """
 
     def authenticate(self, request: Request) -> None:
-        named = "X-Requested-With" in request.headers or request.headers.get(
-            "Authorization", ""
-        ).startswith("Bearer ")
-        if "Origin" in request.headers or not named:
+        has_bearer_token = request.headers.get("Authorization", "").startswith("Bearer ")
+        has_custom_header = "X-Requested-With" in request.headers or has_bearer_token
+        if "Origin" in request.headers or not has_custom_header:
             self.enforce_csrf(request)
 
 
 class OrjsonRenderer(JSONRenderer):
-    """A population's 360,000 numbers take the standard library ten times as long."""
+    """Render JSON with orjson. On a population's 360,000 numbers it is ten times as fast."""
 
-    def render(self, data: Any, *unused: Any, **more: Any) -> bytes:
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+        if data is None:
+            return b""
         options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z
-        return b"" if data is None else orjson.dumps(data, self.encoder_class().default, options)
+        return orjson.dumps(data, self.encoder_class().default, options)
 
 
 class ReachableFilter:
-    """A list holds only what its reader may see."""
+    """Leave out of every list the rows that its reader may not see."""
 
     def filter_queryset(self, request: Request, rows: Any, view: Any) -> Any:
         return reachable(rows) if view.action == "list" else rows
@@ -58,7 +59,7 @@ class ReachableFilter:
 
 
 class ReachableField(PrimaryKeyRelatedField[Any]):
-    """The id of a row. One that is out of reach does not exist."""
+    """The id of a row. A row that is out of the user's reach is reported not to exist."""
 
     def __init__(self, level: Level = Level.VIEW, **options: Any) -> None:
         super().__init__(**options)
@@ -68,7 +69,8 @@ class ReachableField(PrimaryKeyRelatedField[Any]):
         return reachable(cast(Any, super().get_queryset()), self.level)
 
 
-def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Turn Rex's own errors into responses with a `detail`, as DRF does with its errors."""
     from rest_framework.views import exception_handler  # which imports this module
 
     if isinstance(error, TooManyFilesSent):
@@ -86,42 +88,46 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
 def parsed(
     serializer: type[Serializer[Any]], request: Request, partial: bool = False
 ) -> dict[str, Any]:
-    given = serializer(data=request.data, partial=partial)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
+    """Return the request's data as the serializer validates it. Invalid data gets a 400."""
+    validator = serializer(data=request.data, partial=partial)
+    validator.is_valid(raise_exception=True)
+    return dict(validator.validated_data)
 
 
 def file_name(name: str) -> str:
-    """Fit for a header."""
-    return "".join(own if own.isprintable() and own not in "/\\" else "_" for own in name)
+    """Replace slashes and unprintable characters, so that the name is fit for a header."""
+    return "".join(char if char.isprintable() and char not in "/\\" else "_" for char in name)
 
 
 def download(data: bytes, name: str, content_type: str) -> HttpResponse:
-    return HttpResponse(
-        data,
-        content_type,
-        headers={"Content-Disposition": content_disposition_header(True, file_name(name))},
-    )
+    """Return a response that a browser saves as a file of that name."""
+    disposition = content_disposition_header(as_attachment=True, filename=file_name(name))
+    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
 
 
 def attachment(path: Path, name: str) -> FileResponse:
-    kind = "application/octet-stream"
+    """Stream a file from disk, as a download that a browser never displays."""
     return FileResponse(
-        path.open("rb"), as_attachment=True, filename=file_name(name), content_type=kind
+        path.open("rb"),
+        as_attachment=True,
+        filename=file_name(name),
+        content_type="application/octet-stream",
     )
 
 
 def who(request: Request) -> str:
-    """For a log."""
-    return person.get_username() if (person := current_user.get()) else getpass.getuser()
+    """Return the name to log: the current user's, or without accounts the computer's user's."""
+    user = current_user.get()
+    return user.get_username() if user else getpass.getuser()
 
 
 def shares(**options: Any) -> ListField:
+    """Return a field for a list of numbers from 0 to 1, such as a box in fractions of a page."""
     return ListField(child=FloatField(min_value=0, max_value=1), **options)
 
 
 def optional(field: Any, **schema: object) -> Any:
-    """The browsable reference would otherwise fill the field with an example, and send that."""
+    """Give a field an empty example, since the browsable reference sends whatever it fills in."""
     from drf_spectacular.utils import extend_schema_field
 
     return extend_schema_field({"example": ""} | schema)(field)
@@ -129,11 +135,12 @@ def optional(field: Any, **schema: object) -> Any:
 
 @contextmanager
 def on_disk(file: UploadedFile[bytes]) -> Iterator[Path]:
-    """An upload that is not to be stored, as a file for as long as it is needed."""
+    """Provide an upload that is not to be stored as a file, for the length of the block."""
     if isinstance(file, TemporaryUploadedFile):
         file.flush()
         yield Path(file.temporary_file_path())
         return
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "upload")).write_bytes(b"".join(file.chunks()))
+        path = Path(folder, "upload")
+        path.write_bytes(b"".join(file.chunks()))
         yield path

@@ -24,10 +24,11 @@ VERBS = {
     "invite": "print a link that makes an account",
 }
 DJANGO_VERBS = ("check", "migrate", "makemigrations")  # They open the database by themselves.
+INTERRUPTED_STATUS = 130  # 128 + SIGINT, as shells report Ctrl-C
 
 
 def configure() -> None:
-    """Must run before numpy, OpenCV or Django's settings are loaded."""
+    """Set up the process's environment. Call it before numpy, OpenCV or the settings are loaded."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "rex.site.settings"
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # Meant for another project, they would override Rex's own broker.
@@ -39,17 +40,24 @@ def configure() -> None:
 
 
 def make_data_folder() -> None:
+    """Create the data folder if it is missing, for this user alone to read."""
     from django.conf import settings
 
     settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
+def _print_help() -> None:
+    print("usage: rex VERB [options]\n\nBrowse, rank and measure handwriting.\n")
+    for verb, purpose in VERBS.items():
+        print(f"  {verb:10}{purpose}")
+    print("\n`rex VERB --help` lists a verb's options. REX_DATA_DIR is where Rex keeps data.")
+
+
 def main() -> None:
+    """Run the verb on the command line. Help and the version are printed without loading Django."""
     arguments = sys.argv[1:]
     if arguments in ([], ["-h"], ["--help"], ["help"]):
-        print("usage: rex VERB [options]\n\nBrowse, rank and measure handwriting.\n")
-        print(*(f"  {verb:10}{purpose}" for verb, purpose in VERBS.items()), sep="\n")
-        print("\n`rex VERB --help` lists a verb's options. REX_DATA_DIR is where Rex keeps data.")
+        _print_help()
         return
     if arguments == ["--version"]:
         from importlib.metadata import version
@@ -66,9 +74,9 @@ def main() -> None:
     try:
         execute_from_command_line(["rex", *arguments])
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED_STATUS)
     except BrokenPipeError:  # `rex export NAME | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     finally:
-        gc.freeze()  # spares a last walk over every object
+        gc.freeze()  # This spares the collector a last walk over every object at exit.

@@ -10,7 +10,7 @@ LIBRARY_APPS = ("django.", "rest_framework", "drf_")  # Their modules mean somet
 
 
 def app_modules(name: str) -> list[ModuleType]:
-    """The module of that name, such as `permissions`, of each app that has one."""
+    """Import the module of that name, such as `permissions`, from each app that has one."""
     return [
         import_module(f"{app.name}.{name}")
         for app in apps.get_app_configs()

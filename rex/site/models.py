@@ -12,18 +12,22 @@ from rex.site.accounts.access import default_owner_id
 
 
 class Owned(models.Model):
+    """A row with an owner, who is by default the user who made it."""
+
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         abstract = True
 
-    def save(self, *arguments: Any, **options: Any) -> None:
+    def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding and not self.owner_id:
             self.owner_id = default_owner_id()
-        super().save(*arguments, **options)
+        super().save(*args, **kwargs)
 
 
 class Shared(Owned):
+    """A row that its owner can let other people view or edit."""
+
     viewers = models.ManyToManyField(User, related_name="viewed_%(class)s")
     editors = models.ManyToManyField(User, related_name="edited_%(class)s")
 
@@ -31,17 +35,24 @@ class Shared(Owned):
         abstract = True
 
     def is_shared_with(self, user: Any = None) -> bool:
-        """With that person, or by default with anyone."""
-        lists = (own.filter(pk=user.pk) if user else own for own in (self.viewers, self.editors))
-        return any(own.exists() for own in lists)
+        """Return whether that person, or by default anyone, is a viewer or an editor."""
+        groups = (self.viewers, self.editors)
+        if user:
+            return any(group.filter(pk=user.pk).exists() for group in groups)
+        return any(group.exists() for group in groups)
 
     def share(self, user: User, level: str) -> None:
-        """`level` is viewers or editors. Anything else takes their access away."""
-        for name in ("viewers", "editors"):
-            getattr(getattr(self, name), "add" if name == level else "remove")(user)
+        """Put a user among the "viewers" or the "editors". Any other level removes their access."""
+        for group_name, group in (("viewers", self.viewers), ("editors", self.editors)):
+            if group_name == level:
+                group.add(user)
+            else:
+                group.remove(user)
 
 
 class Token(models.Model):
+    """A user's token for the API, stored as its SHA-256."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.TextField()
     digest = models.CharField(max_length=64, unique=True)
@@ -49,13 +60,15 @@ class Token(models.Model):
 
 
 class Invitation(models.Model):
+    """An unused link that makes one account, stored as the SHA-256 of its secret."""
+
     digest = models.CharField(max_length=64, unique=True)
     administrator = models.BooleanField()
     created = models.DateTimeField(auto_now_add=True)
 
 
 class Attempt(models.Model):
-    """A login that has not succeeded."""
+    """A login that has not succeeded. See `rex.site.accounts.lockout`."""
 
     name = models.TextField()
     client = models.TextField()
@@ -85,7 +98,7 @@ class PendingDeletion(models.Model):
 
 
 class Job(Owned):
-    """Its row is the truth about it. A message on the broker is only a reminder."""
+    """A piece of long work. This row is the truth; a message on the broker is only a reminder."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -107,12 +120,12 @@ class Job(Owned):
     furthest = models.IntegerField(default=0)  # the most that was ever done: some start afresh
     attempts = models.IntegerField(default=0)  # starts since it last got further
     created = models.DateTimeField(auto_now_add=True)
-    paced_from = models.DateTimeField(null=True)  # when this run first made progress,
-    paced_done = models.IntegerField(default=0)  # and how much was done by then
+    paced_from = models.DateTimeField(null=True)  # when this run first made progress
+    paced_done = models.IntegerField(default=0)  # how much was done at `paced_from`
 
     @cached_property
     def afterwards(self) -> list[Callable[[], object]]:
-        """To be called once its end is recorded. Until then it may be tried again."""
+        """Callbacks to run once the job's end is recorded. Until then it may be tried again."""
         return []
 
     @property
@@ -121,7 +134,10 @@ class Job(Owned):
 
     @property
     def seconds_left(self) -> float | None:
+        """An estimate from the pace of this run, or None until there is a pace."""
         if self.finished or not self.paced_from or self.done <= self.paced_done:
             return None
         elapsed = (timezone.now() - self.paced_from).total_seconds()
-        return round(elapsed * (self.total - self.done) / (self.done - self.paced_done), 1)
+        remaining = self.total - self.done
+        done_in_this_run = self.done - self.paced_done
+        return round(elapsed * remaining / done_in_this_run, 1)

@@ -12,7 +12,7 @@ import platformdirs
 from django.utils.csp import CSP
 from django.utils.functional import SimpleLazyObject
 
-from rex.limits import MAX_FILES_TO_A_REQUEST
+from rex.limits import MAX_FILES_PER_REQUEST
 from rex.site.data.secret_key import secret_key
 
 DATA_DIR = Path(os.environ.get("REX_DATA_DIR") or platformdirs.user_data_dir("rex", False))
@@ -24,20 +24,32 @@ SECRET_KEY = os.environ.get("REX_SECRET_KEY") or SimpleLazyObject(lambda: secret
 URL = os.environ.get("REX_URL", "").rstrip("/")  # With one, everybody logs in.
 # Without accounts, this keeps out the computer's other users. `rex serve` prints it.
 ACCESS_TOKEN = os.environ.get("REX_TOKEN", "").strip() or secrets.token_urlsafe(24)
-REDIS_URL, BUCKET = os.environ.get("REX_REDIS_URL", ""), os.environ.get("REX_BUCKET", "")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [urlsplit(URL).hostname])]
-CSRF_TRUSTED_ORIGINS = [URL] * bool(URL)
+REDIS_URL = os.environ.get("REX_REDIS_URL", "")
+BUCKET = os.environ.get("REX_BUCKET", "")
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+if _public_host := urlsplit(URL).hostname:
+    ALLOWED_HOSTS.append(_public_host)
+CSRF_TRUSTED_ORIGINS = [URL] if URL else []
 if URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-    SECURE_HSTS_SECONDS, SECURE_REDIRECT_EXEMPT = 365 * 86400, ["^health/$"]
-LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "home", "home"
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "home"
 SESSION_COOKIE_NAME = "rex_session"
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{own}Validator"}
-    for own in ("MinimumLength", "CommonPassword")
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+
 ROOT_URLCONF = "rex.site.urls"
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -64,6 +76,8 @@ MIDDLEWARE = [
     "rex.site.serving.idempotency.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "rex.site.accounts.authentication.IdentityMiddleware",
+    "rex.site.accounts.throttling.ThrottlingMiddleware",
     "rex.site.accounts.authorization.AuthorizationMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -96,12 +110,13 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
-if _database := os.environ.get("REX_DATABASE_URL"):
+if _database_url := os.environ.get("REX_DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(
-        _database, conn_max_age=60, conn_health_checks=True
+        _database_url, conn_max_age=60, conn_health_checks=True
     )
 
-MEDIA_ROOT = DATA_DIR / "cache" if BUCKET else DATA_DIR  # apart, since a cache is swept
+# The cache of a bucket has a folder to itself, since old files in it are deleted.
+MEDIA_ROOT = DATA_DIR / "cache" if BUCKET else DATA_DIR
 STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "rex.site.data.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -111,11 +126,11 @@ if BUCKET:
         "BACKEND": "rex.site.data.bucket.BucketStorage",
         "OPTIONS": {"bucket_name": BUCKET},
     }
-DATA_UPLOAD_MAX_NUMBER_FILES = MAX_FILES_TO_A_REQUEST
+DATA_UPLOAD_MAX_NUMBER_FILES = MAX_FILES_PER_REQUEST
 
 # A wheel has these two folders inside this app, and a checkout has them at its top.
-_here = Path(__file__).parent
-_assets = _here if (_here / "templates").is_dir() else _here.parents[1]
+_app_folder = Path(__file__).parent
+_assets = _app_folder if (_app_folder / "templates").is_dir() else _app_folder.parents[1]
 _plotly = Path(str(getattr(find_spec("plotly"), "origin", ""))).parent  # without importing it
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static", ("plotly", _plotly / "package_data")]
@@ -142,7 +157,7 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["rex.site.api.ReachableFilter"],
     "DEFAULT_RENDERER_CLASSES": ["rex.site.api.OrjsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "rex.site.api.explain",
+    "EXCEPTION_HANDLER": "rex.site.api.handle_exception",
     "UNAUTHENTICATED_USER": None,
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -173,15 +188,17 @@ JOBS = {
     "evaluate-signatures": "verification.signatures.evaluating.run",
 }
 QUICK_JOBS = ("examine",)  # A person is waiting, so they have a queue of their own.
-UPKEEP, ASSIST = "corpus.documents.upkeep.run", "corpus.importing.work.assist"
+UPKEEP = "corpus.documents.upkeep.run"  # The supervisor calls it every hour.
+ASSIST = "corpus.importing.work.assist"  # With Redis, a worker calls it to share another's import.
 
 # The pages of classes and quizzes: the only ones that a laptop ever shows to its network.
 GUEST_URLCONF = "corpus.classes.urls"
 GUESTS_EXPECTED = "corpus.classes.activities.any_open"
 GUEST_INTERFACE = os.environ.get("REX_CLASS_INTERFACE") or "0.0.0.0"
-# That a URL import may reach. A laptop allows all.
-_listed = os.environ.get("REX_PRIVATE_ADDRESSES", "").lower().replace(",", " ").split()
-PRIVATE_ADDRESSES = _listed if URL else None
+
+# The private hosts, addresses and networks that an import from a URL may reach. None allows all.
+_private_addresses = os.environ.get("REX_PRIVATE_ADDRESSES", "").lower().replace(",", " ").split()
+PRIVATE_ADDRESSES = _private_addresses if URL else None
 
 LOGGING = {
     "version": 1,

@@ -13,44 +13,56 @@ from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.db.models import Model, Q, QuerySet
 
+NO_ID = 0  # No row has this id.
+MAX_ID_DIGITS = 15  # well within the 64-bit integers of SQLite and PostgreSQL
+
 current_user: ContextVar[Any] = ContextVar("current_user", default=None)
 
 
 class Level(IntEnum):
+    """How much a person may do with a row. Each level includes those below it."""
+
     VIEW = 1
     EDIT = 2
     OWN = 3
 
 
 def reachable[Row: Model](rows: QuerySet[Row], level: Level = Level.VIEW) -> QuerySet[Row]:
-    return (
-        rows
-        if (person := current_user.get()) is None
-        else rows.filter(_within(rows.model, person, level))
-    )
+    """Keep the rows to which the current user has at least that level of access."""
+    user = current_user.get()
+    if user is None:
+        return rows
+    user_id = user.pk or NO_ID  # A visitor's None would match the rows that have no owner.
+    return rows.filter(_access_condition(rows.model, user_id, level))
 
 
 def parse_id(text: str) -> int:
-    """0, which no row has, unless it is a whole number that every database can hold."""
-    return int(text) if text.isdecimal() and len(text) < 16 else 0
+    """Return the id in a text, or `NO_ID` unless it is one that every database can hold."""
+    if text.isdecimal() and len(text) <= MAX_ID_DIGITS:
+        return int(text)
+    return NO_ID
 
 
 def default_owner_id() -> int | None:
-    """What a command makes is the first administrator's."""
-    if (person := current_user.get()) is not None:
-        return person.pk
-    return (
-        get_user_model()
-        .objects.filter(is_superuser=True)
-        .order_by("pk")
-        .values_list("pk", flat=True)
-        .first()
-    )
+    """Return who owns a new row: the current user, or in a command the first administrator."""
+    if (user := current_user.get()) is not None:
+        return user.pk
+    administrators = get_user_model().objects.filter(is_superuser=True).order_by("pk")
+    return administrators.values_list("pk", flat=True).first()
 
 
-def _jobs_within(person: Any, level: Level) -> Q:
+def _access_condition(model: Any, user_id: int, level: Level) -> Q:
+    if model._meta.model_name == "job":
+        return _job_condition(user_id, level)
+    if parent_field := getattr(model, "ROOT", None):
+        parents = model._meta.get_field(parent_field).related_model.objects.all()
+        return Q(**{f"{parent_field}__in": reachable(parents, level)})
+    return _sharing_condition(model, user_id, level)
+
+
+def _job_condition(user_id: int, level: Level) -> Q:
     """A job is reached through what it works on. One that works on nothing is its owner's."""
-    unattached = Q(owner=person.pk or 0)
+    unattached = Q(owner=user_id)
     attached = Q()
     for model in apps.get_models():
         if lookup := getattr(model, "JOB_LOOKUP", None):
@@ -60,19 +72,13 @@ def _jobs_within(person: Any, level: Level) -> Q:
     return unattached | attached
 
 
-def _within(model: Any, person: Any, level: Level) -> Q:
-    if model._meta.model_name == "job":
-        return _jobs_within(person, level)
-    if root := getattr(model, "ROOT", None):
-        return Q(
-            **{
-                f"{root}__in": reachable(
-                    model._meta.get_field(root).related_model.objects.all(), level
-                )
-            }
-        )
-    allowed = Q(owner=person.pk or 0)
-    for name, highest in (("editors", Level.EDIT), ("viewers", Level.VIEW)):
-        if level <= highest:
-            allowed |= Q(pk__in=model.objects.filter(**{name: person.pk or 0}).values("pk"))
-    return allowed | Q(public=True) if level == Level.VIEW and hasattr(model, "public") else allowed
+def _sharing_condition(model: Any, user_id: int, level: Level) -> Q:
+    """A collection or a case is reached by its owner, and by those with whom it is shared."""
+    condition = Q(owner=user_id)
+    if level <= Level.EDIT:
+        condition |= Q(pk__in=model.objects.filter(editors=user_id).values("pk"))
+    if level == Level.VIEW:
+        condition |= Q(pk__in=model.objects.filter(viewers=user_id).values("pk"))
+        if hasattr(model, "public"):
+            condition |= Q(public=True)
+    return condition

@@ -12,40 +12,45 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import escape_leading_slashes, urlencode
 
-PARAMETER = "token"
+QUERY_PARAMETER = "token"
 COOKIE_AGE = datetime.timedelta(days=365)  # It stops working sooner, when the token changes.
 
 
 def has_accounts() -> bool:
+    """Return whether people log in: the site has a public address, or somebody has an account."""
     return bool(settings.URL) or User.objects.exists()
 
 
 def with_token(address: str) -> str:
-    """The address that lets a browser in."""
+    """Return the address that lets a browser in. Without accounts, it carries the token."""
     if has_accounts():
         return address
-    return f"{address}?{urlencode({PARAMETER: settings.ACCESS_TOKEN})}"
+    return f"{address}?{urlencode({QUERY_PARAMETER: settings.ACCESS_TOKEN})}"
 
 
-def bearer_of(request: HttpRequest) -> str | None:
+def bearer_token(request: HttpRequest) -> str | None:
+    """Return the token in the `Authorization` header, or None if the scheme is not Bearer."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 
 
 def is_presented(request: HttpRequest) -> bool:
-    """Whether the request has the token, in its header or as its cookie."""
-    if (bearer := bearer_of(request)) is not None:
+    """Return whether the request has the access token, in its header or as its cookie."""
+    if (bearer := bearer_token(request)) is not None:
         return constant_time_compare(bearer, settings.ACCESS_TOKEN)
     return constant_time_compare(request.COOKIES.get(_cookie_name(request), ""), _cookie_value())
 
 
 def exchange_for_cookie(request: HttpRequest) -> HttpResponse | None:
-    """Redirect an address with the right token to the same without it, so that none is cited."""
-    offered = request.GET.get(PARAMETER, "").strip()
+    """If the address has the right token, set the cookie and redirect to the address without it.
+
+    That keeps the token out of the addresses that people copy and cite.
+    """
+    offered = request.GET.get(QUERY_PARAMETER, "").strip()
     if request.method != "GET" or not constant_time_compare(offered, settings.ACCESS_TOKEN):
         return None
     query = request.GET.copy()
-    del query[PARAMETER]
+    del query[QUERY_PARAMETER]
     path = escape_leading_slashes(request.path)
     response = HttpResponseRedirect(f"{path}?{query.urlencode()}" if query else path)
     response.set_cookie(
@@ -55,10 +60,10 @@ def exchange_for_cookie(request: HttpRequest) -> HttpResponse | None:
 
 
 def _cookie_name(request: HttpRequest) -> str:
-    """Every port of a host shares its cookies, and each port may be another Rex."""
+    """Name the cookie after the port: a host's ports share cookies, and each may be another Rex."""
     return f"rex_access_{request.get_port()}"
 
 
 def _cookie_value() -> str:
-    """Not the token itself, which the user may have chosen and may use elsewhere."""
+    """Derive a value from the token, which the user may have chosen and may use elsewhere."""
     return salted_hmac("access cookie", settings.ACCESS_TOKEN, algorithm="sha256").hexdigest()

@@ -1,145 +1,115 @@
-"""Every request passes here. An address without a rule is refused."""
+"""Apply each address's rule of access to the person who asks. One without a rule is refused."""
 
-import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseForbidden, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 
-from rex.limits import MAX_PHOTO_BYTES, MAX_REQUEST_BYTES
 from rex.site.accounts import access_token
-from rex.site.accounts.access import Level, current_user, parse_id, reachable
-from rex.site.accounts.tokens import holder_of
+from rex.site.accounts.access import Level, parse_id, reachable
+from rex.site.accounts.authentication import SiteRequest, unauthorized
 from rex.site.discovery import app_modules
-
-RATE, BURST = 100, 2000  # requests to a second from one person to one process, and at once
-MAX_REMEMBERED = 50_000
-MAX_SENT = (2 * MAX_PHOTO_BYTES, MAX_REQUEST_BYTES)  # before and after logging in
+from rex.site.serving.request_kinds import SAFE_METHODS, is_api_request
 
 
 @dataclass(frozen=True)
 class Rule:
-    """With a model, the address's `pk` is one of its rows. Without one, the view itself narrows."""
+    """The level of access that an address needs, for each kind of request.
+
+    With a `model`, the `pk` in the address names one of its rows, and the level applies to that
+    row. Without one, the view itself must keep to the rows that are in reach.
+    """
 
     model: Any = None
     get: Level = Level.VIEW
     change: Level = Level.EDIT
-    delete: Level | None = None
+    delete: Level | None = None  # the same as `change` by default
     anonymous: str = "GET HEAD"  # the methods that need no login
-    needs_token: bool = True  # where there are no accounts
+    needs_token: bool = True  # whether it needs the access token, where there are no accounts
 
-    def level(self, method: str) -> Level:
-        if method in ("GET", "HEAD", "OPTIONS"):
+    def required_level(self, method: str) -> Level:
+        if method in SAFE_METHODS:
             return self.get
-        return (method == "DELETE" and self.delete) or self.change
+        if method == "DELETE" and self.delete:
+            return self.delete
+        return self.change
+
+    def grants(self, level: Level, row_id: int) -> bool:
+        """Return whether the current user has that level of access to the row."""
+        if not self.model:
+            return True
+        return reachable(self.model.objects.filter(pk=row_id), level).exists()
 
 
 @cache
 def all_rules() -> dict[str | None, Rule]:
-    """By the name of an address. Each app's `permissions.RULES` lists the names under each rule."""
+    """Return the rules by URL name. Each app's `permissions.RULES` lists the names of each rule."""
     return {
-        name: rule
+        url_name: rule
         for module in app_modules("permissions")
-        for rule, names in module.RULES
-        for name in names.split()
+        for rule, url_names in module.RULES
+        for url_name in url_names.split()
     }
 
 
-def client_of(request: HttpRequest) -> str:
-    """Behind HTTPS there is a proxy, and the last address that it names is its client's."""
-    forwarded = (
-        request.headers.get("X-Forwarded-For", "") if settings.SECURE_PROXY_SSL_HEADER else ""
-    )
-    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
-
-
 class AuthorizationMiddleware:
-    def __init__(self, view: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.view, self.due = view, dict[object, float]()
+    """Let a request through to its view only if the rule of its address allows that."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        person: Any = None
-        if access_token.has_accounts():
-            if (token := access_token.bearer_of(request)) is not None:
-                if not (holder := holder_of(token)):
-                    return _unknown("That token is wrong, or has been revoked.")
-                request.user = holder
-            person = request.user
-            length = request.headers.get("Content-Length", "")
-            if length.isdecimal() and float(length) > (most := MAX_SENT[bool(person.pk)]):
-                return JsonResponse({"detail": f"Send at most {most >> 20:,} MiB."}, status=413)
-            if wait := self._wait_of(person.pk or client_of(request)):
-                return JsonResponse(
-                    {"detail": "Too many requests."}, status=429, headers={"Retry-After": wait}
-                )
-        elif request.headers.keys() & {"X-Forwarded-For", "Forwarded"}:
-            return HttpResponseForbidden("Rex has no accounts, so it refuses a proxy. Set REX_URL.")
-        elif admission := access_token.exchange_for_cookie(request):
-            return admission
-        vars(request).update(person=person, may_edit=True)  # for the templates
-        token_of_context = current_user.set(person)
-        try:
-            return self.view(request)
-        finally:
-            current_user.reset(token_of_context)
+        return self.get_response(request)
 
     def process_view(
-        self, request: HttpRequest, view: Any, _: Any, place: Any
+        self, request: SiteRequest, view: Any, view_args: Any, view_kwargs: dict[str, Any]
     ) -> HttpResponse | None:
-        method = str(request.method)
-        name = request.resolver_match.url_name if request.resolver_match else None
-        if not (rule := all_rules().get(name)):
+        url_name = request.resolver_match.url_name if request.resolver_match else None
+        if not (rule := all_rules().get(url_name)):
             raise Http404
-        if (person := current_user.get()) is None:
+        if request.person is None:
             if rule.needs_token and not access_token.is_presented(request):
-                return _locked(request)
+                return _ask_for_access_token(request)
             return None
 
-        def within(level: Level) -> bool:
-            pk = parse_id(str(place.get("pk")))
-            return not rule.model or reachable(rule.model.objects.filter(pk=pk), level).exists()
-
-        if (person.pk or method in rule.anonymous.split()) and within(rule.level(method)):
-            vars(request)["may_edit"] = SimpleLazyObject(lambda: within(Level.EDIT))
+        method = str(request.method)
+        row_id = parse_id(str(view_kwargs.get("pk")))
+        is_logged_in = bool(request.person.pk)
+        may_use_method = is_logged_in or method in rule.anonymous.split()
+        if may_use_method and rule.grants(rule.required_level(method), row_id):
+            # Lazy, so that only a page which asks pays for the query.
+            request.may_edit = SimpleLazyObject(lambda: rule.grants(Level.EDIT, row_id))
             return None
-        if not person.pk:
-            if request.path.startswith("/api/"):
-                return _unknown("Log in, or send a token.")
-            return redirect_to_login(request.get_full_path())
-        if within(Level.VIEW):
-            refusal = "You may look at this, but not change it. Ask its owner"
-            if request.path.startswith("/api/"):
-                return JsonResponse({"detail": f"{refusal}."}, status=403)
-            return render(request, "site/accounts/form.html", {"title": refusal}, status=403)
-        raise Http404
-
-    def _wait_of(self, who: object) -> int:
-        now = time.monotonic()
-        if len(self.due) > MAX_REMEMBERED:
-            self.due.clear()
-        due = max(self.due.get(who, now), now) + 1 / RATE
-        if due - now > BURST / RATE:
-            return math.ceil(due - now - BURST / RATE)
-        self.due[who] = due
-        return 0
+        if not is_logged_in:
+            return _ask_for_login(request)
+        if rule.grants(Level.VIEW, row_id):
+            return _refuse_change(request)
+        raise Http404  # An outsider does not learn that the row exists.
 
 
-def _locked(request: HttpRequest) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return _unknown(
+def _ask_for_access_token(request: HttpRequest) -> HttpResponse:
+    if is_api_request(request):
+        return unauthorized(
             "Open the address that `rex serve` printed when it last started. A program sends the "
             "token in it as `Authorization: Bearer TOKEN`."
         )
-    context = {"refused": access_token.PARAMETER in request.GET}
+    context = {"refused": access_token.QUERY_PARAMETER in request.GET}
     return render(request, "site/accounts/locked.html", context, status=401)
 
 
-def _unknown(detail: str) -> HttpResponse:
-    return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
+def _ask_for_login(request: HttpRequest) -> HttpResponse:
+    if is_api_request(request):
+        return unauthorized("Log in, or send a token.")
+    return redirect_to_login(request.get_full_path())
+
+
+def _refuse_change(request: HttpRequest) -> HttpResponse:
+    refusal = "You may look at this, but not change it. Ask its owner"
+    if is_api_request(request):
+        return JsonResponse({"detail": f"{refusal}."}, status=403)
+    return render(request, "site/accounts/form.html", {"title": refusal}, status=403)

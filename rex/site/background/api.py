@@ -14,8 +14,17 @@ class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
         fields = (
-            *("id", "kind", "title", "state", "finished", "cancelling", "message"),
-            *("done", "total", "seconds_left", "created"),
+            "id",
+            "kind",
+            "title",
+            "state",
+            "finished",
+            "cancelling",
+            "message",
+            "done",
+            "total",
+            "seconds_left",
+            "created",
         )
 
 

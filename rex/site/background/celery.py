@@ -10,15 +10,19 @@ from kombu.transport import sqlalchemy
 from rex.site.background import jobs
 from rex.site.models import Job
 
+BROKER_TIMEOUT = 60  # seconds to wait while another process writes to the SQLite file
+
 
 class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+    """kombu's SQL transport, polling more often."""
+
     polling_interval = 0.15  # seconds. kombu's own one second is felt as a hitch.
 
 
-def _connect() -> sqlite3.Connection:
-    """Not by URL: kombu would split the folder's name at a semicolon."""
+def _connect_to_broker() -> sqlite3.Connection:
+    """Open the file by its path. In a URL, kombu would split the folder's name at a semicolon."""
     path = settings.DATA_DIR / "broker.sqlite3"
-    return sqlite3.connect(path, timeout=60, check_same_thread=False)
+    return sqlite3.connect(path, timeout=BROKER_TIMEOUT, check_same_thread=False)
 
 
 app = Celery("rex", fixups=[])
@@ -26,7 +30,7 @@ if settings.REDIS_URL:
     app.conf.update(broker_url=settings.REDIS_URL, broker_connection_max_retries=None)
 else:
     app.conf.update(broker_url="sqlite:///broker", broker_transport=f"{__name__}:Transport")
-    app.conf.update(broker_transport_options={"creator": _connect})
+    app.conf.update(broker_transport_options={"creator": _connect_to_broker})
 app.conf.update(
     task_ignore_result=True,
     worker_enable_remote_control=False,
@@ -36,6 +40,7 @@ app.conf.update(
 
 @app.task(name="rex.run")  # type: ignore[untyped-decorator]
 def run(job_id: int) -> None:
+    """Run a job, and close the database connections of this worker thread."""
     try:
         jobs.run(job_id)
     finally:

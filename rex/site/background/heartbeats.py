@@ -12,28 +12,34 @@ from django.utils import timezone
 from rex.site.background import jobs
 from rex.site.models import Heartbeat
 
-SUPERVISOR, BULK, QUICK = "supervisor", "bulk", "quick"  # roles. The last two are queues.
+# The roles that a process can have. A worker's role is the name of its queue.
+SUPERVISOR = "supervisor"
+BULK = "bulk"
+QUICK = "quick"
+
 INTERVAL = 5  # seconds between two beats
 MAX_SILENCE = datetime.timedelta(seconds=30)  # A long transaction may delay several beats.
 
 
 def beat(role: str) -> None:
+    """Record that this process is alive in that role."""
     heartbeat = Heartbeat(process=_process_name(os.getpid()), role=role, seen=timezone.now())
     heartbeat.save()
 
 
 def forget(pid: int) -> None:
-    """For a process of this machine that has ended. Failing this, its silence tells."""
+    """Delete the heartbeat of a local process that has ended. If that fails, it expires anyway."""
     with suppress(DatabaseError):
         Heartbeat.objects.filter(process=_process_name(pid)).delete()
 
 
 def forget_silent() -> None:
+    """Delete the heartbeats that have expired."""
     Heartbeat.objects.filter(seen__lt=timezone.now() - MAX_SILENCE).delete()
 
 
 def check_workers() -> None:
-    """Raises unless a new job would be sent to a worker and taken up."""
+    """Raise `LookupError` unless a new job would be sent to a worker and taken up."""
     recently = timezone.now() - MAX_SILENCE
     needed = {SUPERVISOR, BULK}
     # On a laptop the quick queue's worker starts with its first job, and gets time to do so.

@@ -20,18 +20,21 @@ from rex.site.data import locks
 from rex.site.models import Job
 
 MAX_ATTEMPTS = 10  # starts in a row that make no progress
-GLANCE = 0.5  # seconds to wait for a lock, which another process may hold only to look
-AWAY = "The database or the storage is away or refuses, or its disk is full"
-INTERRUPTIONS: tuple[type[Exception], ...] = (OperationalError, InterfaceError)  # try again later
+LOCK_TIMEOUT = 0.5  # seconds. Another process may hold a lock briefly, only to see if it is free.
+OUTAGE_MESSAGE = "The database or the storage is away or refuses, or its disk is full"
+
+# The errors of an outage, after which a job is tried again and does not fail.
+INTERRUPTIONS: tuple[type[Exception], ...] = (OperationalError, InterfaceError)
 if settings.BUCKET:
     from botocore.exceptions import BotoCoreError, ClientError
 
     INTERRUPTIONS += (BotoCoreError, ClientError)
 STORAGE_ERRORS: tuple[type[Exception], ...] = (OSError, *INTERRUPTIONS)
 
+# The fields of a job that `report` saves.
 REPORTED = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
 
-here: set[int] = set()  # the jobs that this process is running
+here: set[int] = set()  # the ids of the jobs that this process is running
 logger = logging.getLogger(__name__)
 
 
@@ -40,20 +43,28 @@ class CancelledError(Exception):
 
 
 def unfinished() -> QuerySet[Job]:
+    """Return the jobs that are waiting or running, oldest first."""
     return Job.objects.filter(state__in=Job.UNFINISHED).order_by("pk")
 
 
 def run(job_id: int, wait: bool = False) -> None:
     """Do a job in this thread. If another process has it, leave it, or `wait` for its end."""
-    with locks.holding(f"job-{job_id}", -1 if wait else GLANCE) as held:
+    timeout = locks.FOREVER if wait else LOCK_TIMEOUT
+    with locks.holding(_lock_name(job_id), timeout) as is_held:
+        if not is_held:
+            return
         row = unfinished().filter(pk=job_id)
-        if held and row.update(
-            state=Job.State.RUNNING, attempts=F("attempts") + 1, paced_from=None
-        ):
+        claimed = row.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, paced_from=None)
+        if claimed:
             _run_claimed(job_id, row)
 
 
+def _lock_name(job_id: int) -> str:
+    return f"job-{job_id}"
+
+
 def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
+    """Run a job whose lock is held. `row` selects it for as long as it is unfinished."""
     here.add(job_id)
     logger.info("job=%s started", job_id)
     try:
@@ -61,7 +72,7 @@ def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
         state, message = _attempt(job)
     except INTERRUPTIONS as error:  # It is tried again for as long as that lasts.
         logger.error("job=%s waits: %s", job_id, error)
-        if _ends_during_outage(row):
+        if _cancel_or_report_outage(row):
             return
         raise
     finally:
@@ -73,40 +84,48 @@ def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
             clear_up()
 
 
-def _ends_during_outage(row: QuerySet[Job]) -> bool:
-    """A job that is being cancelled need not wait. Any other says why it does."""
+def _cancel_or_report_outage(row: QuerySet[Job]) -> bool:
+    """End a job that is being cancelled and return True, or else record why it has to wait."""
     with suppress(*INTERRUPTIONS):
         if row.filter(cancelling=True).update(state=Job.State.CANCELLED, message="Cancelled."):
             return True
-        row.update(message=f"{AWAY}. Rex keeps trying.", attempts=Greatest(F("attempts") - 1, 0))
+        row.update(
+            message=f"{OUTAGE_MESSAGE}. Rex keeps trying.",
+            attempts=Greatest(F("attempts") - 1, 0),  # An outage does not count against the job.
+        )
     return False
 
 
 def report(job: Job, message: str, done: int | None = None, total: int | None = None) -> None:
     """Record how far a job is, and learn whether it has been cancelled."""
-    job.message, job.total = message, job.total if total is None else total
+    job.message = message
+    if total is not None:
+        job.total = total
     if done is not None and done != job.done:
         job.done = done
         if done > job.furthest:
-            job.furthest, job.attempts = done, 0
+            job.furthest = done
+            job.attempts = 0
         if not job.paced_from:
-            job.paced_from, job.paced_done = timezone.now(), done
+            job.paced_from = timezone.now()
+            job.paced_done = done
     job.save(update_fields=REPORTED)
     job.refresh_from_db(fields=["cancelling"])
 
 
 def progress(job: Job, message: str) -> Callable[[int, int], None]:
-    """A function to tell how many are done, and of how many. It ends a job that was cancelled."""
+    """Return a callback `(done, total)` that reports progress, and ends a cancelled job."""
 
-    def tell(done: int, total: int) -> None:
+    def on_progress(done: int, total: int) -> None:
         report(job, message, done, total)
         if job.cancelling:
             raise CancelledError
 
-    return tell
+    return on_progress
 
 
 def stop_if_cancelled(job: Job) -> None:
+    """Raise `CancelledError` if somebody has asked the job to stop."""
     job.refresh_from_db(fields=["cancelling"])
     if job.cancelling:
         raise CancelledError
@@ -116,20 +135,23 @@ def cancel(job: Job, wait: bool = False) -> None:
     """Ask a job to stop. What it has finished is kept."""
     unfinished().filter(pk=job.pk).update(cancelling=True)
     if wait or is_abandoned(job):
-        run(job.pk, wait)  # lets it clear up
+        run(job.pk, wait)  # The job sees that it is cancelled, and clears up after itself.
     job.refresh_from_db()
 
 
 def is_abandoned(job: Job) -> bool:
-    with locks.holding(f"job-{job.pk}", 0) as held:
-        return held
+    """Return whether no process is running the job."""
+    with locks.holding(_lock_name(job.pk), 0) as is_held:
+        return is_held
 
 
 def _attempt(job: Job) -> tuple[str, str]:
+    """Do the job's work, and return its final state and message. An outage is raised."""
     try:
         if job.attempts > MAX_ATTEMPTS:
             raise InputError(f"It was stopped {MAX_ATTEMPTS} times at the same place.")
-        return Job.State.DONE, import_string(settings.JOBS[job.kind])(job)
+        work = import_string(settings.JOBS[job.kind])
+        return Job.State.DONE, work(job)
     except INTERRUPTIONS:
         raise
     except KeyboardInterrupt, SystemExit:

@@ -17,9 +17,9 @@ from rex.site.background.threads import repeat, repeat_in_background
 from rex.site.data import storage, traces
 from rex.site.serving import idempotency
 
-ROUND = 0.2  # seconds between looks at the workers and the jobs
-REMINDER = 10  # seconds before a job that nobody has taken up is sent again
-RESTART_PAUSE = 2  # seconds from one start of a queue's worker to the next, at least
+POLL_INTERVAL = 0.2  # seconds between looks at the workers and the jobs
+RESEND_INTERVAL = 10  # seconds before a job that nobody has taken up is sent again
+MIN_RESTART_INTERVAL = 2  # seconds from one start of a queue's worker to the next
 UPKEEP_INTERVAL = 3600  # seconds
 SWEEP_INTERVAL = 5  # seconds. A sweep that has nothing to do costs one look at a file's size.
 
@@ -27,12 +27,14 @@ logger = logging.getLogger(__name__)
 
 
 class Supervisor:
+    """The owner of the worker processes, which are killed when its `with` block ends."""
+
     def __init__(self, queues: set[str]) -> None:
         """Workers for these `queues` start at once, and any other with its first job."""
         self.queues = queues
         self.workers: dict[str, subprocess.Popen[bytes]] = {}
         self.next_start: dict[str, float] = {}  # by queue, on the monotonic clock
-        self.next_reminder: dict[int, float] = {}  # by job
+        self.next_resend: dict[int, float] = {}  # by job
         self.next_beat = 0.0
 
     def __enter__(self) -> Self:
@@ -50,12 +52,12 @@ class Supervisor:
         heartbeats.forget(os.getpid())
 
     def run(self, stopping: threading.Event) -> None:
-        """Return when `stopping` is set."""
+        """Supervise in this thread, and do upkeep in others, until `stopping` is set."""
         repeat_in_background("Upkeep", _upkeep, UPKEEP_INTERVAL, stopping)
         repeat_in_background("Sweeping", _sweep, SWEEP_INTERVAL, stopping)
-        repeat("Sending jobs to the workers", self._round, ROUND, stopping)
+        repeat("Sending jobs to the workers", self._poll, POLL_INTERVAL, stopping)
 
-    def _round(self) -> None:
+    def _poll(self) -> None:
         for queue in self.queues:
             self._keep_alive(queue)
         self._send_jobs()
@@ -64,17 +66,19 @@ class Supervisor:
             self.next_beat = time.monotonic() + heartbeats.INTERVAL
 
     def _keep_alive(self, queue: str) -> None:
+        """Start the queue's worker, unless it is running or was started a moment ago."""
         if worker := self.workers.get(queue):
             if (status := worker.poll()) is None:
                 return
             logger.error("The %s worker ended with status %s, and is restarted.", queue, status)
-            heartbeats.forget(self.workers.pop(queue).pid)
+            del self.workers[queue]
+            heartbeats.forget(worker.pid)
         if self.next_start.get(queue, 0) < time.monotonic():
             # -P: a folder named `rex` where the user happens to stand is not the package.
             command = [sys.executable, "-P", "-m", "rex.site.background.worker", queue]
             self.workers[queue] = subprocess.Popen(command, stdin=subprocess.PIPE)
-            self.next_start[queue] = time.monotonic() + RESTART_PAUSE
-            self.next_reminder.clear()
+            self.next_start[queue] = time.monotonic() + MIN_RESTART_INTERVAL
+            self.next_resend.clear()
 
     def _send_jobs(self) -> None:
         from rex.site.background.celery import send
@@ -82,8 +86,8 @@ class Supervisor:
         for job in jobs.unfinished():
             queue = QUICK if job.kind in settings.QUICK_JOBS else BULK
             self.queues.add(queue)
-            if self.next_reminder.get(job.pk, 0) < time.monotonic():
-                self.next_reminder[job.pk] = time.monotonic() + REMINDER
+            if self.next_resend.get(job.pk, 0) < time.monotonic():
+                self.next_resend[job.pk] = time.monotonic() + RESEND_INTERVAL
                 if jobs.is_abandoned(job):
                     send(job, queue)
 

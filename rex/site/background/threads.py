@@ -39,6 +39,7 @@ def repeat(
 def repeat_in_background(
     name: str, step: Callable[[], object], interval: float, stopping: threading.Event
 ) -> threading.Thread:
+    """Start `repeat` in a daemon thread, and return the thread."""
     thread = threading.Thread(
         target=repeat, name=name, args=(name, step, interval, stopping), daemon=True
     )

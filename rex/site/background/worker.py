@@ -16,7 +16,7 @@ ASSIST_INTERVAL = 1  # seconds between looks for another worker's import to shar
 
 
 class HeartbeatStep(bootsteps.StartStopStep):  # type: ignore[misc]
-    """Beats while Celery's consumer is connected to the broker, and so could take a job."""
+    """Send heartbeats while Celery's consumer is connected, and so could take a job."""
 
     requires = ("celery.worker.consumer.tasks:Tasks",)
     stopping = threading.Event()
@@ -38,6 +38,7 @@ class HeartbeatStep(bootsteps.StartStopStep):  # type: ignore[misc]
 
 
 def main() -> None:
+    """Do the jobs of the queue that the first argument names."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to act on.
     configure()
     import django
@@ -52,7 +53,7 @@ def main() -> None:
 
     queue = sys.argv[1]
     # Started after numpy is loaded: on Windows, a blocked read of stdin stalls that.
-    threading.Thread(target=_exit_with_server, daemon=True).start()
+    threading.Thread(target=_exit_with_supervisor, daemon=True).start()
     threading.Thread(target=warm_up, daemon=True).start()
     if queue == BULK and settings.REDIS_URL:
         assist = import_string(settings.ASSIST)
@@ -72,7 +73,8 @@ def main() -> None:
     os._exit(1)  # No thread may keep alive a worker that takes no jobs: it must be restarted.
 
 
-def _exit_with_server() -> None:
+def _exit_with_supervisor() -> None:
+    """Wait until the supervisor's end of standard input closes, and end this process."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)  # Jobs are safe to stop anywhere, and the next start takes them up.
 

@@ -19,17 +19,20 @@ class PostponedError(Exception):
 
 
 def schedule(name: str) -> PendingDeletion:
-    """Call within the transaction that deletes its rows. A folder's name ends in a slash."""
+    """Record that a file, or a folder if the name ends in a slash, is to be deleted.
+
+    Call it within the transaction that deletes the file's rows.
+    """
     return PendingDeletion.objects.create(name=name)
 
 
 def cancel(name: str) -> None:
-    """Call before a file is stored under a name that may have been scheduled."""
+    """Withdraw a deletion. Call it before storing a file whose name may have been scheduled."""
     PendingDeletion.objects.filter(name=name).delete()
 
 
 def finish(scheduled: Iterable[PendingDeletion]) -> None:
-    """Delete the files, after that transaction. One that will not go does not keep the rest."""
+    """Delete scheduled files, after their rows. One that cannot be deleted does not stop others."""
     with collecting_refusals() as refusals:
         for pending in scheduled:
             try:
@@ -40,7 +43,7 @@ def finish(scheduled: Iterable[PendingDeletion]) -> None:
 
 @contextmanager
 def collecting_refusals() -> Iterator[list[Exception]]:
-    """A list for the storage's errors. If it holds any at the end, the user is told."""
+    """Provide a list for the storage's errors, and raise `PostponedError` if it gets any."""
     refusals: list[Exception] = []
     yield refusals
     if refusals:
@@ -52,8 +55,9 @@ def collecting_refusals() -> Iterator[list[Exception]]:
 
 @transaction.atomic
 def _finish_one(pk: int) -> None:
-    """The row stays locked meanwhile, so that `cancel` waits until the file is gone."""
-    if not (pending := PendingDeletion.objects.select_for_update().filter(pk=pk).first()):
+    """Delete one file with its row locked, so that `cancel` waits until the file is gone."""
+    pending = PendingDeletion.objects.select_for_update().filter(pk=pk).first()
+    if pending is None:
         return
     if pending.name.endswith("/"):
         storage.delete_below(pending.name.removesuffix("/"))

@@ -13,10 +13,11 @@ from rex.errors import InputError
 from rex.site.cli import make_data_folder
 from rex.site.data import locks, traces
 
-NEWER = "A newer Rex wrote this data. Upgrade this one; nothing has been changed."
+NEWER_DATA_MESSAGE = "A newer Rex wrote this data. Upgrade this one; nothing has been changed."
 
 
 def open_data_folder() -> None:
+    """Create the data folder and bring the database up to date, or raise `InputError`."""
     try:
         make_data_folder()
         with locks.holding("migration"):
@@ -30,12 +31,13 @@ def open_data_folder() -> None:
 
 
 def _migrate() -> None:
+    """Apply new migrations, after copying an SQLite database. Refuse data from a newer Rex."""
     executor = MigrationExecutor(connection)
     applied = executor.loader.applied_migrations.keys()
     if applied - executor.loader.graph.nodes.keys():
-        raise InputError(NEWER)
+        raise InputError(NEWER_DATA_MESSAGE)
     if connection.vendor == "sqlite":
-        _keep_from_other_users()
+        _make_database_private()
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
     earlier_copies = traces.upgrade_copies()
@@ -46,8 +48,8 @@ def _migrate() -> None:
         copy.unlink()
 
 
-def _keep_from_other_users() -> None:
-    """A folder that the user made may be open to everyone. Stored files are private as well."""
+def _make_database_private() -> None:
+    """Hide it from other users, as stored files are: a folder that the user made may be open."""
     for path in settings.DATA_DIR.glob(f"{traces.DATABASE_NAME}*"):
         with suppress(FileNotFoundError, PermissionError):
             path.chmod(0o600)

@@ -12,28 +12,34 @@ from rex.site.discovery import app_modules
 
 
 def stored_files() -> dict[str, str]:
-    """Each one's name in the storage, which ends in its SHA-256, and what it is of."""
-    listings = (module.listing() for module in app_modules("stored_files"))
-    return {name: title for listing in listings for name, title in listing.items()}
+    """Map each file's name in the storage, which ends in its SHA-256, to a title for the user."""
+    titles: dict[str, str] = {}
+    for module in app_modules("stored_files"):
+        titles.update(module.listing())
+    return titles
 
 
 def strays() -> list[str]:
-    """Stored originals and files of cases that no row refers to.
+    """Return the names of the stored originals and files of cases that no row refers to.
 
     A crash between storing a file and recording it leaves one. So does a lost database, which is
     why they are never deleted unasked.
     """
-    stored = [
-        name for module in app_modules("stored_files") for name in storage.walk(module.FOLDER)
-    ]
-    return sorted(set(stored) - stored_files().keys())
+    in_storage: set[str] = set()
+    for module in app_modules("stored_files"):
+        in_storage.update(storage.walk(module.FOLDER))
+    return sorted(in_storage - stored_files().keys())
 
 
 def damaged(names: Iterable[str]) -> dict[str, str]:
-    def check(name: str) -> tuple[str, str]:
-        digest = storage.stored_sha256(name)
-        return name, "is missing" if not digest else "has changed" * (
-            digest != posixpath.basename(name)
-        )
+    """Hash these stored files, and map each damaged one to "is missing" or "has changed"."""
+    return {name: fault for name, fault in in_parallel(_check, names) if fault}
 
-    return {name: fault for name, fault in in_parallel(check, names) if fault}
+
+def _check(name: str) -> tuple[str, str]:
+    digest = storage.stored_sha256(name)
+    if not digest:
+        return name, "is missing"
+    if digest != posixpath.basename(name):
+        return name, "has changed"
+    return name, ""

@@ -6,33 +6,54 @@ On SQLite they are files. On PostgreSQL they are advisory locks, so that machine
 import hashlib
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 
 from django.conf import settings
 from django.db import connection, connections
 from filelock import FileLock, Timeout
 
-PAUSE = 0.05  # seconds between two tries
+FOREVER = -1  # as a timeout
+POLL_INTERVAL = 0.05  # seconds between two tries for an advisory lock
+KEY_BYTES = 7  # An advisory lock's key is a signed 64-bit integer.
+
+
+def holding(name: str, seconds: float = FOREVER) -> AbstractContextManager[bool]:
+    """Hold a lock for a `with` block, whose value says whether it was acquired in that time."""
+    if connection.vendor == "postgresql":
+        return _advisory_lock(name, seconds)
+    return _file_lock(name, seconds)
+
+
+def for_transaction(name: str, shared: bool = False) -> None:
+    """Take a lock until the transaction ends. SQLite needs none: it has one writer at a time."""
+    if connection.vendor == "postgresql":
+        function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+        connection.cursor().execute(f"SELECT {function}(%s)", [_advisory_key(name)])
 
 
 @contextmanager
-def holding(name: str, seconds: float = -1) -> Iterator[bool]:
-    """Whether it was got within that time, or with -1 at last."""
-    if connection.vendor == "postgresql":
-        with closing(connections.create_connection("default")) as own:
-            deadline, cursor = time.monotonic() + seconds, own.cursor()
-            while True:
-                cursor.execute("SELECT pg_try_advisory_lock(%s)", [_key(name)])
-                if (held := cursor.fetchone()[0]) or (
-                    seconds >= 0 and time.monotonic() >= deadline
-                ):
-                    break
-                time.sleep(PAUSE)
-            yield held
-        return
-    (folder := settings.DATA_DIR / "locks").mkdir(exist_ok=True)
+def _advisory_lock(name: str, seconds: float) -> Iterator[bool]:
+    """The lock has a connection to itself, and is released when that closes."""
+    with closing(connections.create_connection("default")) as lock_connection:
+        deadline = time.monotonic() + seconds
+        cursor = lock_connection.cursor()
+        while True:
+            cursor.execute("SELECT pg_try_advisory_lock(%s)", [_advisory_key(name)])
+            is_held = cursor.fetchone()[0]
+            timed_out = seconds >= 0 and time.monotonic() >= deadline
+            if is_held or timed_out:
+                break
+            time.sleep(POLL_INTERVAL)
+        yield is_held
+
+
+@contextmanager
+def _file_lock(name: str, seconds: float) -> Iterator[bool]:
+    folder = settings.DATA_DIR / "locks"
+    folder.mkdir(exist_ok=True)
+    lock = FileLock(folder / name)
     try:
-        (lock := FileLock(folder / name)).acquire(timeout=seconds)
+        lock.acquire(timeout=seconds)
     except Timeout:
         yield False
         return
@@ -42,13 +63,5 @@ def holding(name: str, seconds: float = -1) -> Iterator[bool]:
         lock.release()
 
 
-def for_transaction(name: str, shared: bool = False) -> None:
-    """SQLite lets only one transaction write at a time anyway."""
-    if connection.vendor == "postgresql":
-        connection.cursor().execute(
-            f"SELECT pg_advisory_xact_lock{'_shared' * shared}(%s)", [_key(name)]
-        )
-
-
-def _key(name: str) -> int:
-    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])
+def _advisory_key(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:KEY_BYTES])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def secret_key(folder: Path) -> str:
+    """Return the key that is kept in the folder, and make one first if there is none."""
     path = folder / "secret-key"
     path.touch(mode=0o600)
     if not path.read_text():

@@ -17,17 +17,20 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
-CACHED_FOR = 3600  # seconds
+# With S3, this machine keeps a cache of the files that it reads.
+CACHED_FOLDERS = ("originals", "derived", "cases")
+CACHE_LIFETIME = 3600  # seconds
+SWEEPS_PER_LIFETIME = 4
 
 
 class WholeFileStorage(FileSystemStorage):
-    """Names here follow from content, so a second file of one name replaces the first."""
+    """Files on disk, written atomically. Names follow from content, so a file may be replaced."""
 
     def __init__(self) -> None:
         super().__init__(allow_overwrite=True)
 
     def check(self) -> None:
-        """Raises unless files can be stored."""
+        """Raise unless files can be stored."""
         if not os.access(self.location, os.W_OK):
             raise PermissionError(f"{self.location} is missing, or cannot be written")
 
@@ -47,11 +50,15 @@ class WholeFileStorage(FileSystemStorage):
 
 
 def place_of(name: str) -> Path:
+    """Return where a stored file belongs on this machine, without fetching it."""
     return Path(settings.MEDIA_ROOT, name)
 
 
 def local_path(name: str) -> Path:
-    """Where it is on this machine, which with S3 has only a cache. It may not exist."""
+    """Return a path from which to read a stored file, which with S3 is downloaded to the cache.
+
+    If there is no such file, the path does not exist.
+    """
     path = place_of(name)
     if settings.BUCKET and not path.exists():
         sweep()
@@ -61,19 +68,23 @@ def local_path(name: str) -> Path:
 
 
 def push(name: str) -> None:
-    """A file that was written at its place. With S3 no copy stays, since another may delete it."""
+    """Store a file that was written directly to `place_of(name)`.
+
+    With S3 no local copy stays, since another machine may delete the stored one.
+    """
     if settings.BUCKET:
         keep_file(name, place_of(name))
         place_of(name).unlink()
 
 
 def sha256_of(path: Path) -> str:
+    """Return the SHA-256 of a file on disk, in hexadecimal."""
     with path.open("rb") as file:
         return _sha256(file)
 
 
 def stored_sha256(name: str) -> str:
-    """Of the stored file itself, and never of a cached copy. Empty if it is missing."""
+    """Return the SHA-256 of the stored file, never of a cached copy, or "" if it is missing."""
     with suppress(FileNotFoundError), default_storage.open(name) as file:
         return _sha256(cast(BufferedReader, file.file))
     return ""
@@ -84,57 +95,63 @@ def _sha256(file: BufferedReader) -> str:
 
 
 def names_below(name: str) -> list[str]:
-    """Without those in its folders."""
+    """Return the full names of the files in a folder, without those in its subfolders."""
     with suppress(FileNotFoundError):
-        return [f"{name}/{own}" for own in default_storage.listdir(name)[1]]
+        _, file_names = default_storage.listdir(name)
+        return [f"{name}/{file_name}" for file_name in file_names]
     return []
 
 
 def folders_below(name: str) -> set[str]:
-    """In the storage or on this machine."""
-    found = {own.name for own in place_of(name).glob("*")}
+    """Return the names of a folder's subfolders, in the storage or in this machine's cache."""
+    subfolders = {path.name for path in place_of(name).glob("*")}
     with suppress(FileNotFoundError):
-        found |= set(default_storage.listdir(name)[0])
-    return found
+        stored_subfolders, _ = default_storage.listdir(name)
+        subfolders.update(stored_subfolders)
+    return subfolders
 
 
 def sweep() -> None:
-    """Cached copies go after a while, so that what was deleted elsewhere goes here too."""
+    """Delete old cached copies, so that what was deleted on another machine goes here too."""
     if settings.BUCKET:
-        _sweep(int(time.time() * 4 / CACHED_FOR))
+        period = int(time.time() * SWEEPS_PER_LIFETIME / CACHE_LIFETIME)
+        _sweep_once_in(period)
 
 
 @lru_cache(1)
-def _sweep(turn: int) -> None:
-    for path in (
-        own for kind in ("originals", "derived", "cases") for own in place_of(kind).rglob("*")
-    ):
-        with suppress(OSError):
-            if path.stat().st_mtime < time.time() - CACHED_FOR:
-                path.unlink()
+def _sweep_once_in(period: int) -> None:
+    """`lru_cache` skips every call after the first with the same period."""
+    for folder in CACHED_FOLDERS:
+        for path in place_of(folder).rglob("*"):
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - CACHE_LIFETIME:
+                    path.unlink()
 
 
 def keep_file(name: str, path: Path) -> None:
+    """Store a copy of a file, unless the storage has that name already."""
     if not default_storage.exists(name):
         with path.open("rb") as file:
             default_storage.save(name, File(file))
 
 
 def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
-    """Made on first use."""
+    """Return a stored file's content. On first use it is made by `make`, and stored."""
     if default_storage.exists(name):
         return local_path(name).read_bytes()
-    default_storage.save(name, ContentFile(data := make()))
+    data = make()
+    default_storage.save(name, ContentFile(data))
     return data
 
 
 def delete(name: str) -> None:
+    """Delete a stored file, and its cached copy."""
     default_storage.delete(name)
     place_of(name).unlink(missing_ok=True)
 
 
 def delete_below(name: str) -> None:
-    """Raises if any file stays."""
+    """Delete a folder with all that is in it, and raise if any file stays."""
     if settings.BUCKET:
         cast(Any, default_storage).delete_below(name)
     with suppress(FileNotFoundError):
@@ -142,7 +159,7 @@ def delete_below(name: str) -> None:
 
 
 def walk(name: str) -> list[str]:
-    """The names of all files below a folder, at any depth."""
+    """Return the names of all files below a folder, at any depth."""
     if settings.BUCKET:
         return cast(Any, default_storage).walk(name)
     files = (path for path in place_of(name).rglob("*") if path.is_file())

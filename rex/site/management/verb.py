@@ -10,19 +10,22 @@ from django.db import connections
 from django.db.models import Q
 
 from rex.errors import InputError
+from rex.site.accounts.access import NO_ID
 from rex.site.background import jobs
 from rex.site.cli import VERBS
 from rex.site.data.deletion import PostponedError
 from rex.site.models import Job
 
-REFRESH = 0.2  # seconds between updates of a progress bar
+REFRESH_INTERVAL = 0.2  # seconds between updates of a progress bar
 
 
 class Verb(BaseCommand):
+    """The base class of the `rex` command's verbs."""
+
     requires_system_checks = ()
 
     def create_parser(self, prog_name: str, subcommand: str, **options: Any) -> CommandParser:
-        """Without Django's own options, none of which means anything to a user."""
+        """Make a parser without Django's own options, none of which means anything to a user."""
         parser = CommandParser(
             prog=f"{prog_name} {subcommand}",
             description=f"{VERBS[subcommand].capitalize()}.",
@@ -34,21 +37,24 @@ class Verb(BaseCommand):
         return parser
 
     def execute(self, *arguments: Any, **options: Any) -> None:
+        """Run the verb. Bad input or an outage ends it with a message, and no traceback."""
         try:
             super().execute(*arguments, **options)
         except (InputError, PostponedError) as error:
             self.tell(str(error))
             sys.exit(1)
         except jobs.INTERRUPTIONS as error:
-            self.tell(f"{jobs.AWAY} ({error}).")
+            self.tell(f"{jobs.OUTAGE_MESSAGE} ({error}).")
             self.tell("What was done is kept, and the next command on it finishes the rest.")
             sys.exit(1)
 
     def tell(self, message: str) -> None:
-        """A file's name may hold control characters, which a terminal would obey."""
-        self.stderr.write("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message))
+        """Print to standard error, escaping the control characters that a file's name may hold."""
+        escaped = (char if char.isprintable() else ascii(char).strip("'") for char in message)
+        self.stderr.write("".join(escaped))
 
     def write(self, path: Path, data: bytes) -> None:
+        """Write a file that the user has asked for, or raise `InputError`."""
         try:
             path.write_bytes(data)
         except OSError as error:
@@ -58,13 +64,14 @@ class Verb(BaseCommand):
         """Do a job here, with a progress bar. Ctrl-C cancels it."""
         from tqdm import tqdm
 
-        ended, faults = threading.Event(), list[Exception]()
+        ended = threading.Event()
+        outages: list[Exception] = []
 
         def work() -> None:
             try:
                 jobs.run(job.pk, wait=True)
             except jobs.INTERRUPTIONS as error:
-                faults.append(error)
+                outages.append(error)
             finally:
                 connections.close_all()
                 ended.set()
@@ -72,23 +79,29 @@ class Verb(BaseCommand):
         threading.Thread(target=work, daemon=True).start()
         with tqdm(unit="", leave=False, disable=None, smoothing=0.05) as bar:
             try:
-                while not ended.wait(REFRESH):
+                while not ended.wait(REFRESH_INTERVAL):
                     job.refresh_from_db()
-                    bar.total, bar.desc = job.total, job.message
+                    bar.total = job.total
+                    bar.desc = job.message
                     bar.update(job.done - bar.n)
             except KeyboardInterrupt:
                 if not cancellable:
                     raise
                 jobs.cancel(job)
                 ended.wait()
-        if faults:
-            raise faults[0]
+        if outages:
+            raise outages[0]
         job.refresh_from_db()
 
     def finish_interrupted_jobs(self, collection_id: int | None, but: Job | None = None) -> None:
-        """Those that its documents depend on. Other people's work is left to the workers."""
-        own = Q(subject=collection_id or 0) | Q(kind="remeasure", subject=None)
-        for job in jobs.unfinished().filter(own).exclude(pk=but.pk if but else 0):
+        """Finish the abandoned jobs that a collection's documents depend on, except `but`.
+
+        Other people's work is left to the workers.
+        """
+        of_collection = Q(subject=collection_id or NO_ID)
+        remeasuring_everything = Q(kind="remeasure", subject=None)
+        relevant_jobs = jobs.unfinished().filter(of_collection | remeasuring_everything)
+        for job in relevant_jobs.exclude(pk=but.pk if but else NO_ID):
             if jobs.is_abandoned(job):
                 self.tell(f"Finishing: {job.title}")
                 self.follow(job, cancellable=False)

@@ -10,31 +10,33 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from rex.site.background.heartbeats import check_workers
-from rex.site.background.jobs import AWAY, INTERRUPTIONS
+from rex.site.background.jobs import INTERRUPTIONS, OUTAGE_MESSAGE
 from rex.site.data.deletion import PostponedError
 from rex.site.models import Job
+from rex.site.serving.request_kinds import is_api_request
 
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+DISK_FULL_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def health(request: HttpRequest) -> JsonResponse:
+    """Report which parts work. The status is 503 unless all of them do."""
     from rex.site.background.celery import app
 
-    def broker() -> None:
-        with app.connection() as own:
-            own.ensure_connection(max_retries=0)
+    def check_broker() -> None:
+        with app.connection() as broker:
+            broker.ensure_connection(max_retries=0)
 
     checks = {
         "database": Job.objects.exists,
-        "broker": broker,
+        "broker": check_broker,
         "storage": lambda: cast(Any, default_storage).check(),
         "worker": check_workers,
     }
-    found = {name: _answers(check) for name, check in checks.items()}
-    return JsonResponse(found, status=200 if all(found.values()) else 503)
+    results = {part: _succeeds(check) for part, check in checks.items()}
+    return JsonResponse(results, status=200 if all(results.values()) else 503)
 
 
-def _answers(check: Callable[[], object]) -> bool:
+def _succeeds(check: Callable[[], object]) -> bool:
     try:
         check()
     except Exception:
@@ -43,14 +45,16 @@ def _answers(check: Callable[[], object]) -> bool:
 
 
 def failed(request: HttpRequest) -> HttpResponse:
-    """In place of any page that raised. An outage is told from a fault."""
-    error = sys.exception()
-    away = isinstance(error, INTERRUPTIONS) or getattr(error, "errno", 0) in NO_ROOM
-    detail = f"{AWAY}. Try again later." if away else "Rex met a fault of its own."
+    """Answer in place of a view that raised: with 503 for an outage, and 500 for a fault."""
+    status, detail = _status_and_detail(sys.exception())
+    if is_api_request(request):
+        return JsonResponse({"detail": detail}, status=status)
+    return HttpResponse(render_to_string("500.html", {"detail": detail}), status=status)
+
+
+def _status_and_detail(error: BaseException | None) -> tuple[int, str]:
     if isinstance(error, PostponedError):
-        away, detail = True, str(error)
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": detail}, status=503 if away else 500)
-    return HttpResponse(
-        render_to_string("500.html", {"detail": detail}), status=503 if away else 500
-    )
+        return 503, str(error)
+    if isinstance(error, INTERRUPTIONS) or getattr(error, "errno", 0) in DISK_FULL_ERRNOS:
+        return 503, f"{OUTAGE_MESSAGE}. Try again later."
+    return 500, "Rex met a fault of its own."

@@ -28,16 +28,17 @@ from django.utils.crypto import salted_hmac
 from rex.limits import TOO_MANY_FILES
 from rex.site.data import locks
 from rex.site.models import Receipt
+from rex.site.serving.request_kinds import SAFE_METHODS, is_api_request
 
 HEADER = "Idempotency-Key"
 FIELD = "idempotency_key"
-KEPT_FOR = datetime.timedelta(hours=24)
+RECEIPT_LIFETIME = datetime.timedelta(hours=24)
 LOCK_DIGITS = 3  # Requests share 4,096 locks, since each lock is a file that stays.
-SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+FORM_CONTENT_TYPES = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 
 @dataclass
-class Attempt:
+class RequestState:
     """What the middleware knows of one request, between its two hooks."""
 
     held_locks: ExitStack = field(default_factory=ExitStack)
@@ -46,53 +47,59 @@ class Attempt:
 
 
 class IdempotencyMiddleware:
+    """Answer a repeated request from its receipt, and keep a receipt of a new one."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: Any) -> HttpResponse:
-        attempt = request.attempt = Attempt()
-        with attempt.held_locks:
+        state = RequestState()
+        request.idempotency = state
+        with state.held_locks:
             response = self.get_response(request)
-            if attempt.replay:
-                # Afresh, since the inner middleware has set cookies of its own on that one.
-                return _recorded_response(attempt.secret) or response
-            if attempt.secret and response.status_code < 400 and not response.streaming:
+            if state.replay:
+                # Read it again, since the inner middleware has set cookies on the first copy.
+                return _recorded_response(state.secret) or response
+            if state.secret and response.status_code < 400 and not response.streaming:
                 with suppress(DatabaseError):  # The work is done, and must be reported as done.
-                    _record(attempt.secret, response)
+                    _record(state.secret, response)
             return response
 
     def process_view(self, request: Any, *_: Any) -> HttpResponse | None:
-        """The body is read here, after the limits on size and rate have been applied."""
-        if request.method in SAFE_METHODS or not (key := _key_of(request)):
+        """Wait for any identical request, and return its response if it has been done already.
+
+        The body is read here, after the limits on size and rate have been applied.
+        """
+        if request.method in SAFE_METHODS:
             return None
-        attempt: Attempt = request.attempt
+        key = _key_of(request)
+        if not key:
+            return None
+        state: RequestState = request.idempotency
         try:
-            attempt.secret = _secret_of(request, key)
+            state.secret = _secret_of(request, key)
         except TooManyFilesSent:
             return JsonResponse({"detail": TOO_MANY_FILES}, status=400)
-        lock_name = f"request-{_digest(attempt.secret)[:LOCK_DIGITS]}"
-        attempt.held_locks.enter_context(locks.holding(lock_name))
-        attempt.replay = _recorded_response(attempt.secret)
-        return attempt.replay
+        lock_name = f"request-{_digest(state.secret)[:LOCK_DIGITS]}"
+        state.held_locks.enter_context(locks.holding(lock_name))
+        state.replay = _recorded_response(state.secret)
+        return state.replay
 
 
 def forget_old_receipts() -> None:
-    Receipt.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
+    Receipt.objects.filter(created__lt=timezone.now() - RECEIPT_LIFETIME).delete()
 
 
 def _key_of(request: HttpRequest) -> str:
-    if request.path.startswith("/api/"):
+    if is_api_request(request):
         return request.headers.get(HEADER, "")
     return request.POST.get(FIELD, "")
 
 
 def _secret_of(request: HttpRequest, key: str) -> bytes:
-    """32 bytes that are the same only for the same sender, key, address and content."""
+    """Return 32 bytes that are the same only for the same sender, key, address and content."""
     content: object
-    if request.method == "POST" and request.content_type in (
-        "multipart/form-data",
-        "application/x-www-form-urlencoded",
-    ):
+    if request.method == "POST" and request.content_type in FORM_CONTENT_TYPES:
         files = [
             (name, upload.name, upload.size)
             for name, uploads in request.FILES.lists()
@@ -110,24 +117,24 @@ def _secret_of(request: HttpRequest, key: str) -> bytes:
 
 
 def _record(secret: bytes, response: HttpResponse) -> None:
-    plain = {
+    record = {
         "status": response.status_code,
         "headers": dict(response.items()),
         "cookies": [cookie.OutputString() for cookie in response.cookies.values()],
         "content": base64.b64encode(response.content).decode(),
     }
-    encrypted = _cipher(secret).encrypt(json.dumps(plain).encode())
+    encrypted = _cipher(secret).encrypt(json.dumps(record).encode())
     Receipt.objects.create(digest=_digest(secret), response=encrypted)
 
 
 def _recorded_response(secret: bytes) -> HttpResponse | None:
     if not (receipt := Receipt.objects.filter(digest=_digest(secret)).first()):
         return None
-    plain = json.loads(_cipher(secret).decrypt(bytes(receipt.response)))
+    record = json.loads(_cipher(secret).decrypt(bytes(receipt.response)))
     response = HttpResponse(
-        base64.b64decode(plain["content"]), status=plain["status"], headers=plain["headers"]
+        base64.b64decode(record["content"]), status=record["status"], headers=record["headers"]
     )
-    for cookie in plain["cookies"]:
+    for cookie in record["cookies"]:
         response.cookies.load(cookie)
     return response
 

@@ -15,12 +15,12 @@ WANTED_OPEN_FILES = 4096  # macOS starts a process with 256, and lets it raise t
 
 
 class Listener:
-    def __init__(self, application: Any, bound: socket.socket, **options: Any) -> None:
-        """It serves at once. The `options` are waitress's."""
-        self.port: int = bound.getsockname()[1]
+    def __init__(self, application: Any, server_socket: socket.socket, **options: Any) -> None:
+        """Start serving at once. The `options` are passed to waitress."""
+        self.port: int = server_socket.getsockname()[1]
         self._channels: dict[int, Any] = {}
         self._server = waitress.create_server(
-            application, self._channels, sockets=[bound], **options
+            application, self._channels, sockets=[server_socket], **options
         )
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._serve, daemon=True)

@@ -19,28 +19,30 @@ from rex.site.serving import guests
 from rex.site.serving.listener import Listener, raise_file_limit
 
 HOST = "127.0.0.1"
-USUAL_PORT = 8000
+DEFAULT_PORTS = range(8000, 8050)
 THREADS = 8  # A browser opens six connections.
 GUEST_PORT_INTERVAL = 0.5  # seconds between looks at whether any class is open
 
 
 def listen(port: int | None) -> socket.socket:
-    """Take the given port, or else the first free one from USUAL_PORT."""
-    for tried in range(USUAL_PORT, USUAL_PORT + 50) if port is None else [port]:
+    """Take the given port, or without one the first of `DEFAULT_PORTS` that is free."""
+    candidates = DEFAULT_PORTS if port is None else [port]
+    for candidate in candidates:
         try:
-            return socket.create_server((HOST, tried))
+            return socket.create_server((HOST, candidate))
         except (OSError, OverflowError) as error:
             cause = error
-    raise InputError(f"Port {tried} cannot be used; choose another with --port. ({cause})")
+    raise InputError(f"Port {candidate} cannot be used; choose another with --port. ({cause})")
 
 
-def serve(bound: socket.socket, ready: Callable[[], object]) -> None:
-    """Return after Ctrl-C or SIGTERM, with the workers stopped.
+def serve(server_socket: socket.socket, ready: Callable[[], object]) -> None:
+    """Serve the site until Ctrl-C or SIGTERM, and return with the workers stopped.
 
-    The supervisor has the main thread, so that a fault which ends it ends the server too.
+    `ready` is called once requests are answered. The supervisor has the main thread, so that a
+    fault which ends it ends the server too.
     """
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, signal.default_int_handler)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, signal.default_int_handler)
     raise_file_limit()
     stopping = threading.Event()
     supervisor = Supervisor({BULK})
@@ -50,14 +52,14 @@ def serve(bound: socket.socket, ready: Callable[[], object]) -> None:
         get_resolver().check()  # loads the views now, and not during the first request
         site = Listener(
             application,
-            bound,
+            server_socket,
             threads=THREADS,
-            clear_untrusted_proxy_headers=False,  # The gate needs to see them.
+            clear_untrusted_proxy_headers=False,  # `IdentityMiddleware` needs to see them.
             max_request_body_size=MAX_REQUEST_BYTES,
         )
         cleanup.callback(site.close)
         if not settings.URL:
-            guests.GUEST_PORT.beside(site.port)
+            guests.GUEST_PORT.allow_next_to(site.port)
             cleanup.callback(guests.GUEST_PORT.close)
             repeat_in_background(
                 "The classes' port", guests.GUEST_PORT.follow, GUEST_PORT_INTERVAL, stopping

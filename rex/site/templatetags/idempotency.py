@@ -11,5 +11,5 @@ register = template.Library()
 
 @register.simple_tag
 def once() -> SafeString:
-    """The hidden field by which a form that is sent twice is done once."""
+    """Render the hidden field by which a form that is sent twice is done once."""
     return format_html('<input type="hidden" name="{}" value="{}">', FIELD, secrets.token_urlsafe())

@@ -9,13 +9,19 @@ register = template.Library()
 
 @register.filter
 def shared_with(shared: Shared, person: Any) -> bool:
+    """Return whether the person has logged in, and is one of the viewers or editors."""
     return bool(person and person.pk) and shared.is_shared_with(person)
 
 
 @register.filter
 def whose(shared: Shared, person: Any) -> str:
-    """For a list. Nothing without accounts, where all is the reader's own."""
-    public = getattr(shared, "public", False)
-    if person and shared.owner_id != person.pk:
-        return f"{shared.owner}’s, {'public' if public else 'shared with you'}"
-    return "" if not person else "public" if public else "shared" * shared.is_shared_with()
+    """Say, in a list, who owns a collection or a case and who else can see it."""
+    if not person:
+        return ""  # Without accounts, everything belongs to the reader.
+    is_public = getattr(shared, "public", False)
+    if shared.owner_id != person.pk:
+        visibility = "public" if is_public else "shared with you"
+        return f"{shared.owner}’s, {visibility}"
+    if is_public:
+        return "public"
+    return "shared" if shared.is_shared_with() else ""

@@ -15,11 +15,13 @@ class Command(Verb):
 
     def handle(self, *_: Any, path: Path, **options: Any) -> None:
         open_data_folder()
-        # A file that was deleted meanwhile is no longer wanted by a second attempt.
-        missing = backup.write(path, stored_files) and backup.write(path, stored_files)
+        missing = backup.write(path, stored_files)
+        if missing:
+            # A file may have been deleted meanwhile, in which case a second backup does without it.
+            missing = backup.write(path, stored_files)
         for name in missing:
             self.tell(
                 f"{name} is missing from the storage, and so from the backup. Run `rex doctor`."
             )
         self.stdout.write(f"Wrote {path}.")
-        sys.exit(bool(missing))
+        sys.exit(1 if missing else 0)

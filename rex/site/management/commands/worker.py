@@ -12,8 +12,8 @@ class Command(Verb):
     def handle(self, *_: Any, **options: Any) -> None:
         open_data_folder()
         stopping = threading.Event()
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, lambda *_: stopping.set())
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: stopping.set())
         self.tell("Waiting for jobs. Ctrl-C stops it.")
         with Supervisor({BULK, QUICK}) as supervisor:
             supervisor.run(stopping)
