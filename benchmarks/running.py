@@ -21,21 +21,25 @@ from rex.site.cli import configure
 from rex.synthetic import draw_page, random_style
 
 REX = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
-HANDS = 40
+HAND_COUNT = 40  # distinct synthetic hands. Further pages repeat them.
+MEMORY_SAMPLE_INTERVAL = 0.005  # seconds
 TOKEN = secrets.token_urlsafe()
 AUTHORIZATION = {"Authorization": f"Bearer {TOKEN}"}
 
 
 @dataclass(frozen=True)
 class Run:
+    """What one command cost."""
+
     seconds: float
-    mebibytes: float  # the most that was resident, looked at every 5 ms
+    mebibytes: float  # the peak of resident memory
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.mebibytes:,.0f} MiB"
 
 
 def seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """Return the median time that some work takes."""
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -49,49 +53,62 @@ def environment(data: Path) -> dict[str, str]:
 
 
 def open_here(data: Path) -> None:
-    """So that this process can use the models."""
+    """Set up Django on a data folder, so that this process can use the models."""
     os.environ.update(environment(data))
     configure()
     django.setup()
 
 
 def run_rex(data: Path, *arguments: object) -> Run:
-    command, start, most = [*REX, *map(str, arguments)], time.perf_counter(), 0
+    """Run a `rex` command on a data folder, and measure it."""
+    command = [*REX, *map(str, arguments)]
+    start = time.perf_counter()
+    peak_bytes = 0
     with psutil.Popen(command, env=environment(data), stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            most = max(most, process.memory_info().rss)
-            time.sleep(0.005)
+            peak_bytes = max(peak_bytes, process.memory_info().rss)
+            time.sleep(MEMORY_SAMPLE_INTERVAL)
     if process.returncode:
         raise SystemExit(f"rex {arguments[0]} failed")
-    return Run(time.perf_counter() - start, most / 2**20)
+    return Run(time.perf_counter() - start, peak_bytes / 2**20)
 
 
 @contextmanager
 def serving(data: Path) -> Iterator[str]:
-    """Gives the site's address."""
+    """Run `rex serve` for the length of a block, and provide the site's address."""
     command = [*REX, "serve", "--port", "0"]
-    with subprocess.Popen(command, env=environment(data), stdout=subprocess.PIPE, text=True) as own:
+    with subprocess.Popen(
+        command, env=environment(data), stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
-            yield next(iter(own.stdout or [])).split()[-1].partition("/?")[0]
+            assert process.stdout
+            address_with_token = process.stdout.readline().split()[-1]
+            yield address_with_token.partition("/?")[0]
         finally:
-            own.terminate()
+            process.terminate()
 
 
 def fetch(address: str, headers: dict[str, str] | None = None) -> None:
-    with urllib.request.urlopen(
-        urllib.request.Request(address, headers=headers or AUTHORIZATION)
-    ) as response:
+    request = urllib.request.Request(address, headers=headers or AUTHORIZATION)
+    with urllib.request.urlopen(request) as response:
         response.read()
 
 
 def save_synthetic_pages(folder: Path, count: int, mark: str = "") -> Path:
-    """Colour JPEGs of about 1.5 megapixels. A few hands recur, but no two files are equal."""
+    """Fill a new folder with colour JPEGs of about 1.5 megapixels, and return it.
+
+    A few pages recur, but each file ends in `mark` and its number, so no two files are equal.
+    """
     folder.mkdir()
-    hands = []
-    for hand in range(min(HANDS, count)):
-        page = ImageOps.colorize(draw_page(random_style(hand), 45, 10, hand), "#302010", "#e8dcc0")
-        page.save(data := io.BytesIO(), "JPEG", quality=85)
-        hands.append(data.getvalue())
+    jpegs = [_synthetic_jpeg(hand) for hand in range(min(HAND_COUNT, count))]
     for number in range(count):
-        (folder / f"{number}.jpg").write_bytes(hands[number % HANDS] + f"{mark}{number}".encode())
+        trailer = f"{mark}{number}".encode()
+        (folder / f"{number}.jpg").write_bytes(jpegs[number % HAND_COUNT] + trailer)
     return folder
+
+
+def _synthetic_jpeg(hand: int) -> bytes:
+    page = draw_page(random_style(hand), 45, 10, hand)
+    buffer = io.BytesIO()
+    ImageOps.colorize(page, black="#302010", white="#e8dcc0").save(buffer, "JPEG", quality=85)
+    return buffer.getvalue()

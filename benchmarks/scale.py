@@ -31,44 +31,54 @@ ADDRESSES = (
 )
 
 
-def queries(address: str) -> int:
+def count_queries(address: str) -> int:
+    """Return the number of database queries that a request makes once the caches are warm."""
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    get = partial(Client(headers={"Host": "localhost"} | AUTHORIZATION).get, address, follow=True)
-    get()
-    with CaptureQueriesContext(connection) as made:
-        get()
-    return len(made)
+    client = Client(headers={"Host": "localhost"} | AUTHORIZATION)
+    client.get(address, follow=True)
+    with CaptureQueriesContext(connection) as queries:
+        client.get(address, follow=True)
+    return len(queries)
 
 
-def relabel(place: dict[str, int]) -> None:
+def relabel(document_id: int) -> None:
     from corpus.labels.editing import edit_labels
     from corpus.models import Document
 
-    edit_labels(Document.objects.get(pk=place["document"]), None, {"date": "1500"})
+    edit_labels(Document.objects.get(pk=document_id), None, {"date": "1500"})
+
+
+def time_address(site: str, address: str, ids_by_size: list[dict[str, int]]) -> None:
+    """Print one row of the table. `ids_by_size` fills in the address for each collection."""
+    paths = [address.format(**ids) for ids in ids_by_size]
+    requests = [partial(fetch, site + path) for path in paths]
+    cold = [seconds(request, 1) for request in requests]
+    relabel(ids_by_size[-1]["document"])
+    after_edit = seconds(requests[-1], 1)
+    warm = [seconds(request, 9) for request in requests]
+
+    cells = "".join(f"{1000 * elapsed:6.0f}" for elapsed in (cold[-1], after_edit, *warm))
+    query_counts = [count_queries(path) for path in paths]
+    print(f"{cells}  x{warm[-1] / warm[0]:<5.1f}{query_counts} {address}")
 
 
 def main(scratch: Path) -> None:
-    run_rex(data := scratch / "data", "import", save_synthetic_pages(scratch / "pages", 40))
+    data = scratch / "data"
+    run_rex(data, "import", save_synthetic_pages(scratch / "pages", 40))
     open_here(data)
     from benchmarks.filling import fill
 
-    places = [*map(fill, COUNTS)]
+    ids_by_size = [fill(count) for count in COUNTS]
     with serving(data) as site:
         print(f"ms on the largest: at first, after an edit; ms on {COUNTS}; growth; queries")
         for address in ADDRESSES:
-            paths = [address.format(**place) for place in places]
-            calls = [partial(fetch, site + own) for own in paths]
-            first = [seconds(own, 1) for own in calls][-1]
-            relabel(places[-1])
-            edited, usual = seconds(calls[-1], 1), [seconds(own, 9) for own in calls]
-            times = "".join(f"{1000 * own:6.0f}" for own in (first, edited, *usual))
-            print(f"{times}  x{usual[-1] / usual[0]:<5.1f}{[*map(queries, paths)]} {address}")
+            time_address(site, address, ids_by_size)
     for verb in ("export", "hands", "identify"):
-        some, most = (run_rex(data, verb, f"Synthetic {count}") for count in COUNTS[1:])
-        print(f"rex {verb}: {some}; {most}; x{most.seconds / some.seconds:.1f}", flush=True)
+        medium, large = (run_rex(data, verb, f"Synthetic {count}") for count in COUNTS[1:])
+        print(f"rex {verb}: {medium}; {large}; x{large.seconds / medium.seconds:.1f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,5 +4,6 @@ from django.conf import settings
 
 
 def admitted(client):
+    """Give a client the access token's cookie, and return the client."""
     client.get("/", {"token": settings.ACCESS_TOKEN})
     return client

@@ -11,30 +11,38 @@ from tests.servers import emptied, empty_bucket
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-SHARED = ("REX_DATABASE_URL", "REX_REDIS_URL", "REX_BUCKET")
-SERVERS = {}  # those variables, when `tests.servers` runs the tests
+SERVER_VARIABLES = ("REX_DATABASE_URL", "REX_REDIS_URL", "REX_BUCKET")
+SERVERS = {}  # the values of those variables, when `tests.servers` runs the tests
 
 
 def pytest_configure():
     """No test may touch the real data folder of whoever runs it."""
     from django.conf import settings
 
-    settings.SECRET_KEY, settings.DATA_DIR = "for tests", None
-    SERVERS.update({name: os.environ.pop(name) for name in SHARED if name in os.environ})
+    settings.SECRET_KEY = "for tests"
+    settings.DATA_DIR = None
+    for name in SERVER_VARIABLES:
+        if name in os.environ:
+            SERVERS[name] = os.environ.pop(name)
     if SERVERS and not os.environ.get("REX_TEST_SERVERS"):
         raise pytest.UsageError(f"Tests empty what they use. Unset {', '.join(SERVERS)} first.")
     os.environ["REX_CLASS_INTERFACE"] = "127.0.0.1"
 
 
 def pytest_collection_modifyitems(items):
+    """Mark the tests that CI runs again on PostgreSQL, Redis and S3."""
     for item in items:
-        if {"db", "rex"} & {*item.fixturenames} and not {"journeys", "real"} & {*item.path.parts}:
+        uses_storage = "db" in item.fixturenames or "rex" in item.fixturenames
+        is_exempt = "journeys" in item.path.parts or "real" in item.path.parts
+        if uses_storage and not is_exempt:
             item.add_marker("stores")
 
 
 @pytest.fixture
 def rex(tmp_path):
-    return Rex(tmp_path / "data; of é rex", variables=SERVERS and emptied(SERVERS))
+    """The real command, on a new installation whose folder has an awkward name."""
+    variables = emptied(SERVERS) if SERVERS else {}
+    return Rex(tmp_path / "data; of é rex", variables=variables)
 
 
 @pytest.fixture
@@ -45,12 +53,14 @@ def client(db):
 
 @pytest.fixture
 def scans(tmp_path):
+    """An empty folder for files to import."""
     (tmp_path / "scans").mkdir()
     return tmp_path / "scans"
 
 
 @pytest.fixture
 def data_folder(db, settings, tmp_path):
+    """An empty database and storage, for tests that run Rex in this process."""
     settings.DATA_DIR = settings.MEDIA_ROOT = tmp_path / "data"
     settings.DATA_DIR.mkdir()
     if settings.BUCKET:
@@ -93,14 +103,16 @@ def box_of_hands(scans):
     """
     from tests.pages import by_writer
 
-    for writer, sheet in ((writer, sheet) for writer in range(4) for sheet in range(3)):
-        by_writer((0, 1, 2, 8)[writer], sheet).save(scans / f"{'wxyz'[writer]}{sheet}.png")
+    for initial, writer in {"w": 0, "x": 1, "y": 2, "z": 8}.items():
+        for sheet in range(3):
+            by_writer(writer, sheet).save(scans / f"{initial}{sheet}.png")
     (scans / "labels.csv").write_text("file,writer\nw0.png,W\nx0.png,X\ny0.png,Y\n")
     return scans
 
 
 @pytest.fixture
 def library():
+    """A library's IIIF server on loopback."""
     from tests.library import serving
 
     with serving() as server:
@@ -109,6 +121,7 @@ def library():
 
 @pytest.fixture
 def case(client, data_folder, tmp_path):
+    """A new case, with methods that work on it through the API."""
     from tests.cases import OpenCase
 
     (tmp_path / "exhibits").mkdir()

@@ -11,39 +11,64 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.pages import page
 
+# Any origin but those that name a standard or a licence.
+FOREIGN_ORIGIN = re.compile(r"https?://(?!iiif\.io|creativecommons)[^/\"]+")
+IMAGE_INFO = {
+    "@context": "http://iiif.io/api/image/2/context.json",
+    "profile": ["level1"],
+    "width": 6000,
+    "height": 8000,
+}
+
 
 class Library(ThreadingHTTPServer):
-    """It has any image, under any service. `answers` holds what a path gives first."""
+    """A IIIF server that has a synthetic page at any path that ends in .jpg."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
-        self.files, self.answers, self.asked, self.busy, self.busiest = {}, {}, [], set(), 0
+        self.files = {}  # the published bytes, by path
+        self.answers = {}  # lists of (status, headers) to give first, by the start of a path
+        self.asked = []  # (path, time) of each request
+        self.busy = set()  # the handlers that are at work
+        self.busiest = 0  # the most that ever were at once
 
     def publish(self, path, text):
-        """With every address in it made one of this server's."""
-        text = re.sub(
-            r"https?://(?!iiif\.io|creativecommons)[^/\"]+", self.address, text.replace("\\/", "/")
-        )
+        """Serve a text, with the addresses in it pointed at this server, and return its address."""
+        text = FOREIGN_ORIGIN.sub(self.address, text.replace("\\/", "/"))
         self.files[path] = text.encode()
         return self.address + path
 
-    def manifest(self, path, labels, **more):
-        def canvas(number, label):
-            body = {
-                "id": f"http://x/{number}/full.jpg",
-                "service": [{"id": f"http://x{path}/{number}"}],
-            }
-            return {
-                "id": f"http://x{path}/c{number}",
-                "label": {"none": [label]},
-                "items": [{"items": [{"body": body}]}],
-            }
+    def manifest(self, path, labels, **fields):
+        """Publish a IIIF 3 manifest with a canvas for each label, and return its address."""
+        canvases = [_canvas(path, number, label) for number, label in enumerate(labels, 1)]
+        manifest = {"type": "Manifest", "label": {"en": ["MS 1"]}, "items": canvases}
+        return self.publish(path, json.dumps(manifest | fields))
 
-        items = [canvas(*own) for own in enumerate(labels, 1)]
-        return self.publish(
-            path, json.dumps({"type": "Manifest", "label": {"en": ["MS 1"]}, "items": items} | more)
-        )
+    def respond_to(self, path):
+        """Return the status, headers and body of the response."""
+        for prefix, answers in self.answers.items():
+            if path.startswith(prefix) and answers:
+                status, headers = answers.pop(0)
+                return status, headers, b""
+        if path in self.files:
+            return 200, {}, self.files[path]
+        if path.endswith("/info.json"):
+            return 200, {}, json.dumps(IMAGE_INFO).encode()
+        if path.endswith(".jpg"):
+            jpeg = io.BytesIO()
+            page(seed=zlib.crc32(path.encode())).save(jpeg, "JPEG")
+            return 200, {}, jpeg.getvalue()
+        return 404, {}, b""
+
+
+def _canvas(path, number, label):
+    image = {"id": f"http://x/{number}/full.jpg", "service": [{"id": f"http://x{path}/{number}"}]}
+    return {
+        "id": f"http://x{path}/c{number}",
+        "label": {"none": [label]},
+        "items": [{"items": [{"body": image}]}],
+    }
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -52,22 +77,7 @@ class _Handler(BaseHTTPRequestHandler):
         library.asked.append((self.path, time.monotonic()))
         library.busy.add(self)
         library.busiest = max(library.busiest, len(library.busy))
-        status, headers, body = 200, {}, b""
-        if waiting := next(
-            (own for start, own in library.answers.items() if self.path.startswith(start) and own),
-            None,
-        ):
-            status, headers = waiting.pop(0)
-        elif self.path in library.files:
-            body = library.files[self.path]
-        elif self.path.endswith("/info.json"):
-            info = {"@context": "http://iiif.io/api/image/2/context.json", "profile": ["level1"]}
-            body = json.dumps(info | {"width": 6000, "height": 8000}).encode()
-        elif self.path.endswith(".jpg"):
-            page(zlib.crc32(self.path.encode())).save(image := io.BytesIO(), "JPEG")
-            body = image.getvalue()
-        else:
-            status = 404
+        status, headers, body = library.respond_to(self.path)
         library.busy.discard(self)
         self.send_response(status)
         for name, value in (headers | {"Content-Length": len(body)}).items():
@@ -82,6 +92,7 @@ class _Handler(BaseHTTPRequestHandler):
 @contextmanager
 def serving():
     with Library() as library:
-        threading.Thread(target=library.serve_forever, args=[0.02], daemon=True).start()
+        options = {"poll_interval": 0.02}  # seconds, so that shutting down is quick
+        threading.Thread(target=library.serve_forever, kwargs=options, daemon=True).start()
         yield library
         library.shutdown()

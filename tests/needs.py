@@ -11,20 +11,24 @@ ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 
 
-def require(found, reason):
-    if not found:
-        (pytest.fail if os.environ.get("REX_TEST_EVERYTHING") else pytest.skip)(reason)
-    return found
+def require(prerequisite, reason):
+    """Return the prerequisite if it is truthy. Otherwise skip the test, or in CI fail it."""
+    if prerequisite:
+        return prerequisite
+    if os.environ.get("REX_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 def installed(module):
-    """For a library of the group `ci`. At the top of a file, it skips all of that file's tests."""
+    """Import a library of the group `ci`. At the top of a file, its absence skips every test."""
     if os.environ.get("REX_TEST_EVERYTHING"):
         return import_module(module)
     return pytest.importorskip(module, reason=f"needs {module}: uv sync --group ci")
 
 
 def real(path):
+    """Return the path of real data, which is not part of the repository."""
     require((SHARED / "data" / path).exists(), f"needs real data in ../shared/data/{path}")
     return SHARED / "data" / path
 

@@ -20,6 +20,7 @@ PROGRAM = (
 
 
 def wait_for(condition, seconds=120):
+    """Poll until `condition()` is truthy, and return its value."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
@@ -27,13 +28,18 @@ def wait_for(condition, seconds=120):
     return result
 
 
-def table(done):
-    return list(csv.DictReader(io.StringIO(done.stdout.lstrip("\ufeff"))))
+def table(completed):
+    """Parse the CSV that a command printed into a list of dicts."""
+    return list(csv.DictReader(io.StringIO(completed.stdout.lstrip("\ufeff"))))
 
 
 class Rex:
+    """Runs `rex` commands in subprocesses, on one data folder and with extra `variables` set."""
+
     def __init__(self, data, command=(sys.executable, "-c", PROGRAM), variables=None):
-        self.data, self.command, self.variables = data, command, variables or {}
+        self.data = data
+        self.command = command
+        self.variables = variables or {}
 
     @property
     def environment(self):
@@ -51,8 +57,8 @@ class Rex:
 
     def run(self, *arguments):
         process = self.start(*arguments)
-        output = process.communicate(timeout=300)
-        return subprocess.CompletedProcess(arguments, process.returncode, *output)
+        stdout, stderr = process.communicate(timeout=300)
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     def export(self, name):
         return table(self.run("export", name))
@@ -69,10 +75,14 @@ class Rex:
 
 
 class Server:
+    """A client of a running `rex serve`, which sends the access token with each request."""
+
     def __init__(self, process, printed):
         """`printed` is the address that `rex serve` gave, with its token."""
         parts = urlsplit(printed)
-        self.process, self.printed, self.address = process, printed, f"http://{parts.netloc}"
+        self.process = process
+        self.printed = printed
+        self.address = f"http://{parts.netloc}"
         self.token = parts.query.removeprefix("token=")
 
     def request(self, method, path, headers=None, **options):
@@ -84,10 +94,12 @@ class Server:
         assert response.status == 200, response.data
         return response.data
 
-    def send(self, method, path, **given):
-        response = self.request(method, f"/api/{path}", json=given)
+    def send(self, method, path, **payload):
+        """Send JSON to the API, assert success, and return the response's JSON if it has any."""
+        response = self.request(method, f"/api/{path}", json=payload)
         assert response.status < 300, response.data
         return response.data and response.json()
 
     def api(self, path):
+        """Return the JSON at a path below /api/."""
         return json.loads(self.read(f"/api/{path}"))

@@ -18,17 +18,27 @@ from tests.needs import installed, require
 from tests.processes import wait_for
 
 KEYS = {"AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": "for-tests-only"}
+SEAWEED_PORT_OPTIONS = (
+    "s3.port",
+    "s3.port.grpc",
+    "master.port",
+    "master.port.grpc",
+    "volume.port",
+    "volume.port.grpc",
+    "filer.port",
+    "filer.port.grpc",
+)
 
 
-def program(name):
-    places = os.pathsep.join([os.environ["PATH"], *glob("/usr/lib/postgresql/*/bin")])
-    return require(shutil.which(name, path=places), f"needs the program {name}")
+def find_program(name):
+    search_path = os.pathsep.join([os.environ["PATH"], *glob("/usr/lib/postgresql/*/bin")])
+    return require(shutil.which(name, path=search_path), f"needs the program {name}")
 
 
 def free_ports(count):
     with ExitStack() as stack:
         taken = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [own.getsockname()[1] for own in taken]
+        return [server.getsockname()[1] for server in taken]
 
 
 def listens(port):
@@ -42,23 +52,29 @@ def is_alive(process):
 
 
 class Daemon:
-    def __init__(self, command, ready, ending=None, **options):
-        """PostgreSQL takes SIGQUIT as a crash, and ends its children with it."""
-        self.ending = ending or signal.SIGQUIT
-        self.command, self.ready, self.options = [*map(str, command)], ready, options
+    """A server that runs for the length of a `with` block, and is then ended as if it crashed."""
+
+    def __init__(self, command, is_ready, stop_signal=None, **options):
+        """The default signal is SIGQUIT, on which PostgreSQL ends its children too."""
+        self.command = [str(argument) for argument in command]
+        self.is_ready = is_ready
+        self.stop_signal = stop_signal or signal.SIGQUIT
+        self.options = options
 
     def __enter__(self):
         self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL, **self.options)
-        wait_for(lambda: self.process.poll() is not None or self.ready())
+        wait_for(lambda: self.process.poll() is not None or self.is_ready())
         assert self.process.poll() is None, self.command
         return self
 
     def __exit__(self, *error):
         children = []
         with suppress(psutil.NoSuchProcess):
-            children = psutil.Process(self.process.pid).children() * (self.ending == signal.SIGKILL)
-            for own in (self.process, *children):
-                own.send_signal(self.ending)
+            parent = psutil.Process(self.process.pid)
+            if self.stop_signal == signal.SIGKILL:  # It gives no chance to end the children.
+                children = parent.children()
+            for process in (self.process, *children):
+                process.send_signal(self.stop_signal)
         self.process.wait(60)
         wait_for(lambda: not any(map(is_alive, children)))
 
@@ -77,76 +93,80 @@ class Daemon:
 
 @contextmanager
 def institution():
-    """Gives the variables that point Rex at them, and the servers, for tests to crash."""
-    boto3, psycopg = installed("boto3"), installed("psycopg")
-    from botocore.config import Config
-    from botocore.exceptions import BotoCoreError, ClientError
+    """Run the three servers. Provide the variables that point Rex at them, and their daemons."""
+    installed("boto3")
+    installed("psycopg")
+    for name in ("initdb", "postgres", "redis-server", "weed"):
+        find_program(name)  # Skip before anything is started.
 
-    initdb, postgres, redis_server, weed = map(
-        program, ("initdb", "postgres", "redis-server", "weed")
-    )
-    database, broker, *ports = free_ports(10)
-    url = f"postgres://rex@127.0.0.1:{database}/postgres"
-    user = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses root.
-    endpoint = f"http://127.0.0.1:{ports[0]}"
+    database_port, broker_port, *storage_ports = free_ports(2 + len(SEAWEED_PORT_OPTIONS))
+    database_url = f"postgres://rex@127.0.0.1:{database_port}/postgres"
+    s3_endpoint = f"http://127.0.0.1:{storage_ports[0]}"
+    variables = KEYS | {
+        "REX_DATABASE_URL": database_url,
+        "REX_REDIS_URL": f"redis://127.0.0.1:{broker_port}",
+        "REX_BUCKET": "rex",
+        "AWS_ENDPOINT_URL": s3_endpoint,
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    with (
+        # Not below TMPDIR, which PostgreSQL's user may be unable to enter.
+        tempfile.TemporaryDirectory(dir="/tmp") as database_folder,
+        tempfile.TemporaryDirectory() as storage_folder,
+        _postgres(database_folder, database_port, database_url) as database,
+        _redis(storage_folder, broker_port) as broker,
+        _seaweed(storage_folder, storage_ports, s3_endpoint) as storage,
+    ):
+        yield variables, {"database": database, "broker": broker, "storage": storage}
 
-    def database_answers():
+
+def _postgres(folder, port, url):
+    psycopg = installed("psycopg")
+    as_user = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses root.
+    if as_user:
+        shutil.chown(folder, **as_user)
+    initdb = [find_program("initdb"), "-D", folder, "-U", "rex"]
+    initdb += ["-E", "UTF8", "--locale=C", "--no-sync"]
+    subprocess.run(initdb, check=True, capture_output=True, cwd=folder, **as_user)
+
+    def accepts_connections():
         with suppress(psycopg.OperationalError), psycopg.connect(url):
             return True
 
-    def bucket_is_made():
+    command = [find_program("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", folder]
+    return Daemon(command, accepts_connections, cwd=folder, **as_user)
+
+
+def _redis(folder, port):
+    command = [find_program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    return Daemon(command, lambda: listens(port), signal.SIGKILL, cwd=folder)
+
+
+def _seaweed(folder, ports, endpoint):
+    import boto3
+    from botocore.config import Config
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    def make_bucket():
         client = boto3.client(
             "s3",
             "us-east-1",
             endpoint_url=endpoint,
             config=Config(retries={"total_max_attempts": 1}),
-            **{key.lower(): own for key, own in KEYS.items()},
+            aws_access_key_id=KEYS["AWS_ACCESS_KEY_ID"],
+            aws_secret_access_key=KEYS["AWS_SECRET_ACCESS_KEY"],
         )
         with suppress(BotoCoreError, ClientError):
             if not client.list_buckets()["Buckets"]:
                 client.create_bucket(Bucket="rex")
             return client.put_object(Bucket="rex", Key="ready", Body=b"yes")
 
-    # Not below TMPDIR, which that user may be unable to enter.
-    with tempfile.TemporaryDirectory(dir="/tmp") as rows, tempfile.TemporaryDirectory() as files:
-        if user:
-            shutil.chown(rows, **user)
-        made = [initdb, "-D", rows, "-U", "rex", "-E", "UTF8", "--locale=C", "--no-sync"]
-        subprocess.run(made, check=True, capture_output=True, cwd=rows, **user)
-        names = [
-            f"{own}.port{more}"
-            for own in ("s3", "master", "volume", "filer")
-            for more in ("", ".grpc")
-        ]
-        storage = [weed, "server", "-s3", "-ip=127.0.0.1", f"-dir={files}", "-s3.port.iceberg=0"]
-        storage += [
-            "-master.telemetry=false",
-            "-master.volumeSizeLimitMB=100",
-            "-volume.max=20",
-        ]
-        storage += [f"-{name}={port}" for name, port in zip(names, ports, strict=True)]
-        queue = [redis_server, "--bind", "127.0.0.1", "--port", broker, "--save", ""]
-        with (
-            Daemon(
-                [postgres, "-D", rows, "-h", "127.0.0.1", "-p", database, "-k", rows],
-                database_answers,
-                cwd=rows,
-                **user,
-            ) as first,
-            Daemon(queue, lambda: listens(broker), signal.SIGKILL, cwd=files) as second,
-            Daemon(
-                storage, bucket_is_made, signal.SIGKILL, cwd=files, env=os.environ | KEYS
-            ) as third,
-        ):
-            variables = KEYS | {
-                "REX_DATABASE_URL": url,
-                "REX_REDIS_URL": f"redis://127.0.0.1:{broker}",
-                "REX_BUCKET": "rex",
-                "AWS_ENDPOINT_URL": endpoint,
-                "AWS_DEFAULT_REGION": "us-east-1",
-                "AWS_EC2_METADATA_DISABLED": "true",
-            }
-            yield variables, {"database": first, "broker": second, "storage": third}
+    command = [find_program("weed"), "server", "-s3", "-ip=127.0.0.1", f"-dir={folder}"]
+    command += ["-s3.port.iceberg=0", "-master.telemetry=false"]
+    command += ["-master.volumeSizeLimitMB=100", "-volume.max=20"]
+    command += [f"-{name}={port}" for name, port in zip(SEAWEED_PORT_OPTIONS, ports, strict=True)]
+    return Daemon(command, make_bucket, signal.SIGKILL, cwd=folder, env=os.environ | KEYS)
 
 
 def gunicorn(port, rex):
@@ -156,8 +176,9 @@ def gunicorn(port, rex):
 
 
 def emptied(variables):
-    """The same servers as a new installation finds them. The database is a new one."""
-    name, url = f"rex_{uuid.uuid4().hex}", variables["REX_DATABASE_URL"]
+    """Empty Redis and the bucket, create a database, and return the variables that lead there."""
+    name = f"rex_{uuid.uuid4().hex}"
+    url = variables["REX_DATABASE_URL"]
     with installed("psycopg").connect(url, autocommit=True) as database:
         database.execute(f"CREATE DATABASE {name}")
     installed("redis").Redis.from_url(variables["REX_REDIS_URL"]).flushall()

@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 
 
 def stored_below(data, kind):
-    """The names of its files."""
+    """Return the names of the stored files in a top folder, such as "originals"."""
     if settings.BUCKET:
-        return [own.key for own in default_storage.bucket.objects.filter(Prefix=f"{kind}/")]
-    return [own.name for own in (data / kind).rglob("*") if own.is_file()]
+        return [stored.key for stored in default_storage.bucket.objects.filter(Prefix=f"{kind}/")]
+    return [path.name for path in (data / kind).rglob("*") if path.is_file()]

@@ -11,11 +11,12 @@ from tests.processes import Rex, wait_for
 
 def test_a_wheel_serves_and_imports(tmp_path, scans):
     require(os.environ.get("REX_TEST_EVERYTHING"), "installs packages; set REX_TEST_EVERYTHING=1")
-    uv, home = shutil.which("uv"), tmp_path / "environment"
+    uv = shutil.which("uv")
+    venv = tmp_path / "environment"
     subprocess.run([uv, "build", "-q", "--wheel", "-o", tmp_path, ROOT], check=True)
-    subprocess.run([uv, "venv", "-q", home], check=True, cwd=tmp_path)
-    subprocess.run([uv, "pip", "install", "-q", "-p", home, *tmp_path.glob("*.whl")], check=True)
-    installed = Rex(tmp_path / "data", [next(home.glob("*/rex*"))])
+    subprocess.run([uv, "venv", "-q", venv], check=True, cwd=tmp_path)
+    subprocess.run([uv, "pip", "install", "-q", "-p", venv, *tmp_path.glob("*.whl")], check=True)
+    installed = Rex(tmp_path / "data", [next(venv.glob("*/rex*"))])
     with installed.serving(save_pages(scans, "a.png")) as server:
         wait_for(lambda: server.api("jobs/1/")["finished"])
         assert b"leans far left" in server.read("/collections/1/")

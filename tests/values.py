@@ -26,50 +26,60 @@ CASES = st.sampled_from([str, str.lower, str.upper])
 SPACES = st.sampled_from(["", " ", "\xa0"])
 ENCODINGS = st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 LINE_ENDS = st.sampled_from(["\n", "\r\n", "\r"])
-SHARES = st.integers(0, 1000).map(lambda own: own / 1000)
+SHARES = st.integers(0, 1000).map(lambda thousandths: thousandths / 1000)
 SPANS = st.lists(SHARES, min_size=2, max_size=2, unique=True).map(sorted)
 BOXES = st.builds(lambda across, down: (across[0], down[0], across[1], down[1]), SPANS, SPANS)
 
 
+ZIP_HEADER = rb"PK[\1\3\5]"  # begins a directory entry, a file or the end of the directory
+MAX_ZIP_HEADER_BYTES = 46
+
+
 @st.composite
 def mistyped(draw, text):
-    """With a few of its words, numbers or signs replaced."""
-    parts = re.findall(r"[\w.-]+|\W", text)
-    anywhere = st.tuples(st.sampled_from(range(len(parts))), SLIPS)
-    numbers = [at for at, own in enumerate(parts) if own[-1].isdigit()] or [0]
-    in_numbers = st.tuples(st.sampled_from(numbers), st.sampled_from(ODD_NUMBERS))
-    for at, slip in draw(st.lists(anywhere | in_numbers, min_size=1, max_size=3)):
-        parts[at] = slip
-    return "".join(parts)
+    """The text with a few of its words, numbers or signs replaced."""
+    tokens = re.findall(r"[\w.-]+|\W", text)
+    slip_anywhere = st.tuples(st.sampled_from(range(len(tokens))), SLIPS)
+    number_indices = [index for index, token in enumerate(tokens) if token[-1].isdigit()] or [0]
+    slip_in_number = st.tuples(st.sampled_from(number_indices), st.sampled_from(ODD_NUMBERS))
+    for index, slip in draw(st.lists(slip_anywhere | slip_in_number, min_size=1, max_size=3)):
+        tokens[index] = slip
+    return "".join(tokens)
 
 
 @st.composite
 def damaged(draw, data):
-    """With a few bytes overwritten or lost, often in a ZIP's own headers, which are small."""
-    headers = [own.start() for own in re.finditer(rb"PK[\1\3\5]", data)] or [0]
-    at = draw(st.sampled_from(headers) | st.integers(0, len(data))) + draw(st.integers(0, 46))
-    new = draw(st.binary(min_size=1, max_size=2))
-    return data[:at] + new + data[at + draw(st.sampled_from([len(new), 9, len(data)])) :]
+    """The data with a few bytes overwritten or lost, often in a ZIP's headers, which are small."""
+    header_offsets = [match.start() for match in re.finditer(ZIP_HEADER, data)] or [0]
+    offset = draw(st.sampled_from(header_offsets) | st.integers(0, len(data)))
+    offset += draw(st.integers(0, MAX_ZIP_HEADER_BYTES))
+    inserted = draw(st.binary(min_size=1, max_size=2))
+    removed_count = draw(st.sampled_from([len(inserted), 9, len(data)]))
+    return data[:offset] + inserted + data[offset + removed_count :]
 
 
 @st.composite
 def edited(draw, document):
-    """JSON with one of its values, at any depth, replaced."""
+    """A copy of some JSON with one of its values, at any depth, replaced."""
     document = copy.deepcopy(document)
-    holder, key = draw(st.sampled_from([*_places(document)]))
-    holder[key] = draw(JSON.filter(lambda new: new != holder[key]))
+    container, key = draw(st.sampled_from(list(_slots(document))))
+    container[key] = draw(JSON.filter(lambda value: value != container[key]))
     return document
 
 
-def _places(holder):
-    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
-        yield holder, key
+def _slots(container):
+    """Yield the container and key of every value in nested dicts and lists."""
+    items = container.items() if isinstance(container, dict) else enumerate(container)
+    for key, value in items:
+        yield container, key
         if isinstance(value, dict | list):
-            yield from _places(value)
+            yield from _slots(value)
 
 
 def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+    """Return the bytes of a ZIP that holds these contents, by name."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return data.getvalue()

@@ -7,6 +7,7 @@ import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 import pytest
@@ -16,77 +17,95 @@ from tests.pages import page
 from tests.processes import Rex, wait_for
 from tests.servers import Daemon, free_ports, gunicorn, institution, listens
 
-PAGES = 260  # three turns, so that both workers have some
-FATAL = 123_457  # bytes of a file that kills any worker which opens it, as a decoder's fault would
+PAGES = 260  # three batches of an import, so that both workers get some
+FATAL_SIZE = 123_457  # bytes. A file of this size kills its worker, as a decoder's fault would.
 TRAP = f"""
 import os, sys
-def trap(event, given):
-    if event == "open" and given[1] == "r" and os.path.isfile(given[0]):
-        if os.path.getsize(given[0]) == {FATAL}:
+def trap(event, arguments):
+    if event == "open" and arguments[1] == "r" and os.path.isfile(arguments[0]):
+        if os.path.getsize(arguments[0]) == {FATAL_SIZE}:
             os.kill(os.getpid(), 9)
 if "rex.site.background.worker" in sys.orig_argv:
     sys.addaudithook(trap)
 """
-ACCOUNT = (
+CREATE_ACCOUNT = (
     "from rex.site.accounts.tokens import User, new_token;"
     "print(new_token(User.objects.create(username='ann', is_superuser=True), 'tests'))"
 )
 
 
 class Installation:
-    def __init__(self, folder, stack, shared):
-        self.address = f"http://127.0.0.1:{(port := free_ports(1)[0])}"
+    """A running Rex with one account: its processes, and a client of its API."""
+
+    def __init__(self, folder, stack, is_institution):
+        [port] = free_ports(1)
+        self.address = f"http://127.0.0.1:{port}"
         (folder / "sitecustomize.py").write_text(TRAP)
-        variables, self.servers = stack.enter_context(institution()) if shared else ({}, {})
+        variables = {}
+        self.servers = {}
+        if is_institution:
+            variables, self.servers = stack.enter_context(institution())
         variables |= {"REX_URL": self.address, "REX_SECRET_KEY": "for tests"}
         self.shell = Rex(folder / "shell", variables=variables | {"PYTHONPATH": str(folder)})
         self.shell.run("invite")
-        self.token = self.shell.run("shell", "-v", 0, "-c", ACCOUNT).stdout.strip()
-        if shared:
+        self.token = self.shell.run("shell", "-v", 0, "-c", CREATE_ACCOUNT).stdout.strip()
+        if is_institution:
             self.web = stack.enter_context(gunicorn(port, Rex(folder / "web", variables=variables)))
-            self.parents = [
-                self._daemon(stack, Rex(folder / own, variables=self.shell.variables), "worker")
-                for own in ("one", "two")
+            self.supervisors = [
+                self._daemon(stack, Rex(folder / name, variables=self.shell.variables), "worker")
+                for name in ("one", "two")
             ]
         else:
             self.web = self._daemon(stack, self.shell, "serve", "--port", port, port=port)
-            self.parents = [self.web]
+            self.supervisors = [self.web]
 
     def _daemon(self, stack, rex, *arguments, port=None):
-        command, ready = [*rex.command, *arguments], lambda: not port or listens(port)
-        return stack.enter_context(Daemon(command, ready, signal.SIGKILL, env=rex.environment))
+        def is_ready():
+            return port is None or listens(port)
 
-    def call(self, method, path, **given):
+        command = [*rex.command, *arguments]
+        return stack.enter_context(Daemon(command, is_ready, signal.SIGKILL, env=rex.environment))
+
+    def call(self, method, path, **options):
         headers = {"Authorization": f"Bearer {self.token}"}
         address = f"{self.address}/api/{path}"
-        return urllib3.request(method, address, headers=headers, timeout=60, **given)
+        return urllib3.request(method, address, headers=headers, timeout=60, **options)
 
     def api(self, path, **fields):
-        got = self.call("POST" if fields else "GET", path, fields=fields)
-        assert got.status < 300, got.data
-        return json.loads(got.data)
+        """GET a path below /api/, or POST the fields if there are any, and return the JSON."""
+        response = self.call("POST" if fields else "GET", path, fields=fields)
+        assert response.status < 300, response.data
+        return json.loads(response.data)
 
-    def start(self, name, archive):
+    def start_import(self, name, archive):
         return self.api("imports/", files=("box.zip", archive), collection=name)
 
     def job(self, task):
         return self.api(f"jobs/{task['job']['id']}/")
 
-    def midway(self, name, archive):
-        task = self.start(name, archive)
+    def import_until_midway(self, name, archive):
+        task = self.start_import(name, archive)
         assert wait_for(lambda: self.job(task)["done"]) < PAGES
         return task
 
-    def ended(self, task):
+    def wait_for_job(self, task):
         wait_for(lambda: self.job(task)["finished"])
         return self.job(task)
 
     def files(self, task):
-        found = self.api(f"collections/{task['collection']}/documents/?limit=1000")["results"]
-        return sorted(own["file"] for own in found)
+        documents = self.api(f"collections/{task['collection']}/documents/?limit=1000")["results"]
+        return sorted(document["file"] for document in documents)
 
     def workers(self):
-        return [own for one in self.parents for own in psutil.Process(one.process.pid).children()]
+        workers = []
+        for supervisor in self.supervisors:
+            workers += psutil.Process(supervisor.process.pid).children()
+        return workers
+
+
+class Box(NamedTuple):
+    archive: bytes  # a ZIP of scans
+    names: list[str]  # of the files in it, sorted
 
 
 @pytest.fixture(scope="module", params=["laptop", "institution"])
@@ -94,25 +113,26 @@ def running(request, tmp_path_factory):
     if not sys.platform.startswith("linux"):
         pytest.skip("kills and limits processes as Linux does")
     with ExitStack() as stack:
-        own = Installation(tmp_path_factory.mktemp("rex"), stack, request.param != "laptop")
-        yield own
-        assert all(job["finished"] for job in own.api("jobs/"))
-        assert "0 damaged" in own.shell.run("doctor").stdout
+        is_institution = request.param == "institution"
+        installation = Installation(tmp_path_factory.mktemp("rex"), stack, is_institution)
+        yield installation
+        assert all(job["finished"] for job in installation.api("jobs/"))
+        assert "0 damaged" in installation.shell.run("doctor").stdout
 
 
 @pytest.fixture(scope="session")
 def box(tmp_path_factory):
-    """A ZIP, and the names in it."""
     folder = tmp_path_factory.mktemp("box")
     for number in range(PAGES):
         page(number + 10).save(folder / f"{number}.png")
     packed = shutil.make_archive(str(folder), "zip", folder)
-    return Path(packed).read_bytes(), sorted(os.listdir(folder))
+    return Box(Path(packed).read_bytes(), sorted(os.listdir(folder)))
 
 
 @pytest.fixture
 def fatal_box(scans):
+    """A ZIP of four scans, of which 2.png kills the worker that opens it."""
     for number in range(4):
         page(number).save(scans / f"{number}.png")
-    os.truncate(scans / "2.png", FATAL)
+    os.truncate(scans / "2.png", FATAL_SIZE)
     return Path(shutil.make_archive(str(scans), "zip", scans)).read_bytes()

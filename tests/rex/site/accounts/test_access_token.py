@@ -12,8 +12,9 @@ def test_another_user_of_the_computer_gets_nothing(data_folder, path):
         assert Client().get(path, {"token": "guess"}, headers=headers).status_code == 401
 
 
-def test_nor_can_they_delete(client, data_folder):
-    address = f"/api/cases/{client.post('/api/cases/', {'title': 'Will'}).json()['id']}/"
+def test_another_user_of_the_computer_cannot_delete(client, data_folder):
+    case = client.post("/api/cases/", {"title": "Will"}).json()
+    address = f"/api/cases/{case['id']}/"
     assert Client().delete(address, headers={"X-Requested-With": "me"}).status_code == 401
     assert client.get(address).status_code == 200
 

@@ -6,12 +6,13 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from rex.site.background import jobs
-from rex.site.data.secret_key import secret_key
 from rex.site.models import Job
 
 
 @pytest.fixture
 def job_that(data_folder, monkeypatch):
+    """Make a job that does the work of the given function."""
+
     def create(work, **fields):
         monkeypatch.setattr(jobs, "import_string", lambda name: work)
         return Job.objects.create(kind="import", **fields)
@@ -31,7 +32,8 @@ def test_a_job_runs_once_however_often_it_is_sent(job_that):
     jobs.run(job.pk)
     jobs.run(job.pk)
     job.refresh_from_db()
-    assert (calls, job.state, job.message) == ([False], "done", "Finished.")
+    assert calls == [False]
+    assert (job.state, job.message) == ("done", "Finished.")
 
 
 def test_a_fault_ends_the_job_and_is_told(job_that):
@@ -49,10 +51,6 @@ def test_time_left_follows_the_pace_of_this_run():
     began = timezone.now() - timedelta(seconds=100)
     job = Job(state="running", total=1000, done=600, paced_done=400, paced_from=began)
     assert job.seconds_left == pytest.approx(200, abs=5)
-
-
-def test_each_data_folder_keeps_a_key_of_its_own(tmp_path, scans):
-    assert secret_key(tmp_path) == secret_key(tmp_path) != secret_key(scans)
 
 
 def test_a_job_that_starts_afresh_and_dies_at_one_place_is_given_up(job_that):

@@ -10,10 +10,12 @@ from rex.site.data import backup, storage
 from tests.values import damaged, edited, sharing_fixtures, unzipped, zipped
 
 FILE = "originals/a"
+TABLE = "rows/corpus_collection"
 
 
 @pytest.fixture
 def whole(transactional_db, data_folder, tmp_path):
+    """The members, by name, of a sound backup with one collection and one file."""
     Collection.objects.create(name="Letters")
     storage.kept_bytes(FILE, lambda: b"ink" * 100)
     backup.write(tmp_path / "whole.zip", lambda: [FILE])
@@ -24,9 +26,9 @@ def whole(transactional_db, data_folder, tmp_path):
 @given(st.data())
 def test_a_damaged_backup_restores_or_is_refused_and_leaves_no_row(whole, tmp_path, data):
     Collection.objects.all().delete()
-    rows = edited([json.loads(whole[table := "rows/corpus_collection"])])
-    changed = rows.map(lambda own: zipped(whole | {table: json.dumps(own[0])}))
-    (tmp_path / "a.zip").write_bytes(data.draw(changed | damaged(zipped(whole))))
+    edited_rows = edited([json.loads(whole[TABLE])])
+    with_edited_row = edited_rows.map(lambda rows: zipped(whole | {TABLE: json.dumps(rows[0])}))
+    (tmp_path / "a.zip").write_bytes(data.draw(with_edited_row | damaged(zipped(whole))))
     try:
         backup.restore(tmp_path / "a.zip")
     except InputError:
@@ -38,8 +40,8 @@ def test_a_damaged_backup_restores_or_is_refused_and_leaves_no_row(whole, tmp_pa
 @pytest.mark.parametrize(
     "change",
     [
-        {"rows/corpus_collection": "null"},
-        {"rows/corpus_collection": '{"created": "soon"}'},
+        {TABLE: "null"},
+        {TABLE: '{"created": "soon"}'},
         {"files/": ""},
     ],
 )

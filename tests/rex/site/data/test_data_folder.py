@@ -14,14 +14,17 @@ from tests.processes import PROGRAM, Rex
 
 @pytest.fixture
 def filled(rex, scans):
+    """An installation with a collection of two pages."""
     rex.run("import", save_pages(scans, "a.png", "b.png"), "--collection", "Letters")
     return rex
 
 
 def test_a_backup_restores_whole_and_only_into_an_empty_installation(filled, tmp_path):
-    filled.run("backup", backup := tmp_path / "backup.zip")
+    backup = tmp_path / "backup.zip"
+    filled.run("backup", backup)
     assert "holds data already" in filled.run("restore", backup).stderr
-    zipfile.ZipFile(empty := tmp_path / "empty.zip", "w").close()
+    empty = tmp_path / "empty.zip"
+    zipfile.ZipFile(empty, "w").close()
     other = Rex(tmp_path / "other")
     assert "empty.zip: it cannot be restored" in other.run("restore", empty).stderr
     other.run("restore", backup)
@@ -31,20 +34,24 @@ def test_a_backup_restores_whole_and_only_into_an_empty_installation(filled, tmp
 
 @pytest.mark.embedded
 def test_the_doctor_names_a_changed_original_and_mends_it_from_a_backup(filled, tmp_path):
-    filled.run("backup", backup := tmp_path / "backup.zip")
+    backup = tmp_path / "backup.zip"
+    filled.run("backup", backup)
     next(filled.data.glob("originals/*/*")).write_bytes(b"rot")
-    done = filled.run("doctor")
-    assert (done.returncode, ".png: its file has changed" in done.stderr) == (1, True)
+    result = filled.run("doctor")
+    assert result.returncode == 1
+    assert ".png: its file has changed" in result.stderr
     assert "0 damaged" in filled.run("doctor", "--backup", backup).stdout
 
 
 @pytest.mark.embedded
 def test_naming_a_bucket_sweeps_away_none_of_a_laptops_originals(filled):
-    for original in (kept := list(filled.data.glob("originals/*/*"))):
+    originals = list(filled.data.glob("originals/*/*"))
+    for original in originals:
         os.utime(original, (0, 0))
     moved = Rex(filled.data, variables={"REX_BUCKET": "unused"})
-    done = moved.run("shell", "-c", "from rex.site.data import storage; storage.sweep()")
-    assert (done.returncode, [own.exists() for own in kept]) == (0, [True, True])
+    result = moved.run("shell", "-c", "from rex.site.data import storage; storage.sweep()")
+    assert result.returncode == 0
+    assert [original.exists() for original in originals] == [True, True]
 
 
 @pytest.mark.embedded
@@ -55,12 +62,12 @@ def test_a_disk_that_fills_gives_a_clear_error_and_loses_nothing(filled, scans):
         page(number + 5).save(scans / f"{number}.png")
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)); "
     cramped = Rex(filled.data, (sys.executable, "-c", limit + PROGRAM))
-    done = cramped.run("import", scans, "--collection", "Letters")
-    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
-    assert "disk is full" in done.stderr
-    assert sorted(own["file"] for own in filled.export("Letters")) == sorted(
-        own.name for own in scans.iterdir()
-    )
+    result = cramped.run("import", scans, "--collection", "Letters")
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    assert "disk is full" in result.stderr
+    exported = sorted(row["file"] for row in filled.export("Letters"))
+    assert exported == sorted(path.name for path in scans.iterdir())
 
 
 @pytest.mark.embedded
@@ -79,5 +86,5 @@ def test_older_data_is_copied_and_upgraded_and_newer_data_is_refused(filled):
 def test_djangos_deployment_check_is_clean(rex, monkeypatch):
     monkeypatch.setenv("REX_URL", "https://rex.example")
     monkeypatch.setenv("REX_SECRET_KEY", "0123456789" * 6)
-    done = rex.run("check", "--deploy")
-    assert "no issues" in done.stdout, done.stderr
+    result = rex.run("check", "--deploy")
+    assert "no issues" in result.stdout, result.stderr

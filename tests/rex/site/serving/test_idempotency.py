@@ -19,6 +19,7 @@ def open_case(client, key, **texts):
 
 
 def key_in(page):
+    """Return the hidden idempotency field of the page's first form."""
     return {FIELD: re.search(f'name="{FIELD}" value="(.+?)"', page.text)[1]}
 
 
@@ -63,7 +64,8 @@ def test_an_invitation_sent_twice_logs_in_though_the_first_answer_was_lost():
     token_form = key_in(browser.get("/account/")) | {"action": "token", "name": "script"}
     first, second = (browser.post("/account/", token_form).text for _ in range(2))
     assert "Copy this token now" in first
-    assert (second, Token.objects.count()) == (first, 1)
+    assert second == first
+    assert Token.objects.count() == 1
 
 
 def test_calls_that_arrive_together_are_done_once(rex):

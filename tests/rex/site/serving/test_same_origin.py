@@ -4,15 +4,14 @@ from django.test import Client
 from corpus.models import Collection
 from tests.browsers import admitted
 
-OWN = "http://testserver"
+SITE_ORIGIN = "http://testserver"
 
 
 @pytest.fixture
 def rename(data_folder):
-    collection, client = (
-        Collection.objects.create(name="old"),
-        admitted(Client(enforce_csrf_checks=True)),
-    )
+    """Try to rename a collection with some headers, and return whether that worked."""
+    collection = Collection.objects.create(name="old")
+    client = admitted(Client(enforce_csrf_checks=True))
 
     def attempt(with_token=False, **headers):
         client.get("/")
@@ -27,10 +26,10 @@ def rename(data_folder):
 
 def test_only_its_own_pages_and_programs_change_anything(rename):
     assert not rename()
-    assert not rename(Origin=OWN)
+    assert not rename(Origin=SITE_ORIGIN)
     assert not rename(Origin="http://other.test", **{"X-Requested-With": "rex"})
-    assert not rename(with_token=True, Origin=f"{OWN}:9000")
-    assert rename(with_token=True, Origin=OWN)
+    assert not rename(with_token=True, Origin=f"{SITE_ORIGIN}:9000")
+    assert rename(with_token=True, Origin=SITE_ORIGIN)
 
 
 def test_a_program_needs_one_header(rename):

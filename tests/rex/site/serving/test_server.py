@@ -2,7 +2,6 @@
 
 import socket
 import sys
-import threading
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -10,7 +9,6 @@ import psutil
 import pytest
 import urllib3
 
-from rex.site.background import threads
 from tests.pages import save_pages
 from tests.processes import PROGRAM, Rex, wait_for
 
@@ -18,12 +16,14 @@ pytestmark = pytest.mark.embedded
 
 
 def health(server):
+    """Return the status of /health/, and whether it says that workers are alive."""
     response = urllib3.request("GET", f"{server.address}/health/", retries=False)
     return response.status, response.json()["worker"]
 
 
 def open_class(server):
-    address = f"gatherings/{server.send('POST', 'gatherings/', name='7b')['id']}/"
+    created = server.send("POST", "gatherings/", name="7b")
+    address = f"gatherings/{created['id']}/"
     [link] = server.send("PATCH", address, open=True)["links"]
     return link
 
@@ -61,18 +61,9 @@ def test_health_fails_while_no_worker_can_start_and_a_dead_one_is_restarted(rex,
 
 def test_a_supervisor_that_cannot_start_stops_the_server_with_the_cause(rex):
     sabotage = "import kombu; kombu.Connection.__enter__ = lambda self: 1 / 0; "
-    done = Rex(rex.data, (sys.executable, "-c", sabotage + PROGRAM)).run("serve", "--port", 0)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "ZeroDivisionError" in done.stderr
-
-
-def test_a_background_step_goes_on_after_a_fault(monkeypatch, caplog):
-    monkeypatch.setattr(threads, "FIRST_PAUSE", 0)
-    stopping = threading.Event()
-    steps = iter([lambda: 1 / 0, stopping.set])
-    threads.repeat_in_background("Sweeping", lambda: next(steps)(), 0, stopping).join(10)
-    assert stopping.is_set()
-    assert "Sweeping failed" in caplog.text
+    result = Rex(rex.data, (sys.executable, "-c", sabotage + PROGRAM)).run("serve", "--port", 0)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "ZeroDivisionError" in result.stderr
 
 
 def test_an_open_class_keeps_its_link_through_a_restart(rex):
@@ -90,9 +81,9 @@ def test_idle_phones_do_not_hang_the_teachers_site(rex, hard_limit):
     cramped = Rex(rex.data, (sys.executable, "-c", limit + PROGRAM))
     with cramped.serving() as server, ExitStack() as phones:
         link = open_class(server)
-        door = ("127.0.0.1", urlsplit(link).port)
+        guest_address = ("127.0.0.1", urlsplit(link).port)
         for _ in range(250):
-            phones.enter_context(socket.create_connection(door))
+            phones.enter_context(socket.create_connection(guest_address))
         process = psutil.Process(server.process.pid)
         wait_for(lambda: process.num_fds() > (60 if hard_limit == 256 else 250))
         for _ in range(5):
