@@ -8,7 +8,7 @@ from corpus.classes import api as classes_api
 from corpus.classes import views as classes_views
 from corpus.models import Collection
 from corpus.views import browse, document, images, pages, piles, reading_room, similar, teaching
-from rex.site.accounts.views import leave, share
+from rex.site.accounts.sharing import leave, share
 
 router = SimpleRouter()
 router.register("collections", collections.CollectionViewSet, "api-collection")

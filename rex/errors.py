@@ -9,7 +9,7 @@ from contextlib import contextmanager
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError)
 _WRONG_SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
 # Besides `OSError`, these come of reading a damaged ZIP, or JSON of the wrong shape within one.
-DAMAGE = (*_ZIP_ERRORS, *_WRONG_SHAPE_ERRORS)
+DAMAGED_ARCHIVE_ERRORS = (*_ZIP_ERRORS, *_WRONG_SHAPE_ERRORS)
 
 
 class InputError(ValueError):

@@ -3,7 +3,7 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from rex.site.accounts.views import leave, share
+from rex.site.accounts.sharing import leave, share
 from verification.cases import api as cases_api
 from verification.cases import log, pictures
 from verification.cases import views as case_views

@@ -25,7 +25,7 @@ from corpus.labels.label import clean_column
 from corpus.models import Collection
 from corpus.populations.grouped import population
 from rex.descriptors import DESCRIPTORS
-from rex.site.api import download, parsed
+from rex.site.api import download, validate_request
 
 RANKING = [
     OpenApiParameter("by", enum=list(DESCRIPTORS), description="Without it, by file name."),
@@ -68,7 +68,7 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     def partial_update(self, request: Request, pk: str) -> Response:
         """Rename it."""
         collection = self.get_object()
-        collections.give_name(collection, parsed(CollectionSerializer, request)["name"])
+        collections.give_name(collection, validate_request(CollectionSerializer, request)["name"])
         return Response(CollectionSerializer(collection).data)
 
     def perform_destroy(self, instance: Collection) -> None:
@@ -121,6 +121,6 @@ class CollectionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[
     @action(detail=True, methods=["post"], parser_classes=[parsers.MultiPartParser])
     def labels(self, request: Request, pk: str) -> Response:
         """Label its documents from a table."""
-        file_name, data = read_table_upload(parsed(TableSerializer, request)["labels"])
+        file_name, data = read_table_upload(validate_request(TableSerializer, request)["labels"])
         changed, unmatched = label_from_table(self.get_object(), data, file_name)
         return Response({"changed": changed, "unmatched": unmatched})

@@ -12,13 +12,13 @@ from rest_framework.response import Response
 from rex.description import describe
 from rex.descriptors import declarations
 from rex.errors import about
-from rex.site.api import on_disk, optional, parsed
+from rex.site.api import on_disk, validate_request, without_example
 
 
 class PageSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
     page = serializers.IntegerField(default=1)
-    dpi = optional(serializers.FloatField(required=False), type="number")
+    dpi = without_example(serializers.FloatField(required=False), type="number")
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -33,7 +33,7 @@ def descriptors(request: Request) -> Response:
 @parser_classes([parsers.MultiPartParser])
 def describe_upload(request: Request) -> Response:
     """Measure one page, as `rex describe` does. Nothing is stored."""
-    fields = parsed(PageSerializer, request)
+    fields = validate_request(PageSerializer, request)
     file = fields["file"]
     page = fields["page"]
     with on_disk(file) as path, about(file.name):

@@ -13,7 +13,7 @@ from corpus.catalogue.percentiles import standings
 from corpus.documents import deleting, measurements
 from corpus.labels.editing import edit_labels
 from corpus.models import Document
-from rex.site.api import parsed
+from rex.site.api import validate_request
 
 
 class StandingSerializer(serializers.Serializer[Any]):
@@ -111,7 +111,7 @@ class DocumentViewSet(
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the writer or the metadata."""
         document = self.get_object()
-        fields = parsed(LabelsSerializer, request)
+        fields = validate_request(LabelsSerializer, request)
         edit_labels(document, fields.get("writer"), fields.get("metadata", {}), fields.get("was"))
         return Response(DocumentSerializer(document).data)
 

@@ -21,8 +21,8 @@ from corpus.letters import plates
 from corpus.models import Collection, Document, Edit
 from rex.boxes import validate_box
 from rex.limits import MAX_NAME_LENGTH
-from rex.site.api import ReachableField, parsed, shares
-from rex.site.reports import REPORT, report_response
+from rex.site.api import ReachableField, fractions_field, validate_request
+from rex.site.reports import REPORT_RESPONSES, report_response
 
 MAX_CORNERS = 500  # of a region
 MAX_ZONES = 100
@@ -61,7 +61,7 @@ class SplitSerializer(RangeSerializer):
 class RegionSerializer(RangeSerializer):
     use = serializers.ChoiceField(["include", "exclude", "unit"])
     corners = serializers.ListField(
-        child=shares(min_length=2, max_length=2), min_length=3, max_length=MAX_CORNERS
+        child=fractions_field(min_length=2, max_length=2), min_length=3, max_length=MAX_CORNERS
     )
     part = serializers.CharField(default="", allow_blank=True, max_length=MAX_NAME_LENGTH)
     writer = serializers.CharField(default="", allow_blank=True, max_length=MAX_NAME_LENGTH)
@@ -100,7 +100,7 @@ class UndoSerializer(serializers.Serializer[Any]):
 
 class CellSerializer(serializers.Serializer[Any]):
     document = ReachableField(queryset=Document.objects.all())
-    box = shares()
+    box = fractions_field()
     caption = serializers.CharField(allow_blank=True, max_length=MAX_CAPTION_LENGTH)
 
 
@@ -124,19 +124,19 @@ class PreparingViewSet(viewsets.GenericViewSet[Document]):
     @extend_schema(request=AdjustSerializer)
     @action(detail=True, methods=["post"])
     def adjust(self, request: Request, pk: str) -> Response:
-        pages.adjust(self.get_object(), **parsed(AdjustSerializer, request))
+        pages.adjust(self.get_object(), **validate_request(AdjustSerializer, request))
         return self._updated_document()
 
     @extend_schema(request=SplitSerializer)
     @action(detail=True, methods=["post"])
     def split(self, request: Request, pk: str) -> Response:
-        pages.split(self.get_object(), **parsed(SplitSerializer, request))
+        pages.split(self.get_object(), **validate_request(SplitSerializer, request))
         return self._updated_document()
 
     @extend_schema(request=RegionSerializer)
     @action(detail=True, methods=["post"])
     def regions(self, request: Request, pk: str) -> Response:
-        pages.add_region(self.get_object(), **parsed(RegionSerializer, request))
+        pages.add_region(self.get_object(), **validate_request(RegionSerializer, request))
         return self._updated_document()
 
     @action(
@@ -165,7 +165,7 @@ class PreparingViewSet(viewsets.GenericViewSet[Document]):
     @action(detail=True, methods=["post"], url_path="changes/dismissal")
     def dismissal(self, request: Request, pk: str) -> Response:
         """Dismiss a change of hand that is proposed along its lines."""
-        fields = parsed(DismissalSerializer, request)
+        fields = validate_request(DismissalSerializer, request)
         stints.dismiss_at_line(self.get_object(), fields["step"], fields["dismissed"])
         return self._updated_document()
 
@@ -210,17 +210,17 @@ def changes(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 def dismissal(request: Request, pk: int) -> Response:
     """Dismiss a change of hand that is proposed along its pages."""
-    fields = parsed(DismissalSerializer, request)
+    fields = validate_request(DismissalSerializer, request)
     collection = get_object_or_404(Collection, pk=pk)
     stints.dismiss_at_page(collection, fields["step"], fields["dismissed"])
     return Response(status=204)
 
 
-@extend_schema(request=PlateSerializer, responses=REPORT)
+@extend_schema(request=PlateSerializer, responses=REPORT_RESPONSES)
 @api_view(["POST"])
 def plate(request: Request) -> HttpResponse:
     """Forms with their captions, as a PDF."""
-    fields = parsed(PlateSerializer, request)
+    fields = validate_request(PlateSerializer, request)
     cells = [
         (cell["document"], validate_box(cell["box"]), cell["caption"]) for cell in fields["cells"]
     ]
@@ -228,7 +228,10 @@ def plate(request: Request) -> HttpResponse:
 
 
 def _parse_stints(request: Request) -> list[stints.NamedStint]:
-    return [stints.NamedStint(**stint) for stint in parsed(StintsSerializer, request)["stints"]]
+    return [
+        stints.NamedStint(**stint)
+        for stint in validate_request(StintsSerializer, request)["stints"]
+    ]
 
 
 def _course_response(course: stints.Course) -> Response:

@@ -22,7 +22,7 @@ from corpus.populations import contrast
 from corpus.search.query_parser import parse_question
 from corpus.search.sketch_search import search_by_sketch
 from rex.instruments.orientation import ANGLES
-from rex.site.api import parsed, shares
+from rex.site.api import fractions_field, validate_request
 
 MAX_STROKES = 300  # in a drawing
 MAX_POINTS = 5000  # in a stroke
@@ -44,7 +44,7 @@ class DrawingSerializer(serializers.Serializer[Any]):
         max_length=MAX_STROKES,
         help_text="Of points x, y, in heights of a small letter, with y down.",
     )
-    profile = shares(default=list, max_length=ANGLES)
+    profile = fractions_field(default=list, max_length=ANGLES)
     top = serializers.IntegerField(default=12, min_value=1, max_value=100)
 
 
@@ -70,7 +70,7 @@ def drawn(request: Request, pk: int) -> Response:
     """The documents most like some strokes, or a profile."""
     collection = get_object_or_404(Collection, pk=pk)
     result = search_by_sketch(
-        collection, parse_query(request), **parsed(DrawingSerializer, request)
+        collection, parse_query(request), **validate_request(DrawingSerializer, request)
     )
     matches = []
     for document, overlap in result.matches:

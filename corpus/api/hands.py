@@ -20,7 +20,7 @@ from corpus.pictures.sheet import Sheet, sheet_of
 from corpus.search.index import index_of
 from corpus.search.similar import Match, Search, Subject, parse_subject, search_similar
 from rex.errors import InputError
-from rex.site.api import on_disk, parsed
+from rex.site.api import on_disk, validate_request
 from rex.site.background.api import JobSerializer
 from rex.writers.hands import SEARCH_METHODS
 from rex.writers.retrieval.explanation import Shape
@@ -68,7 +68,7 @@ class SimilarView(APIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         """The same for a file, which is not stored."""
-        file = parsed(FileSerializer, request)["file"]
+        file = validate_request(FileSerializer, request)["file"]
         with on_disk(file) as path:
             subject = parse_subject(request.query_params.dict(), (file.name, path))
             return _search(request, pk, subject)
@@ -105,7 +105,7 @@ class HandsView(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Name a pile: give a writer to those of its documents that have none. It can be undone."""
         collection = get_object_or_404(Collection, pk=pk)
-        fields = parsed(NamingSerializer, request)
+        fields = validate_request(NamingSerializer, request)
         named_count = name_pile(collection, fields["documents"], fields["writer"], fields["was"])
         return Response({"named": named_count})
 

@@ -15,7 +15,7 @@ from corpus.models import Collection, Import
 from rex.errors import InputError
 from rex.limits import MAX_TABLE_BYTES
 from rex.site.accounts.access import Level
-from rex.site.api import ReachableField, optional, parsed
+from rex.site.api import ReachableField, validate_request, without_example
 from rex.site.background.api import JobSerializer
 
 
@@ -23,7 +23,7 @@ class UploadSerializer(serializers.Serializer[Any]):
     files = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True), default=list, help_text="Or archives."
     )
-    paths = optional(
+    paths = without_example(
         serializers.ListField(
             child=serializers.CharField(trim_whitespace=False, allow_blank=True),
             default=list,
@@ -33,14 +33,14 @@ class UploadSerializer(serializers.Serializer[Any]):
         items={"type": "string"},
         example=[],
     )
-    upload = optional(
+    upload = without_example(
         serializers.UUIDField(required=False, help_text="Of files that were sent before."),
         type="string",
     )
 
 
 class IntoSerializer(serializers.Serializer[Any]):
-    into = optional(
+    into = without_example(
         ReachableField(
             Level.EDIT,
             queryset=Collection.objects.all(),
@@ -50,7 +50,7 @@ class IntoSerializer(serializers.Serializer[Any]):
         ),
         type="integer",
     )
-    dpi = optional(
+    dpi = without_example(
         serializers.FloatField(
             default=None, allow_null=True, help_text="Overrides the files' own resolution."
         ),
@@ -65,7 +65,7 @@ class StartSerializer(UploadSerializer, IntoSerializer):
         help_text="The name of one of your own, which is made if need be. By default, a new one.",
     )
     labels = serializers.FileField(required=False, help_text="CSV or XLSX, with a column `file`.")
-    folder = optional(
+    folder = without_example(
         serializers.CharField(
             default="",
             allow_blank=True,
@@ -107,7 +107,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     @extend_schema(request=StartSerializer, responses={202: ImportSerializer})
     def create(self, request: Request) -> Response:
         """Import files, in the background."""
-        fields = parsed(StartSerializer, request)
+        fields = validate_request(StartSerializer, request)
         labels = read_table_upload(fields["labels"]) if "labels" in fields else None
         staging = stage_upload(fields)
         destination = fields["into"] or fields["collection"]
@@ -121,7 +121,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     @action(detail=False, methods=["post"])
     def uploads(self, request: Request) -> Response:
         """Send files ahead, when one request cannot hold them all. Pass `upload` on each time."""
-        staging = stage_upload(parsed(UploadSerializer, request))
+        staging = stage_upload(validate_request(UploadSerializer, request))
         return Response({"upload": staging.key})
 
     @extend_schema(request=AddressSerializer, responses={202: ImportSerializer})
@@ -132,7 +132,7 @@ class ImportViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     )
     def iiif(self, request: Request) -> Response:
         """Import from a library's server, in the background."""
-        fields = parsed(AddressSerializer, request)
+        fields = validate_request(AddressSerializer, request)
         destination = fields["into"] or fields["collection"]
         task = start.import_address(fields["address"], destination, fields["leaves"], fields["dpi"])
         return _accepted(task)

@@ -12,7 +12,7 @@ from corpus.classes import activities, quizzes
 from corpus.models import Activity, Collection
 from rex.limits import MAX_VALUE_LENGTH
 from rex.site.accounts.access import Level
-from rex.site.api import ReachableField, parsed
+from rex.site.api import ReachableField, validate_request
 
 MAX_QUESTIONS = 30
 
@@ -60,20 +60,20 @@ class ActivityViewSet(
     @extend_schema(request=ClassSerializer)
     def create(self, request: Request) -> Response:
         """Start a class, closed."""
-        activity = activities.start_class(**parsed(ClassSerializer, request))
+        activity = activities.start_class(**validate_request(ClassSerializer, request))
         return Response(self.get_serializer(activity).data, status=201)
 
     @extend_schema(request=QuizSerializer)
     @action(detail=False, methods=["post"])
     def quiz(self, request: Request) -> Response:
         """Draw a quiz, closed."""
-        quiz = quizzes.start_quiz(**parsed(QuizSerializer, request))
+        quiz = quizzes.start_quiz(**validate_request(QuizSerializer, request))
         return Response(self.get_serializer(quiz).data, status=201)
 
     @extend_schema(request=OpeningSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         activity = self.get_object()
-        activities.set_open(activity, parsed(OpeningSerializer, request)["open"])
+        activities.set_open(activity, validate_request(OpeningSerializer, request)["open"])
         return Response(self.get_serializer(activity).data)
 
     def perform_destroy(self, instance: Activity) -> None:

@@ -31,7 +31,7 @@ def record(task: Import, batch: list[Outcome]) -> None:
     """Mark each entry as added, present or skipped, and store the new documents."""
     task.collection.lock()
     task.refresh_from_db(fields=["unmatched", "relabelled"])
-    task.job.refresh_from_db(fields=jobs.REPORTED)
+    task.job.refresh_from_db(fields=jobs.PROGRESS_FIELDS)
     batch = _still_waiting(task, batch)
     entries = [outcome.entry for outcome in batch]
     # These are read again under the lock, since another import of the same files may be running.

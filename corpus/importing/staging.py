@@ -28,7 +28,7 @@ class Staging:
     def __init__(self, key: uuid.UUID | None = None) -> None:
         self.key = key or uuid.uuid4()
         self._prefix = f"staging/{self.key.hex}"  # in storage
-        self.folder = storage.place_of(self._prefix)
+        self.folder = storage.path_on_disk(self._prefix)
         self.labels = self.folder / "labels"
         self.unpacked = self.folder / "unpacked"
         self.gathered = self.folder / "gathered"  # It exists once this machine has all the files.
@@ -64,11 +64,11 @@ class Staging:
                 raise InputError(f"An upload may hold {MAX_ARCHIVE_BYTES >> 30} GiB at most.")
             index.append((name, path.name, size))
             storage.push(f"{self._prefix}/{path.name}")
-        storage.kept_bytes(f"{self._prefix}/{time.time_ns()}.json", json.dumps(index).encode)
+        storage.read_or_create(f"{self._prefix}/{time.time_ns()}.json", json.dumps(index).encode)
 
     def keep_labels(self, table: bytes) -> None:
         """Store the table of labels that was given with the import."""
-        storage.kept_bytes(f"{self._prefix}/labels", lambda: table)
+        storage.read_or_create(f"{self._prefix}/labels", lambda: table)
 
     def fetch(self) -> None:
         """Copy the files to this machine, if they are stored in a bucket."""

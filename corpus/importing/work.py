@@ -59,7 +59,7 @@ def assist() -> None:
     )
     for task in running.filter(job__attempts__lte=MAX_ASSISTED_ATTEMPTS, address=""):
         # An abandoned import is left alone: only a job counts crashes, and finds the file to blame.
-        runs_elsewhere = task.job_id not in jobs.here and not jobs.is_abandoned(task.job)
+        runs_elsewhere = task.job_id not in jobs.running_here and not jobs.is_abandoned(task.job)
         if runs_elsewhere and _has_files_here(task):
             with suppress(jobs.CancelledError):
                 _process_chunks(task, _prepare_reader(task), wait=False)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 
 from corpus.labels.sparse_sheets import close_gaps, reopen_gaps
-from rex.errors import DAMAGE, InputError
+from rex.errors import DAMAGED_ARCHIVE_ERRORS, InputError
 from rex.limits import MAX_TABLE_BYTES
 
 Sheet = Iterator[list[str]]  # It yields the cells of each row.
@@ -85,7 +85,7 @@ def _read_workbook(data: bytes) -> Iterator[Sheet]:
             yield reopen_gaps(text_rows, row_numbers)
     except InputError:
         raise
-    except (CalamineError, *DAMAGE) as error:
+    except (CalamineError, *DAMAGED_ARCHIVE_ERRORS) as error:
         raise InputError(f"it is damaged, locked or not a spreadsheet ({error})") from error
 
 

@@ -8,7 +8,7 @@ from corpus.documents import originals
 from corpus.models import Document
 from corpus.pictures.pyramid import encode_for_browser
 from rex.boxes import WHOLE_PAGE, crop_to_box
-from rex.site.data.storage import kept_bytes
+from rex.site.data.storage import read_or_create
 
 MAX_SIZE = (720, 480)  # px: a card of the gallery, on a dense screen
 KEY_LENGTH = 16  # hexadecimal digits, which tell apart the samples of one file
@@ -27,4 +27,4 @@ def sample_of(document: Document) -> bytes:
         jpeg, _ = encode_for_browser(image)
         return jpeg
 
-    return kept_bytes(originals.derived_name(document.digest, f"{key}.jpg"), make_jpeg)
+    return read_or_create(originals.derived_name(document.digest, f"{key}.jpg"), make_jpeg)

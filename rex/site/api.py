@@ -85,7 +85,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     return response
 
 
-def parsed(
+def validate_request(
     serializer: type[Serializer[Any]], request: Request, partial: bool = False
 ) -> dict[str, Any]:
     """Return the request's data as the serializer validates it. Invalid data gets a 400."""
@@ -94,14 +94,14 @@ def parsed(
     return dict(validator.validated_data)
 
 
-def file_name(name: str) -> str:
+def safe_file_name(name: str) -> str:
     """Replace slashes and unprintable characters, so that the name is fit for a header."""
     return "".join(char if char.isprintable() and char not in "/\\" else "_" for char in name)
 
 
 def download(data: bytes, name: str, content_type: str) -> HttpResponse:
     """Return a response that a browser saves as a file of that name."""
-    disposition = content_disposition_header(as_attachment=True, filename=file_name(name))
+    disposition = content_disposition_header(as_attachment=True, filename=safe_file_name(name))
     return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
 
 
@@ -110,23 +110,23 @@ def attachment(path: Path, name: str) -> FileResponse:
     return FileResponse(
         path.open("rb"),
         as_attachment=True,
-        filename=file_name(name),
+        filename=safe_file_name(name),
         content_type="application/octet-stream",
     )
 
 
-def who(request: Request) -> str:
+def acting_username(request: Request) -> str:
     """Return the name to log: the current user's, or without accounts the computer's user's."""
     user = current_user.get()
     return user.get_username() if user else getpass.getuser()
 
 
-def shares(**options: Any) -> ListField:
+def fractions_field(**options: Any) -> ListField:
     """Return a field for a list of numbers from 0 to 1, such as a box in fractions of a page."""
     return ListField(child=FloatField(min_value=0, max_value=1), **options)
 
 
-def optional(field: Any, **schema: object) -> Any:
+def without_example(field: Any, **schema: object) -> Any:
     """Give a field an empty example, since the browsable reference sends whatever it fills in."""
     from drf_spectacular.utils import extend_schema_field
 

@@ -134,7 +134,7 @@ class Job(Owned):
 
     @property
     def seconds_left(self) -> float | None:
-        """An estimate from the pace of this run, or None until there is a pace."""
+        # Estimated from the pace of this run. A docstring here would appear in the API reference.
         if self.finished or not self.paced_from or self.done <= self.paced_done:
             return None
         elapsed = (timezone.now() - self.paced_from).total_seconds()

@@ -12,7 +12,7 @@ from drf_spectacular.types import OpenApiTypes
 
 from rex.site.api import download
 
-REPORT = {200: OpenApiTypes.BINARY}  # The responses of a view that serves a report, for OpenAPI.
+REPORT_RESPONSES = {200: OpenApiTypes.BINARY}  # of a view that serves a report, for OpenAPI
 
 
 def render_report(layout: str, content: dict[str, Any], file_format: str) -> bytes:

@@ -15,8 +15,8 @@ from corpus.api.hands import FileSerializer
 from corpus.catalogue.query import whole_number
 from rex.boxes import parse_box
 from rex.errors import InputError
-from rex.site.api import file_name, on_disk, parsed, who
-from rex.site.reports import REPORT, report_response
+from rex.site.api import acting_username, on_disk, safe_file_name, validate_request
+from rex.site.reports import REPORT_RESPONSES, report_response
 from verification.cases import archive, chart, examining, keeping, log, privacy
 from verification.cases.serializers import (
     CaseSerializer,
@@ -42,12 +42,14 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     serializer_class = CaseSerializer
 
     def create(self, request: Request) -> Response:
-        case = keeping.open_case(who(request), **parsed(CaseSerializer, request))
+        case = keeping.open_case(
+            acting_username(request), **validate_request(CaseSerializer, request)
+        )
         return Response(CaseSerializer(case).data, status=201)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        texts = parsed(CaseSerializer, request, partial=True)
-        case = keeping.edit_case(self.get_object(), who(request), **texts)
+        texts = validate_request(CaseSerializer, request, partial=True)
+        case = keeping.edit_case(self.get_object(), acting_username(request), **texts)
         return Response(CaseSerializer(case).data)
 
     def perform_destroy(self, instance: Case) -> None:
@@ -58,13 +60,13 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     def exhibits(self, request: Request, pk: str) -> Response:
         """Add scans, PDFs or pen data. A bad file is named, and the others are kept."""
         case = self.get_object()
-        upload = parsed(FilesSerializer, request)
+        upload = validate_request(FilesSerializer, request)
         kind, role = upload["kind"], upload["role"]
         complaints = []
         for file in upload["files"]:
             try:
                 with on_disk(file) as path:
-                    keeping.add_exhibit(case, who(request), kind, role, file.name, path)
+                    keeping.add_exhibit(case, acting_username(request), kind, role, file.name, path)
             except InputError as error:
                 complaints.append(f"{error}.")
         if complaints:
@@ -75,13 +77,13 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     @action(detail=True, methods=["post"])
     def compare(self, request: Request, pk: str) -> Response:
         """Examine its handwriting, in the background."""
-        return self._start(Kind.HANDWRITING, parsed(CompareSerializer, request))
+        return self._start(Kind.HANDWRITING, validate_request(CompareSerializer, request))
 
     @extend_schema(request=MethodSerializer, responses={202: ExaminationSerializer})
     @action(detail=True, methods=["post"])
     def verify(self, request: Request, pk: str) -> Response:
         """Examine its signatures, in the background."""
-        return self._start(Kind.SIGNATURE, parsed(MethodSerializer, request))
+        return self._start(Kind.SIGNATURE, validate_request(MethodSerializer, request))
 
     @extend_schema(responses=LogSerializer(many=True))
     @action(detail=True)
@@ -100,9 +102,9 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
         case = self.get_object()
         file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         with_notes = request.query_params.get("notes") == "true" and privacy.may_read_notes(case)
-        archive.export_case(case, who(request), file, with_notes)
+        archive.export_case(case, acting_username(request), file, with_notes)
         file.seek(0)
-        return FileResponse(file, as_attachment=True, filename=file_name(f"{case.title}.zip"))
+        return FileResponse(file, as_attachment=True, filename=safe_file_name(f"{case.title}.zip"))
 
     @extend_schema(request=FileSerializer, responses={201: CaseSerializer})
     @action(
@@ -110,13 +112,15 @@ class CaseViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Case])
     )
     def take_in(self, request: Request) -> Response:
         """Make a new case from an archive."""
-        file = parsed(FileSerializer, request)["file"]
+        file = validate_request(FileSerializer, request)["file"]
         with on_disk(file) as path:
-            case = archive.import_case(path, file.name, who(request))
+            case = archive.import_case(path, file.name, acting_username(request))
         return Response(CaseSerializer(case).data, status=201)
 
     def _start(self, kind: str, options: dict[str, Any]) -> Response:
-        examination = examining.start(self.get_object(), who(self.request), kind, **options)
+        examination = examining.start(
+            self.get_object(), acting_username(self.request), kind, **options
+        )
         return Response(ExaminationSerializer(examination).data, status=202)
 
 
@@ -126,15 +130,17 @@ class ExaminationViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Exam
     queryset = Examination.objects.select_related("job", "case")
     serializer_class = ExaminationSerializer
 
-    @extend_schema(responses=REPORT)
+    @extend_schema(responses=REPORT_RESPONSES)
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """As `pdf` or `json`."""
         examination = self.get_object()
-        content = casework.report_content(examination, who(request))
+        content = casework.report_content(examination, acting_username(request))
         response = report_response("casework", content, form)
         number = content["examination"]["number"]
-        log.record(examination.case, who(request), f"Made a report of examination {number}.")
+        log.record(
+            examination.case, acting_username(request), f"Made a report of examination {number}."
+        )
         return response
 
 
@@ -146,25 +152,31 @@ class ExhibitViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Exhibit])
     def partial_update(self, request: Request, pk: str) -> Response:
         """Give its file's resolution, for the chart."""
         exhibit = self.get_object()
-        keeping.set_dpi(exhibit, who(request), **parsed(ResolutionSerializer, request))
+        keeping.set_dpi(
+            exhibit, acting_username(request), **validate_request(ResolutionSerializer, request)
+        )
         return Response(ExhibitSerializer(exhibit).data)
 
     def perform_destroy(self, instance: Exhibit) -> None:
-        keeping.remove_exhibit(instance, who(self.request))
+        keeping.remove_exhibit(instance, acting_username(self.request))
 
     @extend_schema(request=PlaceSerializer)
     @action(detail=True, methods=["post"])
     def box(self, request: Request, pk: str) -> Response:
         """Use only a part of one page."""
         exhibit = self.get_object()
-        keeping.box_exhibit(exhibit, who(request), **parsed(PlaceSerializer, request))
+        keeping.box_exhibit(
+            exhibit, acting_username(request), **validate_request(PlaceSerializer, request)
+        )
         return Response(ExhibitSerializer(exhibit).data)
 
     @extend_schema(request=CropSerializer, responses={201: CropSerializer})
     @action(detail=True, methods=["post"])
     def crops(self, request: Request, pk: str) -> Response:
         """Add a part of it to the chart."""
-        crop = chart.add_crop(self.get_object(), who(request), **parsed(CropSerializer, request))
+        crop = chart.add_crop(
+            self.get_object(), acting_username(request), **validate_request(CropSerializer, request)
+        )
         return Response(CropSerializer(crop).data, status=201)
 
     @extend_schema(
@@ -188,8 +200,12 @@ class CropViewSet(mixins.DestroyModelMixin, viewsets.GenericViewSet[Crop]):
     @extend_schema(request=MarksSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         crop = self.get_object()
-        chart.edit_crop(crop, who(request), **parsed(MarksSerializer, request, partial=True))
+        chart.edit_crop(
+            crop,
+            acting_username(request),
+            **validate_request(MarksSerializer, request, partial=True),
+        )
         return Response(CropSerializer(crop).data)
 
     def perform_destroy(self, instance: Crop) -> None:
-        chart.remove_crop(instance, who(self.request))
+        chart.remove_crop(instance, acting_username(self.request))

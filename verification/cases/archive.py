@@ -21,7 +21,7 @@ from django.core.exceptions import ValidationError
 from django.db import DatabaseError, models, transaction
 
 from rex.boxes import validate_box
-from rex.errors import DAMAGE, InputError
+from rex.errors import DAMAGED_ARCHIVE_ERRORS, InputError
 from rex.limits import MAX_BYTES
 from rex.site.data import storage
 from verification.cases import frozen_charts, keeping, log, privacy
@@ -128,7 +128,7 @@ def blame_archive(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {cause}") from cause
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"{name}: it cannot be opened ({error.strerror})") from error
-    except (*DAMAGE, OSError, ValidationError, DatabaseError) as error:
+    except (*DAMAGED_ARCHIVE_ERRORS, OSError, ValidationError, DatabaseError) as error:
         # A wrong offset or method of packing is the archive's fault, and a full disk is not.
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise

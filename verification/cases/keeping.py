@@ -153,7 +153,7 @@ def check_page(exhibit: Exhibit, page: int) -> None:
 def keep_bytes(case: Case, data: bytes) -> str:
     """Store data as a file of the case, and return its SHA-256."""
     digest = hashlib.sha256(data).hexdigest()
-    storage.kept_bytes(f"{case.folder}/{digest}", lambda: data)
+    storage.read_or_create(f"{case.folder}/{digest}", lambda: data)
     return digest
 
 

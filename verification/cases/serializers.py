@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from corpus.models import Collection
 from rex.limits import MAX_NAME_LENGTH, MAX_VALUE_LENGTH
-from rex.site.api import ReachableField, shares
+from rex.site.api import ReachableField, fractions_field
 from rex.site.background.api import JobSerializer
 from verification.cases import privacy
 from verification.models import Case, Crop, Examination, Exhibit, Kind, LogEntry
@@ -78,7 +78,7 @@ class FilesSerializer(serializers.Serializer[Any]):
 
 class PlaceSerializer(serializers.Serializer[Any]):
     page = serializers.IntegerField(default=1)
-    box = shares(default=list, help_text="Left, top, right and foot, as shares.")
+    box = fractions_field(default=list, help_text="Left, top, right and foot, as shares.")
     role = serializers.ChoiceField(ROLES, required=False, help_text="Makes it a further exhibit,")
     kind = serializers.ChoiceField(Kind.choices, required=False, help_text="perhaps of this kind.")
 
@@ -109,7 +109,7 @@ class CompareSerializer(MethodSerializer):
 class MarksSerializer(serializers.ModelSerializer[Crop]):
     remark = serializers.CharField(required=False, allow_blank=True, max_length=MAX_VALUE_LENGTH)
     arrows = serializers.ListField(
-        child=shares(min_length=4, max_length=4),
+        child=fractions_field(min_length=4, max_length=4),
         required=False,
         max_length=MAX_ARROWS,
         help_text="Each is x and y of its tail and its tip, as shares of the crop.",
@@ -121,7 +121,7 @@ class MarksSerializer(serializers.ModelSerializer[Crop]):
 
 
 class CropSerializer(MarksSerializer):
-    box = shares()
+    box = fractions_field()
 
     class Meta:
         model = Crop

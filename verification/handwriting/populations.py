@@ -127,7 +127,7 @@ class CollectionPopulation:
             remaining = [member for member in members if member.writer not in left_out]
             return calibrate(remaining, self.collection.name).as_bytes()
 
-        data = storage.kept_bytes(self._stored_name(left_out), calibrated_bytes)
+        data = storage.read_or_create(self._stored_name(left_out), calibrated_bytes)
         return Reference.from_bytes(data)
 
     def _stored_name(self, left_out: tuple[str, ...]) -> str:

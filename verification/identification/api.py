@@ -13,9 +13,9 @@ from rest_framework.response import Response
 from corpus.api.collections import ListPagination
 from corpus.models import Collection, Suggestion
 from rex.site.accounts.access import Level
-from rex.site.api import ReachableField, parsed
+from rex.site.api import ReachableField, validate_request
 from rex.site.background.api import JobSerializer
-from rex.site.reports import REPORT, report_response
+from rex.site.reports import REPORT_RESPONSES, report_response
 from rex.writers.identification.methods import DEFAULT, METHODS
 from verification.handwriting import validating
 from verification.identification import evaluating, identifying, reviewing
@@ -68,7 +68,7 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet[Run]):
     @extend_schema(responses={202: RunSerializer})
     def create(self, request: Request) -> Response:
         """Start one on a collection, in the background."""
-        run = self.start(**parsed(self.serializer_class, request))
+        run = self.start(**validate_request(self.serializer_class, request))
         return Response(self.serializer_class(run).data, status=202)
 
 
@@ -98,7 +98,7 @@ class SuggestionViewSet(viewsets.GenericViewSet[Suggestion]):
     def answer(self, request: Request, pk: str) -> Response:
         """Accept, correct or reject a suggestion."""
         suggestion = self.get_object()
-        reviewing.answer(suggestion, **parsed(AnswerSerializer, request))
+        reviewing.answer(suggestion, **validate_request(AnswerSerializer, request))
         return Response(SuggestionSerializer(suggestion).data)
 
     @extend_schema(responses={200: SuggestionSerializer})
@@ -121,7 +121,7 @@ class ValidationViewSet(RunViewSet):
     serializer_class = ValidationSerializer
     start = staticmethod(validating.start)
 
-    @extend_schema(responses=REPORT)
+    @extend_schema(responses=REPORT_RESPONSES)
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """As `pdf` or `json`."""

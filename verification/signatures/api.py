@@ -9,9 +9,9 @@ from rest_framework.response import Response
 
 from corpus.api.imports import UploadSerializer, stage_upload
 from corpus.models import Collection
-from rex.site.api import ReachableField, parsed
+from rex.site.api import ReachableField, validate_request
 from rex.site.background.api import JobSerializer
-from rex.site.reports import REPORT, report_response
+from rex.site.reports import REPORT_RESPONSES, report_response
 from verification.models import SignatureEvaluation
 from verification.reports import validation
 from verification.signatures import evaluating
@@ -46,7 +46,7 @@ class SignatureEvaluationViewSet(viewsets.ReadOnlyModelViewSet[SignatureEvaluati
     @extend_schema(request=SetSerializer, responses={202: SignatureEvaluationSerializer})
     def create(self, request: Request) -> Response:
         """Evaluate in the background. A large set is sent ahead to `/api/imports/uploads/`."""
-        fields = parsed(SetSerializer, request)
+        fields = validate_request(SetSerializer, request)
         collection = fields.get("collection")
         title = collection.name if collection else fields["title"]
         staging = stage_upload(fields)
@@ -55,7 +55,7 @@ class SignatureEvaluationViewSet(viewsets.ReadOnlyModelViewSet[SignatureEvaluati
         )
         return Response(SignatureEvaluationSerializer(evaluation).data, status=202)
 
-    @extend_schema(responses=REPORT)
+    @extend_schema(responses=REPORT_RESPONSES)
     @action(detail=True, url_path="report/(?P<form>pdf|json)")
     def report(self, request: Request, pk: str, form: str) -> HttpResponse:
         """Its validation, as `pdf` or `json`."""

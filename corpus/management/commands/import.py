@@ -21,7 +21,7 @@ class Command(Verb):
     def handle(self, *_: Any, **options: Any) -> None:
         open_data_folder()
         task = start_import(options["path"], options)
-        self.finish_interrupted_jobs(task.collection_id, but=task.job)
+        self.finish_interrupted_jobs(task.collection_id, skip=task.job)
         self.follow(task.job)
         task.refresh_from_db()
         for complaint in task.unmatched:

@@ -32,9 +32,9 @@ if settings.BUCKET:
 STORAGE_ERRORS: tuple[type[Exception], ...] = (OSError, *INTERRUPTIONS)
 
 # The fields of a job that `report` saves.
-REPORTED = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
+PROGRESS_FIELDS = ("message", "done", "total", "furthest", "attempts", "paced_from", "paced_done")
 
-here: set[int] = set()  # the ids of the jobs that this process is running
+running_here: set[int] = set()  # the ids of the jobs that this process is running
 logger = logging.getLogger(__name__)
 
 
@@ -65,7 +65,7 @@ def _lock_name(job_id: int) -> str:
 
 def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
     """Run a job whose lock is held. `row` selects it for as long as it is unfinished."""
-    here.add(job_id)
+    running_here.add(job_id)
     logger.info("job=%s started", job_id)
     try:
         job = row.get()
@@ -76,7 +76,7 @@ def _run_claimed(job_id: int, row: QuerySet[Job]) -> None:
             return
         raise
     finally:
-        here.discard(job_id)
+        running_here.discard(job_id)
     logger.info("job=%s %s", job_id, state)
     row.update(state=state, message=message)
     for clear_up in job.afterwards:
@@ -109,7 +109,7 @@ def report(job: Job, message: str, done: int | None = None, total: int | None = 
         if not job.paced_from:
             job.paced_from = timezone.now()
             job.paced_done = done
-    job.save(update_fields=REPORTED)
+    job.save(update_fields=PROGRESS_FIELDS)
     job.refresh_from_db(fields=["cancelling"])
 
 

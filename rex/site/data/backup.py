@@ -21,7 +21,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from rex.errors import DAMAGE, InputError
+from rex.errors import DAMAGED_ARCHIVE_ERRORS, InputError
 from rex.site.data import locks, storage
 from rex.site.data.folder import NEWER_DATA_MESSAGE
 
@@ -78,7 +78,13 @@ def restore(path: Path) -> None:
                 call_command("migrate", verbosity=0, skip_checks=True)
     except InputError:
         raise
-    except (*DAMAGE, OSError, SuspiciousFileOperation, ValidationError, DatabaseError) as error:
+    except (
+        *DAMAGED_ARCHIVE_ERRORS,
+        OSError,
+        SuspiciousFileOperation,
+        ValidationError,
+        DatabaseError,
+    ) as error:
         raise InputError(
             f"{path}: it cannot be restored; is it a whole backup of Rex? ({error})"
         ) from error
@@ -89,7 +95,7 @@ def put_back(path: Path, names: Container[str]) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             _restore_files(archive, only=names)
-    except (*DAMAGE, OSError) as error:
+    except (*DAMAGED_ARCHIVE_ERRORS, OSError) as error:
         raise InputError(f"{path}: it cannot be read as a backup ({error})") from error
 
 
@@ -121,7 +127,7 @@ def _restore_files(archive: zipfile.ZipFile, only: Container[str] | None = None)
         with archive.open(member) as file:
             default_storage.save(name, File(file))
         if settings.BUCKET:
-            storage.place_of(name).unlink(missing_ok=True)  # The cache may hold a damaged copy.
+            storage.path_on_disk(name).unlink(missing_ok=True)  # The cache may hold a damaged copy.
 
 
 @transaction.atomic

@@ -49,7 +49,7 @@ class WholeFileStorage(FileSystemStorage):
         return name
 
 
-def place_of(name: str) -> Path:
+def path_on_disk(name: str) -> Path:
     """Return where a stored file belongs on this machine, without fetching it."""
     return Path(settings.MEDIA_ROOT, name)
 
@@ -59,7 +59,7 @@ def local_path(name: str) -> Path:
 
     If there is no such file, the path does not exist.
     """
-    path = place_of(name)
+    path = path_on_disk(name)
     if settings.BUCKET and not path.exists():
         sweep()
         with suppress(FileNotFoundError), default_storage.open(name) as file:
@@ -68,13 +68,13 @@ def local_path(name: str) -> Path:
 
 
 def push(name: str) -> None:
-    """Store a file that was written directly to `place_of(name)`.
+    """Store a file that was written directly to `path_on_disk(name)`.
 
     With S3 no local copy stays, since another machine may delete the stored one.
     """
     if settings.BUCKET:
-        keep_file(name, place_of(name))
-        place_of(name).unlink()
+        keep_file(name, path_on_disk(name))
+        path_on_disk(name).unlink()
 
 
 def sha256_of(path: Path) -> str:
@@ -104,7 +104,7 @@ def names_below(name: str) -> list[str]:
 
 def folders_below(name: str) -> set[str]:
     """Return the names of a folder's subfolders, in the storage or in this machine's cache."""
-    subfolders = {path.name for path in place_of(name).glob("*")}
+    subfolders = {path.name for path in path_on_disk(name).glob("*")}
     with suppress(FileNotFoundError):
         stored_subfolders, _ = default_storage.listdir(name)
         subfolders.update(stored_subfolders)
@@ -122,7 +122,7 @@ def sweep() -> None:
 def _sweep_once_in(period: int) -> None:
     """`lru_cache` skips every call after the first with the same period."""
     for folder in CACHED_FOLDERS:
-        for path in place_of(folder).rglob("*"):
+        for path in path_on_disk(folder).rglob("*"):
             with suppress(OSError):
                 if path.stat().st_mtime < time.time() - CACHE_LIFETIME:
                     path.unlink()
@@ -135,7 +135,7 @@ def keep_file(name: str, path: Path) -> None:
             default_storage.save(name, File(file))
 
 
-def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
+def read_or_create(name: str, make: Callable[[], bytes]) -> bytes:
     """Return a stored file's content. On first use it is made by `make`, and stored."""
     if default_storage.exists(name):
         return local_path(name).read_bytes()
@@ -147,7 +147,7 @@ def kept_bytes(name: str, make: Callable[[], bytes]) -> bytes:
 def delete(name: str) -> None:
     """Delete a stored file, and its cached copy."""
     default_storage.delete(name)
-    place_of(name).unlink(missing_ok=True)
+    path_on_disk(name).unlink(missing_ok=True)
 
 
 def delete_below(name: str) -> None:
@@ -155,12 +155,12 @@ def delete_below(name: str) -> None:
     if settings.BUCKET:
         cast(Any, default_storage).delete_below(name)
     with suppress(FileNotFoundError):
-        shutil.rmtree(place_of(name))
+        shutil.rmtree(path_on_disk(name))
 
 
 def walk(name: str) -> list[str]:
     """Return the names of all files below a folder, at any depth."""
     if settings.BUCKET:
         return cast(Any, default_storage).walk(name)
-    files = (path for path in place_of(name).rglob("*") if path.is_file())
+    files = (path for path in path_on_disk(name).rglob("*") if path.is_file())
     return [path.relative_to(settings.MEDIA_ROOT).as_posix() for path in files]

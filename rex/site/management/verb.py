@@ -93,15 +93,15 @@ class Verb(BaseCommand):
             raise outages[0]
         job.refresh_from_db()
 
-    def finish_interrupted_jobs(self, collection_id: int | None, but: Job | None = None) -> None:
-        """Finish the abandoned jobs that a collection's documents depend on, except `but`.
+    def finish_interrupted_jobs(self, collection_id: int | None, skip: Job | None = None) -> None:
+        """Finish the abandoned jobs that a collection's documents depend on, except `skip`.
 
         Other people's work is left to the workers.
         """
         of_collection = Q(subject=collection_id or NO_ID)
         remeasuring_everything = Q(kind="remeasure", subject=None)
         relevant_jobs = jobs.unfinished().filter(of_collection | remeasuring_everything)
-        for job in relevant_jobs.exclude(pk=but.pk if but else NO_ID):
+        for job in relevant_jobs.exclude(pk=skip.pk if skip else NO_ID):
             if jobs.is_abandoned(job):
                 self.tell(f"Finishing: {job.title}")
                 self.follow(job, cancellable=False)

@@ -17,7 +17,7 @@ TABLE = "rows/corpus_collection"
 def whole(transactional_db, data_folder, tmp_path):
     """The members, by name, of a sound backup with one collection and one file."""
     Collection.objects.create(name="Letters")
-    storage.kept_bytes(FILE, lambda: b"ink" * 100)
+    storage.read_or_create(FILE, lambda: b"ink" * 100)
     backup.write(tmp_path / "whole.zip", lambda: [FILE])
     return unzipped((tmp_path / "whole.zip").read_bytes())
 
