@@ -7,9 +7,9 @@ VERSIONS = {"rex": "0.1.0", "pipeline": 3, "calibration": 1}  # of all that was 
 
 def stamp(apps: Any, schema_editor: Any) -> None:
     runs = apps.get_model("verification.Run").objects.filter(job__kind="validate")
-    for own in (*runs, *apps.get_model("verification.SignatureEvaluation").objects.all()):
-        own.results = [{"versions": VERSIONS} | result for result in own.results]
-        own.save(update_fields=["results"])
+    for run in (*runs, *apps.get_model("verification.SignatureEvaluation").objects.all()):
+        run.results = [{"versions": VERSIONS} | result for result in run.results]
+        run.save(update_fields=["results"])
 
 
 class Migration(migrations.Migration):
