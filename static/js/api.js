@@ -2,15 +2,17 @@
 
 import { isBusy, setBusy } from "./busy.js";
 
-// For how long, in ms, the very same request counts as sent again: without an answer, and after one.
-const UNANSWERED_WINDOW = 600_000;
-const ANSWERED_WINDOW = 5000;
-const LAST_REQUEST = "last request"; // in the tab's storage, so that it outlives a reload
+// For how long an identical request counts as a repeat: while it has no answer, and after one.
+const UNANSWERED_WINDOW_MS = 600_000;
+const ANSWERED_WINDOW_MS = 5000;
+// The last request is kept in the tab's storage, so that it outlives a reload.
+const LAST_REQUEST_KEY = "last request";
 
-export const headers = { "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
+/** The headers that every request but a GET needs. */
+export const csrfHeaders = { "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
 const alertBox = document.getElementById("alert");
 
-/** Like fetch, but a failure throws an error whose message is fit to show. */
+/** Fetch an address. A failure throws an error whose message is fit to show to the reader. */
 export async function request(address, options = {}) {
   const response = await fetch(address, options).catch((error) => {
     if (error.name === "AbortError") throw error;
@@ -18,98 +20,120 @@ export async function request(address, options = {}) {
   });
   options.onAnswer?.();
   if (response.ok) return response;
+
   const body = await response.json().catch(() => ({ detail: response.statusText }));
-  const fields = Object.entries(body).map(([field, faults]) => `${field}: ${Object.values(faults).flat().join(" ")}`);
-  throw new Error(body.detail ?? fields.join(" "));
+  const fieldErrors = Object.entries(body).map(
+    ([field, faults]) => `${field}: ${Object.values(faults).flat().join(" ")}`,
+  );
+  throw new Error(body.detail ?? fieldErrors.join(" "));
 }
 
-/** Ask something that changes nothing, and give the JSON of the answer. */
+/** Send a request that is harmless to repeat, and return the JSON of the answer. */
 export async function ask(method, address, body, options = {}) {
-  const sent = { ...headers, ...options.headers };
+  const headers = { ...csrfHeaders, ...options.headers };
   if (body && !(body instanceof FormData)) {
-    sent["Content-Type"] = "application/json";
+    headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const response = await request(address, { ...options, method, headers: sent, body });
+  const response = await request(address, { ...options, method, headers, body });
   return response.status === 204 ? null : response.json();
 }
 
-/** The same, for any request. One that changes something is done once, however often it is sent. */
+/**
+ * Send any request, and return the JSON of the answer.
+ *
+ * A request that changes something carries an idempotency key, so Rex does it once however often it is sent.
+ */
 export function call(method, address, body, options = {}) {
   if (method === "GET") return ask(method, address, body, options);
   if (method === "PATCH") {
-    sessionStorage.removeItem(LAST_REQUEST);
-    return ask(method, address, body, options); // To set a value twice does no harm.
+    // Setting a value twice does no harm, so it needs no key.
+    sessionStorage.removeItem(LAST_REQUEST_KEY);
+    return ask(method, address, body, options);
   }
+
   const signature = signatureOf(method, address, body);
-  const last = lastRequest();
-  const isRepeat = last?.signature === signature && Date.now() < last.until;
-  const key = isRepeat ? last.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const rememberFor = (window) => sessionStorage.setItem(LAST_REQUEST, JSON.stringify({ signature, key, until: Date.now() + window }));
-  rememberFor(UNANSWERED_WINDOW);
-  const onAnswer = () => lastRequest()?.key === key && rememberFor(ANSWERED_WINDOW);
+  const previous = lastRequest();
+  const isRepeat = previous?.signature === signature && Date.now() < previous.until;
+  const key = isRepeat ? previous.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+  function rememberFor(milliseconds) {
+    const until = Date.now() + milliseconds;
+    sessionStorage.setItem(LAST_REQUEST_KEY, JSON.stringify({ signature, key, until }));
+  }
+
+  function onAnswer() {
+    if (lastRequest()?.key === key) rememberFor(ANSWERED_WINDOW_MS);
+  }
+
+  rememberFor(UNANSWERED_WINDOW_MS);
   return ask(method, address, body, { ...options, headers: { "Idempotency-Key": key }, onAnswer });
 }
 
 function lastRequest() {
-  return JSON.parse(sessionStorage.getItem(LAST_REQUEST));
+  return JSON.parse(sessionStorage.getItem(LAST_REQUEST_KEY));
 }
 
+/** Return a text that is equal for identical requests. A file is known by its name, size and date. */
 function signatureOf(method, address, body) {
   if (!(body instanceof FormData)) return JSON.stringify([method, address, body]);
   const fields = [...body].map(([name, value]) => [name, value.name ?? value, value.size, value.lastModified]);
   return JSON.stringify([method, address, fields]);
 }
 
-/** Go to an address, or load this one again. It never resolves, so that a busy control stays so. */
+/** Go to an address, or reload without one. The promise never resolves, so that a busy control stays busy. */
 export function leave(address, { replace = false } = {}) {
   if (!address) location.reload();
-  else location[replace ? "replace" : "assign"](address);
+  else if (replace) location.replace(address);
+  else location.assign(address);
   return new Promise(() => {});
 }
 
 /** Wrap an action so that its failure is shown, and an earlier one is cleared. */
 export function reporting(action) {
-  return async (...given) => {
+  return async (...parameters) => {
     alertBox.hidden = true;
     try {
-      await action(...given);
+      await action(...parameters);
     } catch (error) {
-      if (error.name !== "AbortError") Object.assign(alertBox, { textContent: error.message, hidden: false });
+      if (error.name === "AbortError") return;
+      alertBox.textContent = error.message;
+      alertBox.hidden = false;
     }
   };
 }
 
-/** Wrap an action so that one call runs at a time, and the last one always does. */
-export function latest(action) {
-  let [running, again] = [false, false];
+/** Wrap an action so that it never runs twice at once. Calls during a run are merged into one further run. */
+export function coalesced(action) {
+  let isRunning = false;
+  let isWanted = false;
   return async () => {
-    again = true;
-    if (running) return;
-    running = true;
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
     try {
-      while (again) {
-        again = false;
+      while (isWanted) {
+        isWanted = false;
         await action();
       }
     } finally {
-      running = false;
+      isRunning = false;
     }
   };
 }
 
 /** Call `action(element, event)` for events on or within any element that matches, now or later. */
 export function on(type, selector, action) {
-  const reported = reporting(action);
+  const reportingAction = reporting(action);
   document.addEventListener(type, (event) => {
     const element = event.target.closest?.(selector);
     if (!element) return;
     if (type === "submit") event.preventDefault();
-    reported(element, event);
+    reportingAction(element, event);
   });
 }
 
-/** Like `on`, for an action that changes something: its control is busy until the action ends. */
+/** Attach an action that changes something, as `on` does, and keep its control busy until it ends. */
 export function act(type, selector, action) {
   on(type, selector, async (element, event) => {
     if (isBusy(element)) return;

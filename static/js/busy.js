@@ -2,11 +2,16 @@
 
 const PRESSABLE = "button, a.button, a[data-after-saving]";
 
+/** Tell whether a control or a form is busy. */
 export function isBusy(element) {
   return element.getAttribute("aria-busy") === "true";
 }
 
-/** Not `disabled`, which would take the keyboard's focus away, and the button's value from a form. */
+/**
+ * Mark elements as busy, or as free again. Missing ones are skipped.
+ *
+ * They are not `disabled`, which would take the keyboard's focus away, and a button's value from its form.
+ */
 export function setBusy(elements, busy) {
   for (const element of elements) {
     if (busy) element?.setAttribute("aria-busy", "true");
@@ -41,12 +46,10 @@ addEventListener(
   { capture: true },
 );
 
-function release() {
-  setBusy(document.querySelectorAll("[aria-busy]"), false);
-}
-
 // That page never comes if the reader stops it, and Back may bring this one again as it was left.
 window.navigation?.addEventListener("navigateerror", () => {
   setBusy(document.querySelectorAll("form[method=post], form[method=post] button"), false);
 });
-addEventListener("pageshow", ({ persisted }) => persisted && release());
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) setBusy(document.querySelectorAll("[aria-busy]"), false);
+});

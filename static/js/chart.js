@@ -2,51 +2,75 @@
 
 import { act, call, on } from "./api.js";
 import { drag } from "./boxes.js";
-import { placeIn } from "./boxing.js";
-import { go, refresh } from "./live.js";
+import { isWholePage, placeIn } from "./boxing.js";
+import { changeQuery, refresh } from "./live.js";
 
 const form = document.getElementById("cropping");
 
-async function add(exhibit, place) {
+/** Refresh the chart alone, so that Rex does not search again for the forms that it has found. */
+function redrawChart() {
+  return refresh("chart", location.pathname, "#chart");
+}
+
+async function addCrop(exhibitId, place) {
   const { row } = form.elements;
   if (!row.value.trim()) {
     row.focus();
     throw new Error("Name the row first, such as “g” or “the”.");
   }
-  await call("POST", `/api/exhibits/${exhibit}/crops/`, { ...place, row: row.value });
-  await redraw();
+  await call("POST", `/api/exhibits/${exhibitId}/crops/`, { ...place, row: row.value });
+  await redrawChart();
 }
 
-/** Without searching again for what has been found. */
-function redraw() {
-  return refresh("chart", location.pathname, "#chart");
+function cropAround(element) {
+  const { crop, arrows } = element.closest("[data-crop]").dataset;
+  return { address: crop, arrows: JSON.parse(arrows) };
 }
 
-async function change(within, changes) {
-  await call(changes ? "PATCH" : "DELETE", within.closest("[data-crop]").dataset.crop, changes);
-  await redraw();
+async function setArrows(crop, arrows) {
+  await call("PATCH", crop.address, { arrows });
+  await redrawChart();
 }
 
-act("submit", "#cropping", (_, { submitter }) => {
+act("submit", "#cropping", (_form, { submitter }) => {
   const place = placeIn(form);
-  if (place.box.join() === "0,0,1,1") throw new Error("Drag a box on the page first.");
-  if (submitter?.value === "find") return go({ exhibit: form.dataset.exhibit, page: place.page, box: place.box.join() });
-  return add(form.dataset.exhibit, place);
+  if (isWholePage(place.box)) throw new Error("Drag a box on the page first.");
+  if (submitter?.value === "find") {
+    return changeQuery({ exhibit: form.dataset.exhibit, page: place.page, box: place.box.join() });
+  }
+  return addCrop(form.dataset.exhibit, place);
 });
+
 act("click", "[data-found]", async (button) => {
-  const { found, page, box } = button.dataset;
-  await add(found, { page, box: box.split(",").map(Number) });
-  Object.assign(button, { disabled: true, textContent: "Added" });
+  const { found: exhibitId, page, box } = button.dataset;
+  await addCrop(exhibitId, { page, box: box.split(",").map(Number) });
+  button.disabled = true;
+  button.textContent = "Added";
 });
+
+// Enter in the resolution field must not send its form.
 on("submit", "#source", () => {});
+
 on("change", "#source [name=exhibit]", ({ value }) => location.assign(`?exhibit=${value}`));
+
 on("change", "#source [name=dpi]", async (input) => {
   await call("PATCH", input.dataset.to, { dpi: input.value || null });
-  await redraw();
+  await redrawChart();
 });
-act("click", "[data-unarrow]", (button) => change(button, { arrows: [] }));
-act("click", "[data-uncrop]", (button) => change(button));
-on("pointerdown", "[data-crop] svg", async (svg, down) => {
-  const ends = await drag(svg, down, (...both) => svg.firstChild.setAttribute("d", `M${both.flat().map((share) => 100 * share)}`));
-  if (ends) await change(svg, { arrows: [...JSON.parse(svg.closest("[data-crop]").dataset.arrows), ends.flat()] });
+
+act("click", "[data-unarrow]", (button) => setArrows(cropAround(button), []));
+
+act("click", "[data-uncrop]", async (button) => {
+  await call("DELETE", cropAround(button).address);
+  await redrawChart();
+});
+
+on("pointerdown", "[data-crop] svg", async (svg, press) => {
+  const ends = await drag(svg, press, (start, end) => {
+    const percentages = [...start, ...end].map((share) => 100 * share);
+    svg.querySelector("path").setAttribute("d", `M${percentages}`);
+  });
+  if (!ends) return;
+  const crop = cropAround(svg);
+  await setArrows(crop, [...crop.arrows, ends.flat()]);
 });

@@ -2,14 +2,17 @@
 
 import { on } from "./api.js";
 
-const cite = document.getElementById("cite");
+const panel = document.getElementById("cite");
 
-function citation() {
-  const day = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
-  const text = `“${document.title.replace(/ · Rex$/, "")}”. ${cite.dataset.edition}. ${location.href} (accessed ${day}).`;
-  return (cite.querySelector("p").textContent = text);
+/** Write the citation into its panel, and return it. */
+function showCitation() {
+  const title = document.title.replace(/ · Rex$/, "");
+  const today = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
+  const citation = `“${title}”. ${panel.dataset.edition}. ${location.href} (accessed ${today}).`;
+  panel.querySelector("p").textContent = citation;
+  return citation;
 }
 
-cite.addEventListener("toggle", citation);
-document.addEventListener("refreshed", citation);
-on("click", "#cite button", () => navigator.clipboard.writeText(citation()));
+panel.addEventListener("toggle", showCitation);
+document.addEventListener("refreshed", showCitation);
+on("click", "#cite button", () => navigator.clipboard.writeText(showCitation()));

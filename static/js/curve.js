@@ -1,8 +1,17 @@
-// A profile as a line.
+// An orientation profile as a line, in the SVG of templates/corpus/parts/curve.html.
 
-export const [WIDTH, HEIGHT] = [540, 170];
+import { HALF_TURN } from "./numbers.js";
 
-export function drawCurve(which, shares, top) {
-  const points = shares.map((share, angle) => [(WIDTH * angle) / 180, HEIGHT * (1 - Math.min(share / top, 1))]);
-  document.querySelector(`#curve .${which}`).setAttribute("points", points.flat().join());
+// The plotting area, in the SVG's units.
+export const CURVE_WIDTH = 540;
+export const CURVE_HEIGHT = 170;
+
+/** Draw a profile as the line of class "subject" (solid) or "other" (dashed), on an axis up to `maxShare`. */
+export function drawCurve(className, shares, maxShare) {
+  const points = shares.map((share, angle) => {
+    const x = (CURVE_WIDTH * angle) / HALF_TURN;
+    const y = CURVE_HEIGHT * (1 - Math.min(share / maxShare, 1));
+    return [x, y];
+  });
+  document.querySelector(`#curve .${className}`).setAttribute("points", points.flat().join());
 }

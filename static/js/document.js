@@ -4,101 +4,153 @@ import { call, on, reporting } from "./api.js";
 import { Contour, veil } from "./contour.js";
 import "./labels.js";
 import { Loupe } from "./loupe.js";
-import { palette, within } from "./palettes.js";
-import { openViewer, tiles } from "./viewer.js";
-import { Profile, around } from "./profile.js";
+import { clamp, isWithin } from "./numbers.js";
+import { colourBlindPalette, huePalette } from "./palettes.js";
+import { addLayer, openViewer, tileSource } from "./viewer.js";
+import { ProfileChart, rangeAround } from "./profile.js";
 
-const REACH = 0.5; // sizes from the pointer within which a stroke is meant
+const POINTER_REACH_SIZES = 0.5; // A stroke this near to the pointer is the one that is meant.
+const ADDRESS_DELAY_MS = 150; // Browsers limit how often the address may change, and a drag would pass that.
+const VEIL_OPACITY = 0.72;
+const LINE_WIDTH_SIZES = 0.07;
+const MIN_LINE_WIDTH_PX = 1.2;
+const MAX_LINE_WIDTH_PX = 4;
+const SELECTED_WIDTH_FACTOR = 1.6; // The strokes of a chosen range are drawn bolder.
+const NO_RANGE = ["", ""];
 
 const { id, skew, profile: shares } = JSON.parse(document.getElementById("viewer-data").textContent);
 const address = `/documents/${id}/`;
 const form = document.getElementById("view");
 const fields = form.elements;
 const frame = document.getElementById("viewer");
-const pointed = document.getElementById("pointed");
-const hint = pointed.textContent;
-const overlay = Object.assign(document.createElement("canvas"), { className: "strokes" });
-const profile = new Profile(document.getElementById("profile"), shares, brush);
-let viewer, page, ink, sheet, contour, colours, range, remembering;
+const pointerCaption = document.getElementById("pointed");
+const pointerHint = pointerCaption.textContent;
+const overlay = document.createElement("canvas");
+overlay.className = "strokes";
+const chart = new ProfileChart(document.getElementById("profile"), shares, selectRange);
 
-function brush(angles) {
-  [fields.from.value, fields.to.value] = angles;
+// These are set as the page loads.
+let sheet; // the size of the page and of its tiles
+let viewer;
+let page; // the page's image in the viewer
+let inkLayer; // a promise, made when the ink is first shown
+let contour;
+
+// These follow the form.
+let colours;
+let range; // the chosen angles as [from, to], or null
+let addressTimer;
+
+function selectRange([from, to]) {
+  fields.from.value = from;
+  fields.to.value = to;
   update();
 }
 
 function update() {
-  const angles = [fields.from, fields.to].map((field) => field.valueAsNumber);
+  const angles = [fields.from.valueAsNumber, fields.to.valueAsNumber];
   range = angles.some(Number.isNaN) ? null : angles;
-  colours = palette(fields.palette.checked && "safe");
-  profile.paint(colours, range);
-  const share = shares.reduce((sum, own, angle) => sum + (range && within(angle, range) ? own : 0), 0);
-  fields.share.value = range ? `${(100 * share).toFixed(1)}% of the contour` : "";
-  showLayer();
+  colours = fields.palette.checked ? colourBlindPalette() : huePalette();
+  chart.paint(colours, range);
+  fields.share.value = range ? `${(100 * shareInRange()).toFixed(1)}% of the contour` : "";
+  showInkLayer();
   drawStrokes();
-  // Browsers limit how often the address may change, and a drag would pass that.
-  clearTimeout(remembering);
-  const state = new URLSearchParams([...new FormData(form)].filter(([, value]) => value && value !== "page"));
-  remembering = setTimeout(() => history.replaceState(null, "", `${address}${state.size ? "?" : ""}${state}`), 150);
+  writeFormToAddress();
 }
 
-function showLayer() {
-  const shown = fields.layer.value === "ink";
-  document.getElementById("kinds").hidden = !shown;
-  if (!page || !(shown || ink)) return;
-  const tileSource = { ...tiles(address, sheet, "ink"), hasTransparency: () => true };
-  ink ??= new Promise((added) => viewer.addTiledImage({ tileSource, success: ({ item }) => added(item) }));
-  ink.then((item) => item.setOpacity(Number(shown)));
+function shareInRange() {
+  return shares.filter((_share, angle) => isWithin(angle, range)).reduce((sum, share) => sum + share, 0);
 }
 
-function zoom() {
+function writeFormToAddress() {
+  const changedFields = [...new FormData(form)].filter(([, value]) => value && value !== "page");
+  const query = new URLSearchParams(changedFields);
+  const newAddress = query.size ? `${address}?${query}` : address;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", newAddress), ADDRESS_DELAY_MS);
+}
+
+function readFormFromAddress() {
+  const query = new URLSearchParams(location.search);
+  fields.layer.value = query.get("layer") ?? "page";
+  for (const name of ["from", "to"]) fields[name].value = query.get(name) ?? "";
+  for (const name of ["palette", "loupe"]) fields[name].checked = query.has(name);
+}
+
+function showInkLayer() {
+  const isShown = fields.layer.value === "ink";
+  document.getElementById("kinds").hidden = !isShown;
+  if (!page) return;
+  if (isShown) inkLayer ??= addLayer(viewer, { ...tileSource(address, sheet, "ink"), hasTransparency: () => true });
+  inkLayer?.then((layer) => layer.setOpacity(isShown ? 1 : 0));
+}
+
+/** Return how many pixels of the screen show one of the page. */
+function currentZoom() {
   return page.viewportToImageZoom(viewer.viewport.getZoom(true));
 }
 
 function drawStrokes() {
   if (!contour) return;
-  [overlay.width, overlay.height] = [frame.clientWidth, frame.clientHeight].map((side) => side * devicePixelRatio);
+  // Setting a canvas's size clears it too.
+  overlay.width = frame.clientWidth * devicePixelRatio;
+  overlay.height = frame.clientHeight * devicePixelRatio;
   if (!range && fields.layer.value !== "orientation") return;
+
   const context = overlay.getContext("2d");
   const corner = page.viewerElementToImageCoordinates(new OpenSeadragon.Point(0, 0));
-  const width = Math.min(Math.max(0.07 * zoom() * contour.size, 1.2), 4) * (range ? 1.6 : 1);
-  veil(context, 0.72);
-  contour.draw(context, { ...corner, scale: zoom() * devicePixelRatio }, colours, range, width * devicePixelRatio);
+  const zoom = currentZoom();
+  const view = { ...corner, scale: zoom * devicePixelRatio };
+  let lineWidth = clamp(LINE_WIDTH_SIZES * zoom * contour.size, MIN_LINE_WIDTH_PX, MAX_LINE_WIDTH_PX);
+  if (range) lineWidth *= SELECTED_WIDTH_FACTOR;
+  veil(context, VEIL_OPACITY);
+  contour.draw(context, view, colours, range, lineWidth * devicePixelRatio);
+}
+
+/** Return the place in the page under a place in the viewer, and the angle of the stroke there or null. */
+function strokeAt(pointer) {
+  const point = page.viewerElementToImageCoordinates(pointer);
+  const angle = contour.angleNear(point.x, point.y, POINTER_REACH_SIZES * contour.size);
+  return { point, angle };
+}
+
+function showPointedAngle(angle) {
+  chart.pointAt(angle);
+  pointerCaption.textContent =
+    angle === null ? pointerHint : `The stroke under the pointer runs at ${angle}°. Click to light up all like it.`;
 }
 
 function followPointer() {
   const loupe = new Loupe(document.getElementById("loupe"), { ...sheet, address });
-  const strokeAt = (pointer) => {
-    const point = page.viewerElementToImageCoordinates(pointer);
-    return [point, contour.angleNear(point.x, point.y, REACH * contour.size)];
-  };
-  const pointAt = (angle) => {
-    profile.pointAt(angle);
-    pointed.textContent = angle === null ? hint : `The stroke under the pointer runs at ${angle}°. Click to light up all like it.`;
-  };
-  frame.addEventListener("pointermove", (event) => {
+
+  function onPointerMove(event) {
     const { left, top } = frame.getBoundingClientRect();
     const pointer = new OpenSeadragon.Point(event.clientX - left, event.clientY - top);
-    const [point, angle] = strokeAt(pointer);
-    pointAt(angle);
-    if (event.buttons || fields.loupe.checked) loupe.hide();
-    else loupe.show(pointer, point, zoom(), contour, colours, range);
-  }, true);
+    const { point, angle } = strokeAt(pointer);
+    showPointedAngle(angle);
+    const isLoupeOff = fields.loupe.checked;
+    if (event.buttons || isLoupeOff) loupe.hide();
+    else loupe.show(pointer, point, currentZoom(), contour, colours, range);
+  }
+
+  frame.addEventListener("pointermove", onPointerMove, { capture: true });
   frame.addEventListener("pointerleave", () => {
     loupe.hide();
-    pointAt(null);
+    showPointedAngle(null);
   });
   viewer.addHandler("canvas-scroll", () => loupe.hide());
   viewer.addHandler("canvas-click", ({ quick, position }) => {
-    const [, angle] = strokeAt(position);
-    if (quick) brush(angle === null ? ["", ""] : around(angle));
+    if (!quick) return; // It was a drag.
+    const { angle } = strokeAt(position);
+    selectRange(angle === null ? NO_RANGE : rangeAround(angle));
   });
 }
 
-async function open() {
+async function openDocument() {
   sheet = await call("GET", `${address}sheet`).finally(() => document.getElementById("loading").remove());
   ({ viewer, page } = await openViewer(frame, address, sheet));
   viewer.canvas.append(overlay);
-  showLayer();
+  showInkLayer();
   contour = await Contour.load(`${address}contour`, skew);
   viewer.addHandler("update-viewport", drawStrokes);
   followPointer();
@@ -108,15 +160,14 @@ async function open() {
 
 on("input", "#view, [form=view]", update);
 on("submit", "#view", update);
-on("click", "#unbrush", () => brush(["", ""]));
+on("click", "#unbrush", () => selectRange(NO_RANGE));
 on("click", "[data-zoom]", ({ dataset }) => {
-  if (Number(dataset.zoom)) viewer?.viewport.zoomBy(Number(dataset.zoom)).applyConstraints();
+  const factor = Number(dataset.zoom);
+  // The factor 0 stands for the whole page.
+  if (factor) viewer?.viewport.zoomBy(factor).applyConstraints();
   else viewer?.viewport.goHome();
 });
 
-const given = new URLSearchParams(location.search);
-fields.layer.value = given.get("layer") ?? "page";
-for (const name of ["from", "to"]) fields[name].value = given.get(name) ?? "";
-for (const name of ["palette", "loupe"]) fields[name].checked = given.has(name);
+readFormFromAddress();
 update();
-reporting(open)();
+reporting(openDocument)();

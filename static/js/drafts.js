@@ -4,25 +4,30 @@
 // draft is shown beside the field and not put in it, so that it overwrites nothing unseen. A field
 // marked data-offered holds only a name that Rex offers, and a draft always replaces that.
 
-function keyOf(field) {
+function storageKey(field) {
   return `draft ${location.pathname} ${field.dataset.draft}`;
 }
 
+/** Tell whether a field holds something other than its stored text. */
 export function isUnsaved(field) {
   return field.value !== field.defaultValue;
 }
 
-function remember(field) {
-  if (isUnsaved(field)) sessionStorage.setItem(keyOf(field), JSON.stringify({ text: field.value, typedOver: field.defaultValue }));
-  else sessionStorage.removeItem(keyOf(field));
+function storeDraft(field) {
+  if (isUnsaved(field)) {
+    const draft = { text: field.value, typedOver: field.defaultValue };
+    sessionStorage.setItem(storageKey(field), JSON.stringify(draft));
+  } else {
+    sessionStorage.removeItem(storageKey(field));
+  }
 }
 
-/** Call when Rex has stored `value`. Anything typed since it was sent stays a draft. */
+/** Record that Rex has stored `value` for a field. Anything typed since it was sent stays a draft. */
 export function markSaved(field, value = field.value) {
   const typed = field.value;
   field.defaultValue = value;
   if (field.value !== typed) field.value = typed;
-  remember(field);
+  storeDraft(field);
 }
 
 function showBeside(field, text) {
@@ -34,7 +39,7 @@ function showBeside(field, text) {
 
 function restoreDrafts() {
   for (const field of document.querySelectorAll("[data-draft]:not([readonly])")) {
-    const draft = JSON.parse(sessionStorage.getItem(keyOf(field)));
+    const draft = JSON.parse(sessionStorage.getItem(storageKey(field)));
     if (!draft) continue;
     if (draft.typedOver === field.defaultValue || field.matches("[data-offered]")) {
       if (field.value !== draft.text) field.value = draft.text;
@@ -42,10 +47,12 @@ function restoreDrafts() {
     } else if (draft.text.trim() !== field.defaultValue.trim()) {
       showBeside(field, draft.text);
     }
-    remember(field);
+    storeDraft(field);
   }
 }
 
-document.addEventListener("input", ({ target }) => target.matches("[data-draft]") && remember(target));
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-draft]")) storeDraft(target);
+});
 document.addEventListener("refreshed", restoreDrafts);
 restoreDrafts();

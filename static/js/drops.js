@@ -1,8 +1,13 @@
-// The whole window takes a drop: a near miss would otherwise open the file and leave Rex.
+// Files dropped on the page.
 
 import { reporting } from "./api.js";
 
-export function takeDrops(zone, take) {
+/**
+ * Call `onDrop(dataTransfer)` for a drop, and light up `zone` while something is dragged.
+ *
+ * The whole window takes the drop, since a near miss would otherwise open the file and leave Rex.
+ */
+export function takeDrops(zone, onDrop) {
   addEventListener("dragover", (event) => {
     event.preventDefault();
     zone.classList.add("over");
@@ -11,6 +16,6 @@ export function takeDrops(zone, take) {
   addEventListener("drop", (event) => {
     event.preventDefault();
     zone.classList.remove("over");
-    reporting(take)(event.dataTransfer);
+    reporting(onDrop)(event.dataTransfer);
   });
 }

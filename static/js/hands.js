@@ -1,68 +1,99 @@
-// The Hands page: move the cut, merge piles and name them.
+// The Hands page: move the cut through the tree, merge piles and name them.
 
 import { act, call, leave, on } from "./api.js";
 import { track } from "./boxes.js";
 import { markSaved } from "./drafts.js";
-import { go, refresh } from "./live.js";
+import { changeQuery, refresh } from "./live.js";
+
+const TREE_WIDTH = 1000; // in the units of its SVG
 
 const tree = document.getElementById("tree");
-const cuts = JSON.parse(document.getElementById("cuts")?.textContent ?? "[]");
-const controls = document.querySelectorAll("[data-hands]");
+// The height of the cut that gives one pile, two piles, and so on.
+const cutHeights = JSON.parse(document.getElementById("cuts")?.textContent ?? "[]");
+const countFields = document.querySelectorAll("[data-hands]");
 
-const unticked = new Set(); // They stay so when the piles are drawn again.
+// Documents stay unticked when the piles are drawn again. One checkbox may stand for several.
+const untickedIds = new Set();
 
-on("change", "[name=documents]", (box) => {
-  for (const id of box.value.split(",")) unticked[box.checked ? "delete" : "add"](id);
+on("change", "[name=documents]", (checkbox) => {
+  for (const id of checkbox.value.split(",")) {
+    if (checkbox.checked) untickedIds.delete(id);
+    else untickedIds.add(id);
+  }
 });
+
 document.addEventListener("refreshed", ({ detail }) => {
-  if (!tree && detail.fresh.getElementById("tree")) location.reload(); // The sorting has ended.
-  for (const box of document.querySelectorAll("[name=documents]")) box.checked = !box.value.split(",").some((id) => unticked.has(id));
+  const hasSortingEnded = !tree && detail.freshPage.getElementById("tree");
+  if (hasSortingEnded) location.reload();
+  for (const checkbox of document.querySelectorAll("[name=documents]")) {
+    checkbox.checked = !checkbox.value.split(",").some((id) => untickedIds.has(id));
+  }
 });
 
-function show(count) {
-  for (const control of controls) control.value = count;
-  tree.querySelector(".cut").setAttribute("d", `M0 ${cuts[count - 1]}H1000`);
+function showCut(pileCount) {
+  for (const field of countFields) field.value = pileCount;
+  tree.querySelector(".cut").setAttribute("d", `M0 ${cutHeights[pileCount - 1]}H${TREE_WIDTH}`);
 }
 
-function cut() {
-  return go({ hands: controls[0].value, split: null, merge: null, page: null, pile: null });
+function applyCut() {
+  return changeQuery({ hands: countFields[0].value, split: null, merge: null, page: null, pile: null });
 }
 
-on("input", "[data-hands]", (control) => control.value && control.checkValidity() && show(control.value));
-on("change", "[data-hands]", (control) => control.value && control.reportValidity() && cut());
-on("pointerdown", "#tree svg", async (svg, down) => {
-  await track(svg, down, ({ y }) => {
-    show(1 + cuts.reduce((best, level, at) => (Math.abs(level - y) < Math.abs(cuts[best] - y) ? at : best), 0));
-  });
-  await cut();
+/** Return the number of piles whose cut lies nearest to a height in the tree. */
+function pileCountAt(y) {
+  let nearest = 0;
+  for (const [index, height] of cutHeights.entries()) {
+    if (Math.abs(height - y) < Math.abs(cutHeights[nearest] - y)) nearest = index;
+  }
+  return nearest + 1;
+}
+
+on("input", "[data-hands]", (field) => {
+  if (field.value && field.checkValidity()) showCut(field.value);
 });
+
+on("change", "[data-hands]", async (field) => {
+  if (field.value && field.reportValidity()) await applyCut();
+});
+
+on("pointerdown", "#tree svg", async (svg, press) => {
+  await track(svg, press, ({ y }) => showCut(pileCountAt(y)));
+  await applyCut();
+});
+
 act("click", "[data-sort]", async ({ dataset }) => {
   await call("POST", dataset.sort);
   await leave();
 });
 
-/** Give the writer in `field` to those of the documents whose writer `was` that, or who had none. */
-async function name(field, documents, was = "") {
+/** Give the writer in `field` to those of the documents that have `formerWriter`, which by default is none. */
+async function nameDocuments(field, ids, formerWriter = "") {
   const writer = field.value;
-  await call("POST", field.form.dataset.namePile, { documents: documents.filter(Boolean).map(Number), writer, was });
+  const documents = ids.filter(Boolean).map(Number);
+  await call("POST", field.form.dataset.namePile, { documents, writer, was: formerWriter });
   markSaved(field, writer);
   await refresh("named");
 }
 
 act("submit", "[data-name-pile]", async (form) => {
-  const ticked = new FormData(form).getAll("documents").flatMap((ids) => ids.split(","));
-  await name(form.elements.writer, ticked);
-  document.querySelector(`#${form.id} ~ form [name=writer]`)?.focus({ preventScroll: true });
+  const tickedIds = new FormData(form).getAll("documents").flatMap((ids) => ids.split(","));
+  await nameDocuments(form.elements.writer, tickedIds);
+  const nextPileField = document.querySelector(`#${form.id} ~ form [name=writer]`);
+  nextPileField?.focus({ preventScroll: true });
 });
+
 act("click", "[data-rename]", (button) => {
   const field = button.closest("li").querySelector("input");
-  return name(field, button.closest("[data-documents]").dataset.documents.split(","), field.defaultValue);
+  const ids = button.closest("[data-documents]").dataset.documents.split(",");
+  return nameDocuments(field, ids, field.defaultValue);
 });
+
 on("keydown", "[data-new-name]", (field, event) => {
   if (event.key !== "Enter") return;
   event.preventDefault(); // It would send the form, which names the ticked documents.
   field.closest("li").querySelector("button").click();
 });
+
 act("click", "[data-relabel]", async ({ dataset }) => {
   await call("PATCH", dataset.relabel, { writer: dataset.writer, was: { writer: dataset.was } });
   await refresh("named");

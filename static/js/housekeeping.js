@@ -4,8 +4,10 @@ import { act, call, leave, on } from "./api.js";
 import "./live.js";
 import "./upload.js";
 
-function element(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
+function textElement(tag, text) {
+  const element = document.createElement(tag);
+  element.textContent = text;
+  return element;
 }
 
 act("submit", "#rename", async (form) => {
@@ -19,9 +21,11 @@ on("change", "#table", async (input) => {
   input.value = "";
   const report = document.getElementById("labelled");
   report.replaceChildren();
+
   const { changed, unmatched } = await call("POST", input.dataset.to, body);
-  const list = element("ul", "");
-  for (const complaint of unmatched) list.append(element("li", complaint));
-  const summary = `Labels changed on ${changed} document${changed === 1 ? "" : "s"}.`;
-  report.append(element("p", unmatched.length ? `${summary} These rows were not used:` : summary), list);
+  let summary = `Labels changed on ${changed} document${changed === 1 ? "" : "s"}.`;
+  if (unmatched.length) summary += " These rows were not used:";
+  const list = document.createElement("ul");
+  for (const complaint of unmatched) list.append(textElement("li", complaint));
+  report.append(textElement("p", summary), list);
 });

@@ -2,39 +2,53 @@
 
 import { pointOn, track } from "./boxes.js";
 
+const CSV_HEADER = "x,y,time,pressure,stroke";
+
 const dialog = document.getElementById("pad");
 
-/** Open the pad. Gives a file, or nothing if the person cancels. */
-export function sign() {
+function csvFile(rows) {
+  const [isoTime] = new Date().toISOString().split(".");
+  const time = isoTime.replace("T", " ").replaceAll(":", ".");
+  return new File([[CSV_HEADER, ...rows].join("\n")], `signed ${time}.csv`);
+}
+
+/** Open the pad. Resolve to the file of the signature, or to null if the person cancels. */
+export function recordSignature() {
   const svg = dialog.querySelector("svg");
   const path = svg.querySelector("path");
-  let rows, stroke;
-  const wipe = () => {
-    [rows, stroke] = [[], 0];
+  let rows;
+  let strokeNumber;
+
+  function clear() {
+    rows = [];
+    strokeNumber = 0;
     path.setAttribute("d", "");
-  };
-  const note = (event, command) => {
+  }
+
+  function addSample(event, pathCommand) {
     const { x, y } = pointOn(svg, event);
     // Only a pen reports real pressure. A constant one tells Rex that there is none.
     const pressure = event.pointerType === "pen" ? event.pressure : 1;
-    rows.push([x.toFixed(2), y.toFixed(2), event.timeStamp.toFixed(1), pressure, stroke]);
-    path.setAttribute("d", `${path.getAttribute("d")}${command}${x} ${y}`);
-  };
-  svg.onpointerdown = (down) => {
-    stroke += 1;
-    track(svg, down, (point, event) => {
-      const all = event.getCoalescedEvents?.() ?? [];
-      for (const one of all.length ? all : [event]) note(one, event === down ? "M" : "L");
+    rows.push([x.toFixed(2), y.toFixed(2), event.timeStamp.toFixed(1), pressure, strokeNumber]);
+    path.setAttribute("d", `${path.getAttribute("d")}${pathCommand}${x} ${y}`);
+  }
+
+  svg.onpointerdown = (press) => {
+    strokeNumber += 1;
+    track(svg, press, (_point, event) => {
+      // A browser may merge several samples of a pen into one event.
+      const mergedEvents = event.getCoalescedEvents?.() ?? [];
+      const samples = mergedEvents.length ? mergedEvents : [event];
+      const pathCommand = event === press ? "M" : "L";
+      for (const sample of samples) addSample(sample, pathCommand);
     });
   };
-  document.getElementById("wipe").onclick = wipe;
-  wipe();
+  document.getElementById("wipe").onclick = clear;
+
+  clear();
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((give) => {
-    dialog.onclose = () => {
-      const name = `signed ${new Date().toISOString().slice(0, 19).replace("T", " ").replaceAll(":", ".")}.csv`;
-      give(dialog.returnValue && new File([["x,y,time,pressure,stroke", ...rows].join("\n")], name));
-    };
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue ? csvFile(rows) : null);
   });
 }

@@ -1,108 +1,151 @@
 // A population as Plotly figures. Every mark carries its document's id as `customdata`.
 
+import { clamp, HALF_TURN } from "./numbers.js";
+
 const COLOURS = ["#9a2f1c", "#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#332288", "#777777", "#222222"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star", "x", "pentagon"];
 const DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"];
-const ANGLES = [...Array(180).keys()];
+const INK_COLOUR = "#26211a";
+const GRID_COLOUR = "#ece7db";
+const ANGLES = [...Array(HALF_TURN).keys()];
+
+const MAX_NAME_LENGTH = 28; // characters. A longer name of a group loses its middle.
+const NAME_END_LENGTH = 13;
+const PLOT_HEIGHT_PX = 460;
+const PHONE_WIDTH_PX = 700;
+const LEGEND_LINE_PX = 22;
+const VIOLIN_MARGINS_PX = 150;
+const VIOLIN_HEIGHT_PX = 55;
 
 const descriptors = JSON.parse(document.getElementById("declarations").textContent);
 
-/** Plotly reads its texts as a kind of HTML. */
-function plain(text) {
+/** Escape a text, since Plotly reads its texts as a kind of HTML. */
+function escapeHtml(text) {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-function short(text) {
-  return plain(text.length > 28 ? `${text.slice(0, 13)}…${text.slice(-13)}` : text);
+function shortName({ name }) {
+  if (name.length <= MAX_NAME_LENGTH) return escapeHtml(name);
+  return escapeHtml(`${name.slice(0, NAME_END_LENGTH)}…${name.slice(-NAME_END_LENGTH)}`);
 }
 
-function caption(mark) {
-  return plain(mark.title) + (mark.writer && `<br>Writer ${plain(mark.writer)}`);
+function legendName(group) {
+  return `${shortName(group)} (${group.count})`;
 }
 
-function axis(text, more) {
-  return { title: { text }, automargin: true, zeroline: false, gridcolor: "#ece7db", ...more };
+function hoverText({ title, writer }) {
+  return writer ? `${escapeHtml(title)}<br>Writer ${escapeHtml(writer)}` : escapeHtml(title);
 }
 
-function axisOf(name) {
-  return axis(`${descriptors[name].label} (${descriptors[name].unit.trim()})`);
+function axis(title, options) {
+  return { title: { text: title }, automargin: true, zeroline: false, gridcolor: GRID_COLOUR, ...options };
 }
 
-function layout(groups, more) {
+function descriptorAxis(name) {
+  const { label, unit } = descriptors[name];
+  return axis(`${label} (${unit.trim()})`);
+}
+
+function layout(options) {
   return {
-    font: { family: "system-ui, sans-serif", size: 13, color: "#26211a" },
+    font: { family: "system-ui, sans-serif", size: 13, color: INK_COLOUR },
     margin: { t: 10, r: 30, b: 45, l: 55 },
     hovermode: "closest",
-    showlegend: groups.length > 1,
     legend: { orientation: "h", y: 1, yanchor: "bottom" },
-    ...more,
+    ...options,
   };
 }
 
-/** On a phone, each group takes a line of the legend. */
-function tall(groups) {
-  return 460 + (innerWidth < 700 ? 22 * groups.length : 0);
+function layoutWithLegend(groups, xaxis, yaxis) {
+  // On a phone, each group takes a line of the legend.
+  const legendHeight = innerWidth < PHONE_WIDTH_PX ? LEGEND_LINE_PX * groups.length : 0;
+  return layout({ xaxis, yaxis, showlegend: groups.length > 1, height: PLOT_HEIGHT_PX + legendHeight });
 }
 
-function marksOf(group, at, names) {
-  const marks = group.documents.filter((mark) => names.every((name) => mark.values[name] !== null));
-  const [x, y] = names.map((name) => marks.map((mark) => mark.values[name]));
+/** Return a trace with a mark for each document of a group that has a value of the one or two descriptors. */
+function markerTrace(group, groupIndex, descriptorNames, markerSize) {
+  const isMeasured = (mark) => descriptorNames.every((name) => mark.values[name] !== null);
+  const marks = group.documents.filter(isMeasured);
+  const [x, y] = descriptorNames.map((name) => marks.map((mark) => mark.values[name]));
   return {
     x,
     y,
-    name: `${short(group.name)} (${group.count})`,
-    text: marks.map(caption),
+    name: legendName(group),
+    text: marks.map(hoverText),
     customdata: marks.map((mark) => mark.id),
-    marker: { color: COLOURS[at], symbol: SYMBOLS[at], size: 7, opacity: 0.7 },
+    marker: { color: COLOURS[groupIndex], symbol: SYMBOLS[groupIndex], size: markerSize, opacity: 0.7 },
   };
 }
 
-export function profiles({ groups, drawn }) {
-  const opacity = Math.min(0.6, Math.max(0.06, 2.5 / Math.sqrt(drawn)));
-  const alpha = Math.round(255 * opacity).toString(16).padStart(2, "0");
-  // One trace to a group, with gaps between documents: a trace each would take ten times as long.
-  const thin = groups.map(({ documents }, at) => {
-    const along = (cell) => documents.flatMap((mark) => [...mark.profile.map((share, angle) => cell(mark, share, angle)), null]);
-    const captions = new Map(documents.map((mark) => [mark, caption(mark)]));
-    return {
-      x: along((mark, share, angle) => angle),
-      y: along((mark, share) => 100 * share),
-      text: along((mark) => captions.get(mark)),
-      customdata: along((mark) => mark.id),
-      mode: "lines",
-      line: { color: COLOURS[at] + alpha, width: 1 },
-      hovertemplate: "%{text}<br>%{y:.2f}% at %{x}°<extra></extra>",
-      legendgroup: `${at}`,
-      showlegend: false,
-    };
-  });
-  const means = groups.map((group, at) => ({
+/** Return all profiles of a group as one trace with gaps. A trace for each would take ten times as long to draw. */
+function documentProfilesTrace(group, groupIndex, opacity) {
+  const columns = { x: [], y: [], text: [], customdata: [] };
+  for (const mark of group.documents) {
+    const text = hoverText(mark);
+    for (const [angle, share] of mark.profile.entries()) {
+      columns.x.push(angle);
+      columns.y.push(100 * share);
+      columns.text.push(text);
+      columns.customdata.push(mark.id);
+    }
+    for (const column of Object.values(columns)) column.push(null);
+  }
+  const alpha = Math.round(255 * opacity);
+  return {
+    ...columns,
+    mode: "lines",
+    line: { color: COLOURS[groupIndex] + alpha.toString(16).padStart(2, "0"), width: 1 },
+    hovertemplate: "%{text}<br>%{y:.2f}% at %{x}°<extra></extra>",
+    legendgroup: `${groupIndex}`,
+    showlegend: false,
+  };
+}
+
+function meanProfileTrace(group, groupIndex, groupCount) {
+  const colour = groupCount > 1 ? COLOURS[groupIndex] : INK_COLOUR;
+  return {
     x: ANGLES,
     y: group.mean_profile.map((share) => 100 * share),
-    name: `${short(group.name)} (${group.count})`,
+    name: legendName(group),
     mode: "lines",
-    line: { color: groups.length > 1 ? COLOURS[at] : "#26211a", width: 3, dash: DASHES[at % DASHES.length] },
+    line: { color: colour, width: 3, dash: DASHES[groupIndex % DASHES.length] },
     hoverinfo: "skip",
-    legendgroup: `${at}`,
-  }));
-  const ticks = { range: [0, 180], tickvals: [0, 45, 90, 135, 180], ticktext: ["0° —", "45° /", "90° |", "135° \\", "180° —"] };
-  const xaxis = axis("Angle from the baseline", ticks);
+    legendgroup: `${groupIndex}`,
+  };
+}
+
+/** Return the figure of every document's orientation profile, with the mean of each group. */
+export function profiles({ groups, drawn }) {
+  // The more lines there are, the fainter each is.
+  const opacity = clamp(2.5 / Math.sqrt(drawn), 0.06, 0.6);
+  const documentTraces = groups.map((group, index) => documentProfilesTrace(group, index, opacity));
+  const meanTraces = groups.map((group, index) => meanProfileTrace(group, index, groups.length));
+  const xaxis = axis("Angle from the baseline", {
+    range: [0, HALF_TURN],
+    tickvals: [0, 45, 90, 135, 180],
+    ticktext: ["0° —", "45° /", "90° |", "135° \\", "180° —"],
+  });
   const yaxis = axis("% of the contour", { rangemode: "tozero" });
-  return { data: [...thin, ...means], layout: layout(groups, { xaxis, yaxis, height: tall(groups) }) };
+  return { data: [...documentTraces, ...meanTraces], layout: layoutWithLegend(groups, xaxis, yaxis) };
 }
 
-export function scatter({ groups }, x, y) {
-  const hovertemplate = "%{text}<br>%{x:.3~f}, %{y:.3~f}<extra></extra>";
-  const data = groups.map((group, at) => ({ ...marksOf(group, at, [x, y]), mode: "markers", hovertemplate }));
-  return { data, layout: layout(groups, { xaxis: axisOf(x), yaxis: axisOf(y), height: tall(groups) }) };
+/** Return the scatter plot of two descriptors, which are given by name. */
+export function scatter({ groups }, xName, yName) {
+  const data = groups.map((group, index) => ({
+    ...markerTrace(group, index, [xName, yName], 7),
+    mode: "markers",
+    hovertemplate: "%{text}<br>%{x:.3~f}, %{y:.3~f}<extra></extra>",
+  }));
+  return { data, layout: layoutWithLegend(groups, descriptorAxis(xName), descriptorAxis(yName)) };
 }
 
+/** Return the figure of one descriptor's distribution: for each group, half a violin and its documents. */
 export function distribution({ groups }, name) {
-  const data = groups.map((group, at) => ({
-    ...marksOf(group, at, [name]),
+  const data = groups.map((group, index) => ({
+    ...markerTrace(group, index, [name], 5),
     type: "violin",
     orientation: "h",
-    y0: at,
+    y0: index,
     side: "negative",
     width: 1.1,
     points: "all",
@@ -110,15 +153,20 @@ export function distribution({ groups }, name) {
     jitter: 0.45,
     spanmode: "hard",
     meanline: { visible: true },
-    line: { color: COLOURS[at], width: 1 },
+    line: { color: COLOURS[index], width: 1 },
     hoveron: "points",
     hovertemplate: "%{text}<br>%{x:.3~f}<extra></extra>",
   }));
-  for (const trace of data) trace.marker.size = 5;
-  const names = { tickvals: [...groups.keys()], ticktext: groups.map((group) => short(group.name)) };
-  const yaxis = axis("", { ...names, range: [groups.length - 0.5, -0.65], visible: groups.length > 1 });
-  const text = data.some((trace) => trace.x.length) ? "" : "Not measured on any of these documents";
+  const hasValues = data.some((trace) => trace.x.length);
+  const xaxis = { ...descriptorAxis(name), visible: hasValues };
+  const yaxis = axis("", {
+    tickvals: [...groups.keys()],
+    ticktext: groups.map(shortName),
+    range: [groups.length - 0.5, -0.65],
+    visible: groups.length > 1,
+  });
+  const text = hasValues ? "" : "Not measured on any of these documents";
   const annotations = [{ text, xref: "paper", yref: "paper", x: 0.5, y: 0.5, showarrow: false }];
-  const height = 150 + 55 * groups.length;
-  return { data, layout: layout([], { xaxis: { ...axisOf(name), visible: !text }, yaxis, annotations, height }) };
+  const height = VIOLIN_MARGINS_PX + VIOLIN_HEIGHT_PX * groups.length;
+  return { data, layout: layout({ xaxis, yaxis, annotations, height, showlegend: false }) };
 }

@@ -1,64 +1,105 @@
-// Preparing a page: regions, its turn and its ink, each shown before it is applied.
+// Preparing a page: its regions, its turn and its ink, each shown before it is applied.
 
-import { act, call, latest, leave, on } from "./api.js";
+import { act, call, coalesced, leave, on } from "./api.js";
 import { drag, sharesOn } from "./boxes.js";
 import "./live.js";
 
-const { to } = document.getElementById("preparing").dataset;
+const documentAddress = document.getElementById("preparing").dataset.to;
 const image = document.querySelector("#leaf img");
-const { corners } = document.getElementById("region").elements;
-const { turn, threshold } = document.getElementById("adjust").elements;
+const cornersField = document.getElementById("region").elements.corners; // in per cent
+const { turn: turnField, threshold: thresholdField } = document.getElementById("adjust").elements;
 
-const turned = () => turn.valueAsNumber !== Number(turn.defaultValue);
+function isChanged(numberField) {
+  return numberField.valueAsNumber !== Number(numberField.defaultValue);
+}
 
-async function apply(action, changes) {
-  if (action !== "adjust" && turned()) throw new Error("Apply the turn first.");
-  await call("POST", `${to}${action}/`, { ...changes, last: document.getElementById("last").value || null });
+/** Apply an edit ("regions", "adjust" or "split") to this page, and to those up to the chosen last one. */
+async function applyEdit(action, changes) {
+  if (action !== "adjust" && isChanged(turnField)) throw new Error("Apply the turn first.");
+  const last = document.getElementById("last").value || null;
+  await call("POST", `${documentAddress}${action}/`, { ...changes, last });
   await leave();
 }
 
-function outline(points) {
-  if (points) corners.value = points.map((point) => point.map((share) => (100 * share).toFixed(1))).join(" ");
-  document.querySelector("#leaf .box").setAttribute("points", typed().flat().map((share) => 100 * share).join());
+/** Return the complete corners in their field, each as [x, y] in shares of the page. */
+function typedCorners() {
+  const numbers = cornersField.value.split(/[\s,;]+/).filter(Boolean);
+  const corners = [];
+  for (let index = 0; index + 1 < numbers.length; index += 2) {
+    const corner = [numbers[index] / 100, numbers[index + 1] / 100];
+    if (corner.every(Number.isFinite)) corners.push(corner);
+  }
+  return corners;
 }
 
-function typed() {
-  const numbers = corners.value.split(/[\s,;]+/).filter(Boolean).map((number) => number / 100);
-  const points = numbers.flatMap((x, at) => (at % 2 ? [] : [[x, numbers[at + 1]]]));
-  return points.filter((point) => point.every(Number.isFinite));
+function showOutline() {
+  const percentages = typedCorners().flatMap(([x, y]) => [100 * x, 100 * y]);
+  document.querySelector("#leaf .box").setAttribute("points", percentages.join());
 }
 
-const preview = latest(() => {
-  document.getElementById("kept").style.display = turned() ? "none" : "";
-  image.src = new URL(`?ink&turn=${turn.value || 0}&threshold=${threshold.value}`, image.src);
+function setCorners(corners) {
+  const formatCorner = ([x, y]) => `${(100 * x).toFixed(1)},${(100 * y).toFixed(1)}`;
+  cornersField.value = corners.map(formatCorner).join(" ");
+  showOutline();
+}
+
+function setRectangle([left, top], [right, foot]) {
+  setCorners([
+    [left, top],
+    [right, top],
+    [right, foot],
+    [left, foot],
+  ]);
+}
+
+const showPreview = coalesced(() => {
+  // The stored regions do not fit the page at another turn.
+  document.getElementById("kept").style.display = isChanged(turnField) ? "none" : "";
+  image.src = new URL(`?ink&turn=${turnField.value || 0}&threshold=${thresholdField.value}`, image.src);
   return image.decode().catch(() => {});
 });
 
-on("pointerdown", "#leaf svg", async (svg, down) => {
-  const box = ([left, top], [right, foot]) => outline([[left, top], [right, top], [right, foot], [left, foot]]);
-  if (!(await drag(svg, down, box))) outline([...typed(), sharesOn(svg, down)]);
+/** Return what was changed in the form, or all its settings if nothing was. A range of pages gets just these. */
+function adjustments(form) {
+  const zoneBoxes = [...form.querySelectorAll("[name=zones]")];
+  const settings = { turn: turnField.value, threshold: thresholdField.value };
+  if (zoneBoxes.length) settings.zones = new FormData(form).getAll("zones");
+
+  const changes = {};
+  if (isChanged(turnField)) changes.turn = settings.turn;
+  if (isChanged(thresholdField)) changes.threshold = settings.threshold;
+  if (zoneBoxes.some((box) => box.checked !== box.defaultChecked)) changes.zones = settings.zones;
+  return Object.keys(changes).length ? changes : settings;
+}
+
+on("pointerdown", "#leaf svg", async (svg, press) => {
+  const ends = await drag(svg, press, setRectangle);
+  // A click adds one corner to a polygon.
+  if (!ends) setCorners([...typedCorners(), sharesOn(svg, press)]);
 });
-on("input", "[name=corners]", () => outline());
-on("reset", "#region", () => outline([]));
+
+on("input", "[name=corners]", showOutline);
+on("reset", "#region", () => setCorners([]));
+
 act("submit", "#region", (form, { submitter }) => {
-  if (typed().length < 3) throw new Error("A region needs three corners or more.");
-  return apply("regions", { ...Object.fromEntries(new FormData(form)), corners: typed(), use: submitter.value });
+  const corners = typedCorners();
+  if (corners.length < 3) throw new Error("A region needs three corners or more.");
+  return applyEdit("regions", { ...Object.fromEntries(new FormData(form)), corners, use: submitter.value });
 });
-on("input", "[name=turn], [name=threshold]", preview);
+
+on("input", "[name=turn], [name=threshold]", showPreview);
+
 on("click", "#quarter", () => {
-  turn.value = ((turn.valueAsNumber || 0) + 90) % 360;
-  return preview();
+  turnField.value = ((turnField.valueAsNumber || 0) + 90) % 360;
+  return showPreview();
 });
-act("submit", "#adjust", (form) => {
-  // A range of pages gets what was changed here, or everything if nothing was.
-  const boxes = [...form.querySelectorAll("[name=zones]")];
-  const all = [
-    [turned(), { turn: turn.value }],
-    [threshold.valueAsNumber !== Number(threshold.defaultValue), { threshold: threshold.value }],
-    [boxes.some((box) => box.checked !== box.defaultChecked), boxes.length && { zones: new FormData(form).getAll("zones") }],
-  ];
-  const changed = all.filter(([differs]) => differs);
-  return apply("adjust", Object.assign({}, ...(changed.length ? changed : all).map(([, change]) => change)));
+
+act("submit", "#adjust", (form) => applyEdit("adjust", adjustments(form)));
+
+on("input", "#split [name=at]", ({ value }) => {
+  document.getElementById("gutter").setAttribute("d", `M${100 * value} 0V100`);
 });
-on("input", "#split [name=at]", ({ value }) => document.getElementById("gutter").setAttribute("d", `M${100 * value} 0V100`));
-act("submit", "#split", ({ elements }) => apply("split", { at: elements.at.value, right_first: elements.right_first.checked }));
+
+act("submit", "#split", ({ elements }) => {
+  return applyEdit("split", { at: elements.at.value, right_first: elements.right_first.checked });
+});

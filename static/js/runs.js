@@ -1,7 +1,7 @@
 // Identify and Evaluate: start a run, and answer its suggestions from the keyboard.
 
 import { act, call, leave, on } from "./api.js";
-import { go, refresh } from "./live.js";
+import { changeQuery, refresh } from "./live.js";
 
 let isMovingOn = false;
 
@@ -28,24 +28,31 @@ act("submit", "#start", async (form) => {
   await call("POST", form.dataset.to, Object.fromEntries(new FormData(form)));
   await leave(location.pathname, { replace: true });
 });
+
 act("click", "[data-answer]", ({ dataset }) => answer(dataset.answer, dataset.writer));
 act("submit", "#correct", (form) => answer("correct", form.elements.writer.value));
+
 act("click", "[data-take-back]", ({ dataset }) =>
   moveOn(async () => {
     await call("DELETE", dataset.takeBack);
-    await go({ page: dataset.page });
+    await changeQuery({ page: dataset.page });
   }),
 );
+
 on("click", "[data-turn]", ({ dataset }, event) => {
   event.preventDefault();
-  return moveOn(() => go({ page: dataset.turn }));
+  return moveOn(() => changeQuery({ page: dataset.turn }));
 });
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") event.target.blur?.();
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  const control = [...document.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === event.key.toLowerCase());
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  if (event.repeat || hasModifier || event.target.matches("input, select")) return;
+
+  const shortcuts = [...document.querySelectorAll("[data-key]")];
+  const control = shortcuts.find(({ dataset }) => dataset.key === event.key.toLowerCase());
   if (!control) return;
   event.preventDefault();
-  control[control.matches("input") ? "focus" : "click"]();
+  if (control.matches("input")) control.focus();
+  else control.click();
 });

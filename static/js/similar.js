@@ -3,31 +3,35 @@
 import { on } from "./api.js";
 import { dragBox } from "./boxes.js";
 import { takeDrops } from "./drops.js";
-import { go, held } from "./live.js";
+import { changeQuery, heldUpload } from "./live.js";
 import "./query.js";
 
 const fields = document.getElementById("query").elements;
 
-/** These belong to the form as well, so that a change of filters keeps them. */
+/** Change what is searched for. The filter form gets the changes too, so that a change of filters keeps them. */
 function searchFor(changes) {
   for (const [name, value] of Object.entries(changes)) fields[name].value = value ?? "";
-  return go({ ...changes, match: null });
+  return changeQuery({ ...changes, match: null });
 }
 
-function take(file) {
+function searchForFile(file) {
   if (!file) return;
-  held.body = new FormData();
-  held.body.set("file", file);
+  heldUpload.body = new FormData();
+  heldUpload.body.set("file", file);
   return searchFor({ document: null, box: null, sheet: null });
 }
 
-takeDrops(document.getElementById("file-zone"), ({ files }) => take(files[0]));
-on("change", "#file", (input) => take(input.files[0]));
+takeDrops(document.getElementById("file-zone"), ({ files }) => searchForFile(files[0]));
+on("change", "#file", (input) => searchForFile(input.files[0]));
 on("change", "#sheet-number", (input) => searchFor({ sheet: input.value, box: null }));
 on("click", "#unbox", () => searchFor({ box: null }));
-on("submit", "#edges", (form) => searchFor({ box: [...form.querySelectorAll("input")].map((edge) => edge.value / 100).join() }));
 
-on("pointerdown", "#subject svg", async (svg, down) => {
-  const box = await dragBox(svg, down);
+on("submit", "#edges", (form) => {
+  const box = [...form.querySelectorAll("input")].map((field) => field.value / 100);
+  return searchFor({ box: box.join() });
+});
+
+on("pointerdown", "#subject svg", async (svg, press) => {
+  const box = await dragBox(svg, press);
   if (box) await searchFor({ box: box.map((edge) => edge.toFixed(3)).join() });
 });

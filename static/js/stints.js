@@ -3,29 +3,41 @@
 import { act, call, leave } from "./api.js";
 import { markSaved } from "./drafts.js";
 
-function address() {
+function changesAddress() {
   return document.getElementById("stints").dataset.to;
 }
 
 async function setDismissed(step, dismissed) {
-  await call("POST", `${address()}dismissal/`, { step, dismissed });
+  await call("POST", `${changesAddress()}dismissal/`, { step, dismissed });
   await leave();
+}
+
+/** Return a stint as the API takes it: its steps, the typed name, and the writers that the page showed. */
+function readStint(section) {
+  return {
+    steps: section.dataset.steps.split(","),
+    writer: section.querySelector("input").value.trim(),
+    was: JSON.parse(section.querySelector("script").textContent),
+  };
 }
 
 act("click", "[data-accept]", async (button) => {
   const change = button.closest(".change");
   const sections = [change.previousElementSibling, change.nextElementSibling];
   const fields = sections.map((section) => section.querySelector("input"));
-  const [before, after] = fields.map((field) => field.value.trim());
-  if (!before || !after) {
-    fields.find((field) => !field.value.trim()).focus();
+  const emptyField = fields.find((field) => !field.value.trim());
+  if (emptyField) {
+    emptyField.focus();
     throw new Error("Give both stints a name.");
   }
-  if (before === after) throw new Error(`Both stints are named ${before}. Give one another name, or dismiss the change.`);
-  const stints = sections.map((section, side) => ({ steps: section.dataset.steps.split(","), writer: [before, after][side], was: JSON.parse(section.querySelector("script").textContent) }));
-  await call("POST", address(), { stints });
+  const [before, after] = sections.map(readStint);
+  if (before.writer === after.writer) {
+    throw new Error(`Both stints are named ${before.writer}. Give one another name, or dismiss the change.`);
+  }
+  await call("POST", changesAddress(), { stints: [before, after] });
   for (const field of fields) markSaved(field);
   await leave();
 });
+
 act("click", "[data-dismiss]", ({ dataset }) => setDismissed(dataset.dismiss, true));
 act("click", "[data-restore]", ({ dataset }) => setDismissed(dataset.restore, false));

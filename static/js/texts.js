@@ -1,6 +1,6 @@
 // The texts of a case and the remarks in its chart. Each is saved when it is left, and "Saved." is true.
 //
-// Not at every key: the log keeps each wording that is saved, and the report prints the log.
+// They are not saved at every key: the log keeps each wording that is saved, and the report prints the log.
 
 import { act, call, on, reporting } from "./api.js";
 import { isUnsaved, markSaved } from "./drafts.js";
@@ -8,47 +8,48 @@ import { isUnsaved, markSaved } from "./drafts.js";
 const FIELDS = "#texts [data-draft], [data-crop] [data-draft]";
 
 const status = document.querySelector("#texts output");
-let saving = Promise.resolve(); // One at a time, so that an earlier wording never lands last.
+// Saves run one at a time, so that an earlier wording never lands last.
+let lastSave = Promise.resolve();
 
 function unsavedFields() {
   return [...document.querySelectorAll(FIELDS)].filter(isUnsaved);
 }
 
-function tell(message) {
+function showStatus(message) {
   if (status) status.value = message;
 }
 
 async function saveFields(options) {
   for (const field of unsavedFields().filter((field) => field.validity.valid)) {
-    const { crop, to } = field.closest("[data-crop], #case").dataset;
-    const sent = field.value;
-    await call("PATCH", crop ?? to, { [field.name]: sent }, options);
-    markSaved(field, sent);
+    const { crop: cropAddress, to: caseAddress } = field.closest("[data-crop], #case").dataset;
+    const sentText = field.value;
+    await call("PATCH", cropAddress ?? caseAddress, { [field.name]: sentText }, options);
+    markSaved(field, sentText);
   }
-  const invalid = unsavedFields().find((field) => !field.reportValidity());
-  if (invalid) throw new Error("A case needs a reference.");
+  const invalidField = unsavedFields().find((field) => !field.reportValidity());
+  if (invalidField) throw new Error("A case needs a reference.");
 }
 
-/** Resolves when Rex has stored all that was typed, and fails if it has not. */
+/** Save all that was typed. The promise resolves when Rex has stored it, and fails if it has not. */
 function save(options) {
-  const attempt = saving.then(async () => {
+  const attempt = lastSave.then(async () => {
     if (!unsavedFields().length) {
-      if (status?.value.startsWith("Not saved")) tell("Nothing has been changed here.");
+      if (status?.value.startsWith("Not saved")) showStatus("Nothing has been changed here.");
       return;
     }
     try {
       await saveFields(options);
     } catch (error) {
-      tell("Not saved. Your text is still here: try Save again.");
+      showStatus("Not saved. Your text is still here: try Save again.");
       throw error;
     }
-    tell(unsavedFields().length ? "Not saved yet." : "Saved.");
+    showStatus(unsavedFields().length ? "Not saved yet." : "Saved.");
   });
-  saving = attempt.catch(() => {});
+  lastSave = attempt.catch(() => {});
   return attempt;
 }
 
-on("input", FIELDS, () => tell("Not saved yet."));
+on("input", FIELDS, () => showStatus("Not saved yet."));
 on("change", FIELDS, () => save());
 act("submit", "#texts", () => save());
 
@@ -66,4 +67,5 @@ addEventListener("beforeunload", (event) => {
   if (status?.value.startsWith("Not saved.")) event.preventDefault();
 });
 
-if (unsavedFields().length) reporting(save)(); // drafts from before a reload
+// Drafts from before a reload are saved at once.
+if (unsavedFields().length) reporting(save)();

@@ -2,32 +2,51 @@
 
 import { on } from "./api.js";
 
-const BLINK = 600; // ms
+const BLINK_INTERVAL_MS = 600;
 
-let blinking;
+let blinkTimer;
 
-function fade(share) {
+/** Fade the overlay from the known signature, at 0, to the questioned one, at 1. */
+function setFade(share) {
   document.getElementById("overlay").style.setProperty("--fade", share);
 }
 
-on("input", "#fade", (slider) => fade(slider.value));
-on("change", "#blink", (box) => {
-  let shown = 0;
-  clearInterval(blinking);
-  if (box.checked) blinking = setInterval(() => fade((shown = 1 - shown)), BLINK);
-  else fade(document.getElementById("fade").value);
+/** Return the SVG path of a recording's samples, each of which is [x, y, whether the pen is down]. */
+function pathOf(samples) {
+  const commands = samples.map(([x, y, isPenDown], index) => {
+    const command = isPenDown && index > 0 ? "L" : "M";
+    return `${command}${x} ${y}`;
+  });
+  return commands.join("");
+}
+
+on("input", "#fade", (slider) => setFade(slider.value));
+
+on("change", "#blink", (checkbox) => {
+  clearInterval(blinkTimer);
+  if (!checkbox.checked) {
+    setFade(document.getElementById("fade").value);
+    return;
+  }
+  let fade = 0;
+  blinkTimer = setInterval(() => {
+    fade = 1 - fade;
+    setFade(fade);
+  }, BLINK_INTERVAL_MS);
 });
 
 on("click", "#replay", () => {
-  const { rate, ...sides } = JSON.parse(document.getElementById("replay-data").textContent);
-  const start = performance.now();
-  const draw = () => {
-    const count = Math.ceil(((performance.now() - start) * rate) / 1000);
-    for (const [side, samples] of Object.entries(sides)) {
-      const steps = samples.slice(0, count).map(([x, y, down], at) => `${down && at ? "L" : "M"}${x} ${y}`);
-      document.querySelector(`[data-side=${side}]`).setAttribute("d", steps.join(""));
+  const { rate: samplesPerSecond, ...recordings } = JSON.parse(document.getElementById("replay-data").textContent);
+  const startTime = performance.now();
+
+  function drawFrame() {
+    const shownCount = Math.ceil(((performance.now() - startTime) * samplesPerSecond) / 1000);
+    for (const [side, samples] of Object.entries(recordings)) {
+      document.querySelector(`[data-side=${side}]`).setAttribute("d", pathOf(samples.slice(0, shownCount)));
     }
-    if (Object.values(sides).some((samples) => count < samples.length)) requestAnimationFrame(draw);
-  };
-  draw();
+    const isUnfinished = Object.values(recordings).some((samples) => shownCount < samples.length);
+    if (isUnfinished) requestAnimationFrame(drawFrame);
+  }
+
+  drawFrame();
 });

@@ -1,9 +1,23 @@
-// A document's page in a viewer that zooms.
+// A document's page in an OpenSeadragon viewer, which zooms.
 
-export function tiles(address, sheet, layer) {
-  return { ...sheet, tileOverlap: 0, minLevel: 0, getTileUrl: (level, column, row) => `${address}${layer}/${level}/${column}/${row}` };
+/** Return the source of tiles for a layer, "page" or "ink", of the document at `address`. */
+export function tileSource(address, sheet, layer) {
+  return {
+    ...sheet,
+    tileOverlap: 0,
+    minLevel: 0,
+    getTileUrl: (level, column, row) => `${address}${layer}/${level}/${column}/${row}`,
+  };
 }
 
+/** Add a source of tiles to a viewer, and resolve to its tiled image. */
+export function addLayer(viewer, source) {
+  return new Promise((resolve) => {
+    viewer.addTiledImage({ tileSource: source, success: ({ item }) => resolve(item) });
+  });
+}
+
+/** Show a document's page in the element `frame`. Resolve to the `viewer`, and to the `page` as its tiled image. */
 export async function openViewer(frame, address, sheet) {
   const viewer = OpenSeadragon({
     element: frame,
@@ -16,8 +30,10 @@ export async function openViewer(frame, address, sheet) {
   });
   viewer.canvas.setAttribute("role", "application");
   viewer.canvas.setAttribute("aria-label", "The page. Arrow keys move it; plus and minus zoom.");
-  // Turning or mirroring by key would part the page from its measured directions.
-  viewer.addHandler("canvas-key", (event) => (event.preventDefaultAction = /^[rf]$/i.test(event.originalEvent.key)));
-  const page = await new Promise((added) => viewer.addTiledImage({ tileSource: tiles(address, sheet, "page"), success: ({ item }) => added(item) }));
+  // Rotating (R) or flipping (F) by key would part the page from its measured directions.
+  viewer.addHandler("canvas-key", (event) => {
+    event.preventDefaultAction = /^[rf]$/i.test(event.originalEvent.key);
+  });
+  const page = await addLayer(viewer, tileSource(address, sheet, "page"));
   return { viewer, page };
 }
