@@ -11,19 +11,22 @@ from tests.pages import by_writer
 from tests.signatures import save
 
 
-def double_click(within, name, role="button"):
-    """Both clicks land on one spot, whatever is there by then. One request must come of them."""
-    page = getattr(within, "page", within)
+def double_click(container, name, role="button"):
+    """Double-click a control in a page or a locator, and assert that one request succeeds.
+
+    Both clicks land on one spot, whatever is there by then.
+    """
+    page = getattr(container, "page", container)
     page.wait_for_load_state()
-    button = within.get_by_role(role, name=name).first
+    button = container.get_by_role(role, name=name).first
     button.hover()
-    sent = []
+    sent_urls = []
 
-    def note(request):
+    def record_change(request):
         if request.method != "GET":
-            sent.append(request.url)
+            sent_urls.append(request.url)
 
-    page.on("request", note)
+    page.on("request", record_change)
     with page.expect_response(lambda response: response.request.method != "GET") as answer:
         for count in (1, 2):
             page.mouse.down(click_count=count)
@@ -31,8 +34,9 @@ def double_click(within, name, role="button"):
             page.wait_for_timeout(60)
     page.wait_for_timeout(300)
     page.wait_for_load_state()
-    page.remove_listener("request", note)
-    assert (len(sent), answer.value.status < 400) == (1, True), (name, sent)
+    page.remove_listener("request", record_change)
+    assert len(sent_urls) == 1, (name, sent_urls)
+    assert answer.value.status < 400, (name, sent_urls)
 
 
 def api(page, path):
@@ -48,9 +52,10 @@ def test_in_a_collection(site, box_of_hands):
     double_click(site, "Identify")
     review = site.locator("#review")
     expect(review).to_contain_text("9 to go")
-    for name, left in (("Accept", 8), ("Reject", 7), ("Take it back", 8), (re.compile("^1 "), 7)):
+    runner_up = re.compile("^1 ")
+    for name, remaining in (("Accept", 8), ("Reject", 7), ("Take it back", 8), (runner_up, 7)):
         double_click(site, name)
-        expect(review).to_contain_text(f"{left} to go")
+        expect(review).to_contain_text(f"{remaining} to go")
     site.get_by_label("Correct to").fill("Zed")
     double_click(site, "Save")
     expect(review).to_contain_text("6 to go")
@@ -102,8 +107,9 @@ def test_in_a_collection(site, box_of_hands):
 
 
 def test_on_a_librarys_book(site, library):
-    for leaf in range(9):
-        by_writer((0, 8, 1)[leaf // 3], leaf).save(image := io.BytesIO(), "JPEG")
+    for leaf, writer in enumerate([0, 0, 0, 8, 8, 8, 1, 1, 1]):
+        image = io.BytesIO()
+        by_writer(writer, leaf).save(image, "JPEG")
         library.files[f"/m/{leaf + 1}/full/2400,/0/default.jpg"] = image.getvalue()
     site.get_by_label("IIIF manifest").fill(library.manifest("/m", list("abcdefghi")))
     double_click(site, "Import from the library")
@@ -180,7 +186,10 @@ def test_in_a_case(site, scans, opening, examining):
     double_click(site, opening)
     for attempt, role in enumerate(("known", "questioned")):
         file = scans / f"{role}.png"
-        save(file, 1, attempt) if examining == "Verify" else by_writer(1, attempt).save(file)
+        if examining == "Verify":
+            save(file, 1, attempt)
+        else:
+            by_writer(1, attempt).save(file)
         site.get_by_label(f"Add {role} files").set_input_files(file)
         expect(site.locator(f"#{role} li")).to_have_count(1)
     double_click(site, examining)
@@ -191,8 +200,8 @@ def test_in_a_case(site, scans, opening, examining):
         with site.expect_download():
             site.get_by_role("link", name=link).dblclick(delay=30)
     log = " ".join(entry["what"] for entry in api(site, "cases/1/log/"))
-    once = ("Started an examination", "Set the conclusion", "Made a report", "Exported the case")
-    assert [log.count(entry) for entry in once] == [1] * 4
+    actions = ("Started an examination", "Set the conclusion", "Made a report", "Exported the case")
+    assert [log.count(action) for action in actions] == [1] * 4
 
     site.goto("/cases/1/chart/")
     site.get_by_label("Row").fill("g")
@@ -214,9 +223,9 @@ def test_in_a_case(site, scans, opening, examining):
         double_click(site.locator("#found"), "Add")
         expect(crops).to_have_count(2)
 
-    for bottom, name in enumerate(("Use this box", "Add as known", "Add as questioned"), 95):
+    for name, foot in (("Use this box", "95"), ("Add as known", "96"), ("Add as questioned", "97")):
         site.goto("/exhibits/1/box/")
-        site.get_by_label("Foot").fill(str(bottom))
+        site.get_by_label("Foot").fill(foot)
         double_click(site, name)
     expect(site.locator(".exhibits li")).to_have_count(4)
     double_click(site, "Remove")
@@ -227,7 +236,9 @@ def test_in_a_case(site, scans, opening, examining):
 
 
 def test_with_accounts(site, rex):
-    origin, password = site.url.removesuffix("/"), "a long and odd password"
+    origin = site.url.removesuffix("/")
+    password = "a long and odd password"
+    new_password = password * 2
 
     def join(page, link, name):
         page.goto(origin + link)
@@ -266,16 +277,15 @@ def test_with_accounts(site, rex):
     expect(colleague).to_have_url(f"{origin}/")
 
     site.goto("/account/")
-    for field, value in zip(
-        site.locator("[type=password]").all(), (password, password * 2, password * 2), strict=True
-    ):
+    password_fields = site.locator("[type=password]").all()
+    for field, value in zip(password_fields, (password, new_password, new_password), strict=True):
         field.fill(value)
     double_click(site, "Change it")
     expect(site.get_by_role("status")).to_contain_text("Your password is changed")
     double_click(site, "Log out")
     site.goto("/login/")
     site.get_by_label("Username").fill("ann")
-    site.get_by_label("Password").fill(password * 2)
+    site.get_by_label("Password").fill(new_password)
     double_click(site, "Log in")
     expect(site.get_by_role("link", name="ann", exact=True)).to_be_visible()
 
@@ -283,8 +293,9 @@ def test_with_accounts(site, rex):
 def test_a_slow_button_shows_it_and_takes_no_press_and_a_reload_does_not_repeat_it(site):
     site.goto("/cases/")
     site.get_by_label("Reference of the case").fill("The will")
-    held = []
-    site.route("**/api/cases/", lambda route: held.append(route.fetch()))  # done, never answered
+    unanswered = []
+    # Rex carries out the request, but the browser never gets the answer.
+    site.route("**/api/cases/", lambda route: unanswered.append(route.fetch()))
     button = site.get_by_role("button", name="Verify signatures")
     button.click()
     expect(button).to_have_attribute("aria-busy", "true")
@@ -292,7 +303,7 @@ def test_a_slow_button_shows_it_and_takes_no_press_and_a_reload_does_not_repeat_
     site.get_by_role("button", name="Compare handwriting").click()
     site.get_by_label("Reference of the case").press("Enter")
     site.wait_for_timeout(500)
-    assert len(held) == 1
+    assert len(unanswered) == 1
     site.reload()
     site.unroute_all(behavior="ignoreErrors")
     site.get_by_label("Reference of the case").fill("The will")

@@ -1,3 +1,5 @@
+"""A forensic examiner compares handwriting, verifies signatures and validates the methods."""
+
 import hashlib
 import re
 
@@ -76,12 +78,13 @@ def test_a_collection_is_validated_and_the_report_downloads(demo, accessible):
 def test_a_signature_is_boxed_on_a_will_and_judged(site, scans, accessible):
     open_case(site)
     site.get_by_label("Add known files").set_input_files(
-        [save(scans / f"{own}.png", 1, own) for own in range(5)]
+        [save(scans / f"{attempt}.png", 1, attempt) for attempt in range(5)]
     )
     expect(site.locator("#known li")).to_have_count(5)
+    forgery = signature("scan", 1, 7, True)
     will = Image.new("L", (1200, 1400), 255)
     will.paste(page(columns=50, lines=10), (40, 20))
-    will.paste(Image.fromarray(signature("scan", 1, 7, True).image), (300, 1000))
+    will.paste(Image.fromarray(forgery.image), (300, 1000))
     will.save(scans / "will.pdf", resolution=150)
     site.get_by_label("Add questioned files").set_input_files(scans / "will.pdf")
     expect(site.locator("#questioned")).to_contain_text("page of text")
@@ -105,8 +108,9 @@ def test_signatures_from_the_pad_are_replayed(site, accessible):
     open_case(site)
     for attempt, role in enumerate(["known", "known", "questioned"]):
         site.get_by_role("button", name=f"Sign a {role} one").click()
-        edges = site.locator("#pad svg").bounding_box()
-        points = samples(1, attempt)[::4, :2] * 15 + (edges["x"] + 150, edges["y"] + 130)
+        pad = site.locator("#pad svg").bounding_box()
+        origin = (pad["x"] + 150, pad["y"] + 130)
+        points = samples(1, attempt)[::4, :2] * 15 + origin
         site.mouse.move(*points[0].tolist())
         site.mouse.down()
         for point in points.tolist():
@@ -123,8 +127,9 @@ def test_signatures_from_the_pad_are_replayed(site, accessible):
 
 def test_a_labelled_set_gives_curves_and_error_rates(site, scans, accessible):
     for writer, number in np.ndindex(2, 9):
-        name = f"{'forgeries' if number > 6 else 'original'}_{writer}_{number}.png"
-        save(scans / name, writer, number, number > 6)
+        is_forged = number > 6
+        prefix = "forgeries" if is_forged else "original"
+        save(scans / f"{prefix}_{writer}_{number}.png", writer, number, is_forged)
     site.get_by_role("link", name="Validation").click()
     accessible(site)
     site.set_input_files("[webkitdirectory]", scans)

@@ -21,14 +21,16 @@ def make_account(page, name):
 
 def test_an_institution(site, rex, scans, tmp_path, accessible):
     rex.run("import", save_pages(scans, "a.png", "b.png"), "--collection", "Letters")
-    before, backup = rex.export("Letters"), tmp_path / "backup.zip"
+    laptop_export = rex.export("Letters")
+    backup = tmp_path / "backup.zip"
     assert rex.run("backup", backup).returncode == 0
     with institution() as (variables, _), ExitStack() as stack:
-        address = f"http://127.0.0.1:{(port := free_ports(1)[0])}"
+        port = free_ports(1)[0]
+        address = f"http://127.0.0.1:{port}"
         variables |= {"REX_URL": address, "REX_SECRET_KEY": "for tests"}
         shell = Rex(tmp_path / "shell", variables=variables)
         assert shell.run("restore", backup).stdout.startswith("Restored")
-        assert shell.export("Letters") == before
+        assert shell.export("Letters") == laptop_export
         stack.enter_context(gunicorn(port, Rex(tmp_path / "web", variables=variables)))
         worker = stack.enter_context(Rex(tmp_path / "worker", variables=variables).start("worker"))
         stack.callback(worker.terminate)
@@ -44,7 +46,8 @@ def test_an_institution(site, rex, scans, tmp_path, accessible):
         accessible(site)
         open_case(site, "Compare handwriting")
         for sheet, role in enumerate(("known", "questioned")):
-            by_writer(3, sheet).save(file := tmp_path / f"{role}.png")
+            file = tmp_path / f"{role}.png"
+            by_writer(3, sheet).save(file)
             site.get_by_label(f"Add {role} files").set_input_files(file)
             expect(site.locator(f"#{role} li")).to_have_count(1)
         site.get_by_role("button", name="Compare").click()
@@ -55,15 +58,16 @@ def test_an_institution(site, rex, scans, tmp_path, accessible):
         accessible(site)
         token = re.search(r"again: (\S+)", site.get_by_role("status").first.inner_text())[1]
 
-        listed = urllib3.request(
+        response = urllib3.request(
             "GET", f"{address}/api/collections/", headers={"Authorization": f"Bearer {token}"}
         )
-        assert [own["name"] for own in listed.json()] == ["Letters"]
+        assert [collection["name"] for collection in response.json()] == ["Letters"]
         assert urllib3.request("GET", f"{address}/health/").status == 200
 
         site.get_by_role("button", name="Make a link").click()
         link = re.search(r"week: (\S+)", site.get_by_role("status").first.inner_text())[1]
-        (colleague := site.context.browser.new_page()).goto(link)
+        colleague = site.context.browser.new_page()
+        colleague.goto(link)
         make_account(colleague, "bo")
         expect(colleague.get_by_role("link", name="Letters")).to_have_count(0)
         site.goto(f"{address}/collections/1/share/")

@@ -1,3 +1,5 @@
+"""A paleographer searches for a hand, sorts pages into hands and reviews Rex's suggestions."""
+
 import re
 
 import pytest
@@ -9,6 +11,7 @@ from tests.pages import by_writer
 
 @pytest.fixture
 def box(site, box_of_hands):
+    """The browser on the gallery of twelve pages by four writers, three of them labelled."""
     site.set_input_files("[webkitdirectory]", box_of_hands)
     expect(site.locator(".gallery li")).to_have_count(12)
     expect(site.locator("[data-job]")).to_have_count(0)
@@ -18,24 +21,24 @@ def box(site, box_of_hands):
 def test_a_dropped_page_finds_its_writer_and_says_why(box, tmp_path, accessible):
     box.get_by_text("x1.png").click()
     box.get_by_role("link", name="Find similar hands").click()
-    first = box.locator(".gallery .file").first
-    expect(first).to_contain_text("x")
+    best_match = box.locator(".gallery .file").first
+    expect(best_match).to_contain_text("x")
     drag(box, box.locator("#subject svg"), (0.2, 0.05), (0.8, 0.7))
     expect(box.get_by_role("button", name="Use the whole page")).to_be_visible()
-    expect(first).to_contain_text("x")
+    expect(best_match).to_contain_text("x")
     accessible(box)
 
     by_writer(2, 9).save(tmp_path / "found.png")
     box.set_input_files("#file", tmp_path / "found.png")
-    expect(first).to_contain_text("y")
+    expect(best_match).to_contain_text("y")
     expect(box.locator(".verdict")).to_contain_text("stands out")
-    first.click()
+    best_match.click()
     expect(box.locator("#why .shapes").first.locator("li")).to_have_count(6)
     accessible(box)
     box.go_back()
     box.get_by_label("Compare by").select_option("profile")
     expect(box.locator(".gallery .value").first).to_contain_text(re.compile(r"0\.\d{4}"))
-    first.click()
+    best_match.click()
     expect(box.locator("#why")).to_contain_text("found.png and y")
 
 
@@ -49,12 +52,12 @@ def test_piles_are_cut_merged_split_and_named(box, rex, accessible):
     expect(piles).to_have_count(3)
     piles.first.get_by_role("link", name="Split").click()
     expect(piles).to_have_count(4)
-    unknown = piles.filter(has_text="z0.png")
-    unknown.get_by_role("checkbox", name="z2.png").uncheck()
-    unknown.get_by_role("textbox").fill("X")
-    unknown.get_by_role("textbox").press("Enter")
-    expect(unknown).to_contain_text("2 by X")
-    assert [own["writer"] for own in rex.export("scans")][-3:] == ["X", "X", ""]
+    unknown_pile = piles.filter(has_text="z0.png")
+    unknown_pile.get_by_role("checkbox", name="z2.png").uncheck()
+    unknown_pile.get_by_role("textbox").fill("X")
+    unknown_pile.get_by_role("textbox").press("Enter")
+    expect(unknown_pile).to_contain_text("2 by X")
+    assert [row["writer"] for row in rex.export("scans")][-3:] == ["X", "X", ""]
     drag(box, box.locator("#tree svg"), (0.5, 0.5), (0.5, 0.01))
     expect(piles).to_have_count(1)
     box.get_by_role("link", name="Map").click()
@@ -70,30 +73,26 @@ def test_suggestions_are_reviewed_from_the_keyboard_and_undone(box, rex, accessi
     expect(box.locator("#rounds polyline").first).to_have_attribute("points", re.compile("240.0,"))
     accessible(box)
     box.keyboard.type("cZed\n")
-    for left, key in ((8, "r"), (7, "r"), (6, "a")):
-        expect(review).to_contain_text(f"{left} to go")
+    for remaining, key in ((8, "r"), (7, "r"), (6, "a")):
+        expect(review).to_contain_text(f"{remaining} to go")
         box.keyboard.press(key)
     expect(review).to_contain_text("1 accepted, 1 corrected, 2 left")
     box.get_by_role("button", name="Undo this run").click()
     expect(review).not_to_contain_text("to go")
-    assert sorted(filter(None, (own["writer"] for own in rex.export("scans")))) == [
-        "W",
-        "X",
-        "Y",
-        "Zed",
-    ]
+    writers = [row["writer"] for row in rex.export("scans") if row["writer"]]
+    assert sorted(writers) == ["W", "X", "Y", "Zed"]
 
 
 def test_a_teacher_evaluates_and_a_wrong_label_is_put_right(demo, accessible):
     demo.locator(".gallery a").first.click()
-    right = demo.get_by_label("Writer").input_value()
+    true_writer = demo.get_by_label("Writer").input_value()
     demo.get_by_label("Writer").fill("synthetic 01")
     demo.get_by_role("button", name="Save labels").click()
     expect(demo.get_by_role("link", name="synthetic 01")).to_be_visible()
     demo.get_by_role("link", name="Hands", exact=True).click()
     demo.get_by_role("link", name="Doubtful labels").click()
     accessible(demo)
-    demo.get_by_role("button", name=f"Relabel as {right}").click()
+    demo.get_by_role("button", name=f"Relabel as {true_writer}").click()
     expect(demo.locator("#misfits")).to_contain_text("No labelled document")
     demo.get_by_role("link", name="Identify").click()
     demo.get_by_role("link", name="How well does it work here?").click()

@@ -1,3 +1,5 @@
+"""A reader works on a library's manuscript, and searches by drawing."""
+
 import io
 import re
 
@@ -9,13 +11,15 @@ from tests.pdfs import text_of
 
 
 def test_from_a_librarys_manifest_to_stints_a_gloss_and_a_plate(sized, library, accessible):
-    site, folios = sized, ["9r", "9v", "10r", "10v", "11r", "11v"]
-    for at in range(6):
-        by_writer((0, 8)[at > 2], at).save(image := io.BytesIO(), "JPEG")
-        library.files[f"/m/{at + 1}/full/2400,/0/default.jpg"] = image.getvalue()
-    about = [{"label": {"en": ["Date"]}, "value": {"en": ["<i>c.</i> 1480"]}}]
+    site = sized
+    folios = ["9r", "9v", "10r", "10v", "11r", "11v"]
+    for leaf, writer in enumerate([0, 0, 0, 8, 8, 8]):
+        image = io.BytesIO()
+        by_writer(writer, leaf).save(image, "JPEG")
+        library.files[f"/m/{leaf + 1}/full/2400,/0/default.jpg"] = image.getvalue()
+    metadata = [{"label": {"en": ["Date"]}, "value": {"en": ["<i>c.</i> 1480"]}}]
     site.get_by_label("IIIF manifest").fill(
-        library.manifest("/m", [*folios, "cover"], metadata=about)
+        library.manifest("/m", [*folios, "cover"], metadata=metadata)
     )
     site.get_by_label("Leaves").fill("9r-11v")
     site.get_by_role("button", name="Import from the library").click()
@@ -58,23 +62,25 @@ def test_from_a_librarys_manifest_to_stints_a_gloss_and_a_plate(sized, library, 
     for folio in ("9r", "11r"):
         site.get_by_role("link", name=re.compile(f"Add .* {folio}")).click()
     expect(site.locator(".pane[data-ready]")).to_have_count(2)
-    zoom = float((second := site.locator(".pane").last).get_attribute("data-zoom"))
+    second_pane = site.locator(".pane").last
+    zoom = float(second_pane.get_attribute("data-zoom"))
     site.get_by_role("button", name="Zoom in").click()
-    expect(second).to_have_attribute("data-zoom", re.compile(f"^{1.6 * zoom:.4f}"[:-2]))
+    leading_digits = f"{1.6 * zoom:.4f}"[:-2]
+    expect(second_pane).to_have_attribute("data-zoom", re.compile(f"^{leading_digits}"))
     site.get_by_label("Ruler").check()
-    drag(site, second.locator(".frame"), (0.5, 0.8), (0.5, 0.2))
-    expect(second.locator("output")).to_contain_text("px, at 90°")
+    drag(site, second_pane.locator(".frame"), (0.5, 0.8), (0.5, 0.2))
+    expect(second_pane.locator("output")).to_contain_text("px, at 90°")
     accessible(site)
-    second.get_by_label("This line is really").fill("20")
+    second_pane.get_by_label("This line is really").fill("20")
     with site.expect_navigation():
-        second.get_by_role("button", name="Set the scale").click()
+        second_pane.get_by_role("button", name="Set the scale").click()
     expect(site.locator(".pane[data-ready]")).to_have_count(2)
     site.get_by_label("Ruler").check()
-    drag(site, second.locator(".frame"), (0.5, 0.8), (0.5, 0.5))
-    expect(second.locator("output")).to_contain_text(re.compile(r"^(9\.[89]|10\.[012]) mm"))
+    drag(site, second_pane.locator(".frame"), (0.5, 0.8), (0.5, 0.5))
+    expect(second_pane.locator("output")).to_contain_text(re.compile(r"^(9\.[89]|10\.[012]) mm"))
 
     site.get_by_role("link", name="Plate of a letter").first.click()
-    for edge, value in zip(("Left", "Top", "Right", "Foot"), ("6", "10", "14", "24"), strict=True):
+    for edge, value in (("Left", "6"), ("Top", "10"), ("Right", "14"), ("Foot", "24")):
         site.get_by_label(edge).fill(value)
     site.get_by_role("button", name="Find it in other hands").click()
     site.get_by_label("Title of the plate").fill("Initials")

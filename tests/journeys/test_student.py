@@ -1,3 +1,5 @@
+"""A student imports pages, ranks and filters them, and explores their profiles."""
+
 import csv
 import re
 
@@ -6,14 +8,19 @@ from playwright.sync_api import expect
 from tests.gestures import drag
 from tests.pages import page, save_pages
 
-LIT = """canvas => {
+# A script that counts a canvas's strongly coloured pixels: the red ones, and the others.
+COUNT_COLOURED_PIXELS = """canvas => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  let [red, other] = [0, 0];
-  for (let at = 0; at < data.length; at += 4) {
-    const [r, g, b] = data.subarray(at, at + 3);
-    if (Math.max(r, g, b) - Math.min(r, g, b) > 150) r > g + 100 && r > b + 100 ? red++ : other++;
+  let redCount = 0;
+  let otherCount = 0;
+  for (let offset = 0; offset < data.length; offset += 4) {
+    const [red, green, blue] = data.subarray(offset, offset + 3);
+    const chroma = Math.max(red, green, blue) - Math.min(red, green, blue);
+    if (chroma <= 150) continue;
+    if (red > green + 100 && red > blue + 100) redCount += 1;
+    else otherCount += 1;
   }
-  return [red, other];
+  return [redCount, otherCount];
 }"""
 
 
@@ -62,22 +69,22 @@ def test_a_long_import_shows_its_progress_and_can_be_cancelled(site, scans):
 
 
 def test_the_gallery_is_ranked_filtered_and_downloaded(demo, accessible):
-    first = demo.locator(".gallery .value").first
-    expect(first).to_contain_text("leans far left")
+    first_value = demo.locator(".gallery .value").first
+    expect(first_value).to_contain_text("leans far left")
     accessible(demo)
     demo.get_by_label("Order").select_option(label="Furthest right first")
-    expect(first).to_contain_text("leans far right")
+    expect(first_value).to_contain_text("leans far right")
     drag(demo, demo.locator("#slider-slant .thumbs"), (0.98, 0.5), (0.45, 0.5))
-    expect(first).to_contain_text("upright")
+    expect(first_value).to_contain_text("upright")
     demo.locator("[name='is.script']").select_option("joined")
     expect(demo.locator("#count")).to_contain_text("12 of 48")
-    shown = demo.locator(".gallery .file").all_inner_texts()
+    shown_files = demo.locator(".gallery .file").all_inner_texts()
     demo.reload()
-    expect(demo.locator(".gallery .file")).to_have_text(shown)
+    expect(demo.locator(".gallery .file")).to_have_text(shown_files)
     with demo.expect_download() as download:
         demo.get_by_role("link", name="CSV").click()
     with open(download.value.path(), encoding="utf-8-sig") as table:
-        assert [row["file"] for row in csv.DictReader(table)] == shown
+        assert [row["file"] for row in csv.DictReader(table)] == shown_files
     demo.get_by_label("Density from").fill("0.1")
     demo.locator(".gallery a").first.click(delay=300)
     expect(demo).to_have_url(re.compile("/documents/"))
@@ -95,8 +102,8 @@ def test_the_profile_and_the_strokes_are_linked_both_ways(demo, accessible):
     demo.reload()
     demo.wait_for_selector("#viewer[data-ready]")
     drag(demo, demo.locator("#profile"), (0.04, 0.5), (0.07, 0.5))
-    red, other = demo.locator(".strokes").evaluate(LIT)
-    assert red > 20 * other + 100
+    red_count, other_count = demo.locator(".strokes").evaluate(COUNT_COLOURED_PIXELS)
+    assert red_count > 20 * other_count + 100
     expect(demo).to_have_url(re.compile(r"from=0&to=\d"))
 
     demo.get_by_role("button", name="Clear").click()
@@ -105,7 +112,7 @@ def test_the_profile_and_the_strokes_are_linked_both_ways(demo, accessible):
         demo.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 + y)
         if "runs at" in demo.locator("#pointed").inner_text():
             break
-    assert min(demo.locator("#loupe").evaluate(LIT)) > 50
+    assert min(demo.locator("#loupe").evaluate(COUNT_COLOURED_PIXELS)) > 50
     demo.mouse.down()
     demo.mouse.up()
     expect(demo.locator("#share")).to_contain_text("% of the contour")
@@ -118,9 +125,11 @@ def test_a_population_is_split_saved_and_opened(demo, accessible):
     demo.get_by_role("link", name="Population").click()
     expect(demo.locator("#remark")).to_contain_text("Click a mark")
     demo.get_by_label("Split by").select_option("script")
-    profiles, scatter = (demo.locator(f"[data-plot={kind}]") for kind in ("profiles", "scatter"))
+    profiles = demo.locator("[data-plot=profiles]")
+    scatter = demo.locator("[data-plot=scatter]")
     expect(profiles.locator(".legendtext")).to_have_text(["joined (36)", "unjoined (12)"])
-    for name, start in {"SVG": b"<svg", "PNG": b"\x89PNG", "data": b"\xef\xbb\xbffile"}.items():
+    first_bytes = {"SVG": b"<svg", "PNG": b"\x89PNG", "data": b"\xef\xbb\xbffile"}
+    for name, start in first_bytes.items():
         with demo.expect_download() as download:
             profiles.get_by_label(f"as {name}").click()
         assert download.value.path().read_bytes().startswith(start)
@@ -139,11 +148,12 @@ def test_a_population_is_split_saved_and_opened(demo, accessible):
 
 def test_one_label_is_edited_from_two_browsers(demo):
     demo.locator(".gallery a").first.click()
-    (other := demo.context.browser.new_page()).goto(demo.url)
-    for browser, name in ((demo, "Ann"), (other, "Bo")):
+    colleague = demo.context.browser.new_page()
+    colleague.goto(demo.url)
+    for browser, name in ((demo, "Ann"), (colleague, "Bo")):
         browser.wait_for_load_state()
         browser.get_by_label("Writer").fill(name)
         browser.get_by_role("button", name="Save labels").click()
         expect(demo.get_by_role("link", name="Ann", exact=True)).to_be_visible()
-    expect(other.get_by_role("alert")).to_contain_text("changed the writer to “Ann” meanwhile")
-    expect(other.get_by_label("Writer")).to_have_value("Bo")
+    expect(colleague.get_by_role("alert")).to_contain_text("changed the writer to “Ann” meanwhile")
+    expect(colleague.get_by_label("Writer")).to_have_value("Bo")

@@ -1,3 +1,5 @@
+"""A teacher runs a class, a lesson and a quiz, and students join from their phones."""
+
 from playwright.sync_api import expect
 
 from tests.pages import by_writer
@@ -17,7 +19,7 @@ def test_a_class_sees_itself_and_is_deleted(sized, scans, rex, accessible):
         by_writer(number, 0).save(scans / "photo.jpg")
         phone.get_by_label("made-up name").fill(f"<b>Fox {number}")
         phone.get_by_label("Your photo").set_input_files(scans / "photo.jpg")
-        if not number:
+        if number == 0:
             accessible(phone)
         phone.get_by_role("button", name="Send it").click()
         expect(phone.get_by_role("heading", name=f"<b>Fox {number}, your hand")).to_be_visible()

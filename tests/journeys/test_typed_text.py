@@ -15,9 +15,10 @@ def test_a_conclusion_outlives_a_reload_and_a_failed_save_and_reaches_the_report
         site.get_by_label(f"Add {role} files").set_input_files(save(scans / "a.csv", 1, attempt))
         expect(site.locator(f"#{role} li")).to_have_count(1)
     site.get_by_role("button", name="Verify").click()
-    conclusion, status = site.get_by_label("Your conclusion"), site.locator("#texts output")
+    conclusion = site.get_by_label("Your conclusion")
+    status = site.locator("#texts output")
 
-    def stored():
+    def stored_conclusion():
         return site.request.get("/api/cases/1/").json()["conclusion"]
 
     conclusion.fill("First")
@@ -28,7 +29,7 @@ def test_a_conclusion_outlives_a_reload_and_a_failed_save_and_reaches_the_report
     site.reload()
     expect(conclusion).to_have_value("Second")
     site.wait_for_load_state("networkidle")
-    assert stored() == "Second"
+    assert stored_conclusion() == "Second"
 
     site.route("**/api/cases/1/", lambda route: route.abort())
     conclusion.fill("Third")
@@ -40,7 +41,7 @@ def test_a_conclusion_outlives_a_reload_and_a_failed_save_and_reaches_the_report
     site.unroute_all()
     site.get_by_role("button", name="Save").click()
     expect(status).to_have_text("Saved.")
-    assert stored() == "Third"
+    assert stored_conclusion() == "Third"
 
     def delay(route):
         site.wait_for_timeout(500)
@@ -57,7 +58,8 @@ def test_a_conclusion_outlives_a_reload_and_a_failed_save_and_reaches_the_report
 
 def test_names_of_stints_and_piles_stay_while_another_is_accepted(site, scans, rex, accessible):
     for page in range(12):
-        by_writer((0, 8, 1, 2)[page // 3], page).save(scans / f"{page}.png")
+        writer = (0, 8, 1, 2)[page // 3]
+        by_writer(writer, page).save(scans / f"{page}.png")
     rex.run("import", scans)
     names = ["Ann", "Bo", "Cy", "Di"]
 
@@ -88,23 +90,24 @@ def test_a_key_after_skip_never_answers_for_the_skipped_document(site, box_of_ha
     rex.run("import", box_of_hands)
     rex.run("identify", "scans")
     site.goto("/collections/1/identify/")
-    review, question = site.locator("#review"), site.locator("#question")
-    skipped = question.get_attribute("data-to")
-    held = []
-    site.route("**/identify/?page=2", lambda route: held.append(route))
+    review = site.locator("#review")
+    question = site.locator("#question")
+    skipped_address = question.get_attribute("data-to")
+    held_routes = []
+    site.route("**/identify/?page=2", lambda route: held_routes.append(route))
     site.keyboard.press("ArrowRight")
     site.keyboard.press("a")
     site.wait_for_timeout(300)
-    held.pop().continue_()
+    held_routes.pop().continue_()
     site.unroute_all()
-    expect(question).not_to_have_attribute("data-to", skipped)
+    expect(question).not_to_have_attribute("data-to", skipped_address)
     expect(review).to_contain_text("9 to go")
-    second = question.get_attribute("data-to")
+    second_address = question.get_attribute("data-to")
     site.keyboard.press("a")
     expect(review).to_contain_text("8 to go")
     site.keyboard.press("u")
     expect(review).to_contain_text("9 to go")
-    expect(question).to_have_attribute("data-to", second)
+    expect(question).to_have_attribute("data-to", second_address)
 
 
 def test_an_old_draft_never_overwrites_a_later_text(site):
@@ -112,8 +115,8 @@ def test_an_old_draft_never_overwrites_a_later_text(site):
     site.get_by_label("Your conclusion").fill("Early")
     site.goto("/cases/")
     wait_for(lambda: site.request.get("/api/cases/1/").json()["conclusion"] == "Early")
-    elsewhere = {"data": {"conclusion": "Final"}, "headers": {"X-Requested-With": "test"}}
-    assert site.request.patch("/api/cases/1/", **elsewhere).ok
+    edit_from_elsewhere = {"data": {"conclusion": "Final"}, "headers": {"X-Requested-With": "test"}}
+    assert site.request.patch("/api/cases/1/", **edit_from_elsewhere).ok
     site.goto("/cases/1/")
     expect(site.locator("#texts")).to_contain_text("changed since you typed “Early”")
     expect(site.get_by_label("Your conclusion")).to_have_value("Final")
