@@ -72,7 +72,8 @@ def test_from_a_librarys_manifest_to_stints_a_gloss_and_a_plate(sized, library, 
     expect(second_pane.locator("output")).to_contain_text("px, at 90°")
     accessible(site)
     second_pane.get_by_label("This line is really").fill("20")
-    with site.expect_navigation():
+    # The table writes its view into the address, which would count as a navigation too.
+    with site.expect_event("load"):
         second_pane.get_by_role("button", name="Set the scale").click()
     expect(site.locator(".pane[data-ready]")).to_have_count(2)
     site.get_by_label("Ruler").check()
