@@ -4,6 +4,8 @@
 // draft is shown beside the field and not put in it, so that it overwrites nothing unseen. A field
 // marked data-offered holds only a name that Rex offers, and a draft always replaces that.
 
+let isLeaving = false;
+
 function storageKey(field) {
   return `draft ${location.pathname} ${field.dataset.draft}`;
 }
@@ -27,7 +29,8 @@ export function markSaved(field, value = field.value) {
   const typed = field.value;
   field.defaultValue = value;
   if (field.value !== typed) field.value = typed;
-  storeDraft(field);
+  // The next page may have been made before this save arrived, and then needs the draft.
+  if (!isLeaving) storeDraft(field);
 }
 
 function showBeside(field, text) {
@@ -53,6 +56,12 @@ function restoreDrafts() {
 
 document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-draft]")) storeDraft(target);
+});
+addEventListener("beforeunload", () => {
+  isLeaving = true;
+});
+document.addEventListener("input", () => {
+  isLeaving = false; // It was only a download, or the reader chose to stay.
 });
 document.addEventListener("refreshed", restoreDrafts);
 restoreDrafts();

@@ -32,7 +32,8 @@ def double_click(container, name, role="button"):
             page.mouse.down(click_count=count)
             page.mouse.up(click_count=count)
             page.wait_for_timeout(60)
-    page.wait_for_timeout(300)
+    expect(page.locator("[aria-busy]")).to_have_count(0)  # until its work or the next page is done
+    page.wait_for_timeout(100)
     page.wait_for_load_state()
     page.remove_listener("request", record_change)
     assert len(sent_urls) == 1, (name, sent_urls)
