@@ -23,7 +23,8 @@ TRAP = f"""
 import os, sys
 def trap(event, arguments):
     if event == "open" and arguments[1] == "r" and os.path.isfile(arguments[0]):
-        if os.path.getsize(arguments[0]) == {FATAL_SIZE}:
+        is_upload = "staging" in str(arguments[0])  # A library's own file may have that size too.
+        if is_upload and os.path.getsize(arguments[0]) == {FATAL_SIZE}:
             os.kill(os.getpid(), 9)
 if "rex.site.background.worker" in sys.orig_argv:
     sys.addaudithook(trap)

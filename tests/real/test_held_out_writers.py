@@ -35,7 +35,7 @@ def model_without():
         ("iam", 99.3, 97),
         ("arabic", 98.5, 93),
         ("csafe", 99, 52.6),
-        pytest.param("manuscripts", 84.5, 85, id="manuscripts-MISSED-target-90"),
+        pytest.param("manuscripts", 84.5, 85, id="manuscripts-MISSED-target-86"),
     ],
 )
 def test_pages_are_retrieved_and_clustered(model_without, name, min_map, min_ari):

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from django.core.files.storage import default_storage
+from django.core.files.storage import storages
 
 from corpus.documents import deleting
 from rex.site.data import storage
@@ -120,7 +120,7 @@ def test_an_error_within_s3s_answer_of_200_is_an_error(bucket):
 def test_health_fails_when_the_storage_is_missing(client, data_folder, settings, monkeypatch):
     assert client.get("/health/").json()["storage"]
     if settings.BUCKET:
-        monkeypatch.setattr(default_storage, "bucket_name", "no-such-bucket")
+        monkeypatch.setattr(storages["default"], "bucket_name", "no-such-bucket")
     else:
         settings.MEDIA_ROOT = data_folder / "unmounted"
     assert not client.get("/health/").json()["storage"]
