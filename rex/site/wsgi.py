@@ -11,7 +11,10 @@ if not settings.URL:
     raise SystemExit("Set REX_URL to the address that people will use, which turns accounts on.")
 application = get_wsgi_application()
 
-from rex.site.data.folder import open_data_folder  # noqa: E402 (it needs Django to be set up)
+# These need Django to be set up.
+from rex.site.background.threads import preload_libraries  # noqa: E402
+from rex.site.data.folder import open_data_folder  # noqa: E402
 
+preload_libraries()
 open_data_folder()
 connection.close()

@@ -13,7 +13,7 @@ from django.utils.module_loading import import_string
 
 from rex.site.background import heartbeats, jobs
 from rex.site.background.heartbeats import BULK, QUICK
-from rex.site.background.threads import repeat, repeat_in_background
+from rex.site.background.threads import preload_libraries, repeat, repeat_in_background
 from rex.site.data import storage, traces
 from rex.site.serving import idempotency
 
@@ -38,6 +38,7 @@ class Supervisor:
         self.next_beat = 0.0
 
     def __enter__(self) -> Self:
+        preload_libraries()
         if not settings.REDIS_URL:
             _declare_queues()
         for queue in self.queues:

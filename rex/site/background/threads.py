@@ -3,8 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable
+from importlib import import_module
 
+from django.conf import settings
 from django.db import connections
+from django.utils.module_loading import import_string
 
 from rex.site.background.jobs import STORAGE_ERRORS
 
@@ -12,6 +15,16 @@ FIRST_PAUSE = 0.5  # seconds after a fault
 MAX_PAUSE = 4  # seconds after many in a row, or the step's own interval if that is longer
 
 logger = logging.getLogger(__name__)
+
+
+def preload_libraries() -> None:
+    """Import Celery and the storage's client. Call this before any second thread starts.
+
+    Both import dateutil, whose modules import each other. Two threads that do so at once can
+    wait for each other for ever.
+    """
+    import_module("rex.site.background.celery")
+    import_string(settings.STORAGES["default"]["BACKEND"])
 
 
 def repeat(

@@ -89,3 +89,13 @@ def test_idle_phones_do_not_hang_the_teachers_site(rex, hard_limit):
         for _ in range(5):
             assert server.request("GET", "/teach/", timeout=10, retries=False).status == 200
         assert hard_limit == 256 or is_open(link)
+
+
+def test_no_two_threads_are_left_to_import_dateutil_at_once(rex):
+    """With Redis nothing else loads Celery before the supervisor's threads start."""
+    start = (
+        "import sys; from rex.site.background.supervisor import Supervisor; "
+        "Supervisor(set()).__enter__(); print({'dateutil.parser', 'dateutil.tz'} <= {*sys.modules})"
+    )
+    with_redis = Rex(rex.data, variables={"REX_REDIS_URL": "redis://127.0.0.1:1"})
+    assert with_redis.run("shell", "-v", 0, "-c", start).stdout == "True\n"
