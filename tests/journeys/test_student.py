@@ -149,6 +149,7 @@ def test_a_population_is_split_saved_and_opened(demo, accessible):
 def test_one_label_is_edited_from_two_browsers(demo):
     demo.locator(".gallery a").first.click()
     colleague = demo.context.browser.new_page()
+    colleague.context.add_cookies(demo.context.cookies())  # It has been given the token too.
     colleague.goto(demo.url)
     for browser, name in ((demo, "Ann"), (colleague, "Bo")):
         browser.wait_for_load_state()
