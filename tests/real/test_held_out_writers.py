@@ -34,8 +34,8 @@ def model_without():
     [
         ("iam", 99.3, 97),
         ("arabic", 98.5, 93),
-        ("csafe", 99, 52.6),
-        pytest.param("manuscripts", 84.5, 85, id="manuscripts-MISSED-target-86"),
+        ("csafe", 99, 74.1),
+        pytest.param("manuscripts", 84.8, 85, id="manuscripts-MISSED-target-86"),
     ],
 )
 def test_pages_are_retrieved_and_clustered(model_without, name, min_map, min_ari):
